@@ -8,6 +8,8 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from timesim.play.session import session
+
 
 class Run(NamedTuple):
     games: int
@@ -116,7 +118,9 @@ def latencies(name: str, **rules: Any) -> dict[str, float]:
     }
     for number, move in enumerate(played.moves):
         if number % (quarter // 3) == 0:
-            hint = _milliseconds(bots.suggest, game._engine, game._state, "search", number)
+            hint = _milliseconds(
+                bots.suggest, session(game).engine, session(game).state, "search", number
+            )
             times["hint"].append(hint)
         times["legal"].append(_milliseconds(game.legal_moves))
         times["move"].append(_milliseconds(play, move))

@@ -30,7 +30,7 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
         assert (page.parent / link).exists()
 
 
-@pytest.mark.parametrize("game", catalog.GAMES)
+@pytest.mark.parametrize("game", catalog.BUILT_IN)
 def test_the_parameter_table_is_current(game):
     assert manual.table(game) in (ROOT / f"docs/{game}.md").read_text(encoding="utf-8")
 

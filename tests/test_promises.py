@@ -13,7 +13,7 @@ from support import ROOT
 import timesim
 from timesim import catalog
 from timesim.cli import app
-from timesim.lab import chances, comparisons, doubting, sweeps, tournaments, tuning
+from timesim.lab.studies import comparisons, doubts, sweeps, tournaments, tuning, win_chances
 from timesim.play import puzzle, sandbox, whatif
 
 INTERNAL = {"Bot.batch_size", "Bot.check", "Bot.choose"}  # between a bot and the engine
@@ -39,7 +39,7 @@ def members(kind):
 
 def surface():
     returned = [sandbox.Sandbox, puzzle.Progress, whatif.Divergence]
-    for module in (chances, comparisons, doubting, sweeps, tournaments, tuning):
+    for module in (win_chances, comparisons, doubts, sweeps, tournaments, tuning):
         own = (k for k in vars(module).values() if getattr(k, "__module__", "") == module.__name__)
         returned += [k for k in own if inspect.isclass(k) and issubclass(k, timesim.Study)]
     for name in timesim.__all__:
@@ -53,8 +53,8 @@ def surface():
     for path, command in commands:
         commands += [(f"{path} {n}", c) for n, c in getattr(command, "commands", {}).items()]
         yield from (f"{path} {option}" for each in command.params for option in each.opts)
-    for game in catalog.GAMES:
-        engine = catalog.engine_class(game)
+    for game in catalog.BUILT_IN:
+        engine = catalog.find(game).engine
         yield from (f"{game} rules.{name}" for name in engine.rules_model.model_fields)
         yield from (f"{game} setup.{name}" for name in engine.setup_model.model_fields)
         yield from (f"{game} snapshot.{name}" for name in timesim.new(game).snapshot())
@@ -76,7 +76,7 @@ def contents(game):
     return held
 
 
-@pytest.mark.parametrize("name", [*catalog.GAMES, "puzzle"])
+@pytest.mark.parametrize("name", [*catalog.BUILT_IN, "puzzle"])
 def test_a_game_that_was_saved_in_format_1_opens_whole(name):
     path = ROOT / f"tests/format-1/{name}.toml"
     expected = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))

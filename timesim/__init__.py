@@ -7,46 +7,55 @@ when it is first used, so that nobody waits for a library that they do not need.
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from timesim.core.errors import IllegalMove, InputError
+from timesim.errors import IllegalMove, InputError
 from timesim.version import __version__
 
 if _TYPE_CHECKING:
     from timesim.bots import Bot, bot
-    from timesim.core.events import Account, Step
-    from timesim.lab.chances import win_chances
-    from timesim.lab.comparisons import compare
-    from timesim.lab.doubting import doubts
-    from timesim.lab.experiments import experiment
-    from timesim.lab.findings import Study
-    from timesim.lab.folders import open_study
-    from timesim.lab.learning import environment
-    from timesim.lab.results import Results
-    from timesim.lab.simulation import simulate
-    from timesim.lab.sweeps import sweep
-    from timesim.lab.tournaments import tournament
-    from timesim.lab.tuning import tune
+    from timesim.catalog import installed_games
+    from timesim.engine.events import Account, Step
+    from timesim.lab.store.experiments import experiment
+    from timesim.lab.store.folders import open_study
+    from timesim.lab.studies.base import Study
+    from timesim.lab.studies.comparisons import compare
+    from timesim.lab.studies.doubts import doubts
+    from timesim.lab.studies.results import Results
+    from timesim.lab.studies.simulation import simulate
+    from timesim.lab.studies.sweeps import sweep
+    from timesim.lab.studies.tournaments import tournament
+    from timesim.lab.studies.tuning import tune
+    from timesim.lab.studies.win_chances import win_chances
+    from timesim.learn.environments import environment
     from timesim.play.game import Game, new
     from timesim.play.scenario import Outcome, load, puzzle, puzzles, run
     from timesim.ui import plot_side_by_side
     from timesim.ui.studies import dashboard
 
 _HOMES = {
-    "core.events": ("Account", "Step"),
     "bots": ("Bot", "bot"),
-    "lab.chances": ("win_chances",),
-    "lab.comparisons": ("compare",),
-    "lab.doubting": ("doubts",),
-    "lab.experiments": ("experiment",),
-    "lab.findings": ("Study",),
-    "lab.folders": ("open_study",),
-    "lab.learning": ("environment",),
-    "lab.results": ("Results",),
-    "lab.simulation": ("simulate",),
-    "lab.sweeps": ("sweep",),
-    "lab.tournaments": ("tournament",),
-    "lab.tuning": ("tune",),
+    "catalog": ("installed_games",),
+    "engine.events": ("Account", "Step"),
+    "lab.store.experiments": ("experiment",),
+    "lab.store.folders": ("open_study",),
+    "lab.studies.base": ("Study",),
+    "lab.studies.comparisons": ("compare",),
+    "lab.studies.doubts": ("doubts",),
+    "lab.studies.results": ("Results",),
+    "lab.studies.simulation": ("simulate",),
+    "lab.studies.sweeps": ("sweep",),
+    "lab.studies.tournaments": ("tournament",),
+    "lab.studies.tuning": ("tune",),
+    "lab.studies.win_chances": ("win_chances",),
+    "learn.environments": ("environment",),
     "play.game": ("Game", "new"),
     "play.scenario": ("Outcome", "load", "puzzle", "puzzles", "run"),
+    "play.autosave": ("recent",),
+    "learn.training": ("train",),
+    "bots.learned": ("load_bot",),
+    "learn.vector": ("vector_environment",),
+    "lab.studies.playtests": ("playtests",),
+    "lab.audit.audit": ("audit",),
+    "lab.audit.card_values": ("card_values",),
     "ui": ("plot_side_by_side",),
     "ui.studies": ("dashboard",),
 }
@@ -68,6 +77,7 @@ __all__ = [
     "doubts",
     "environment",
     "experiment",
+    "installed_games",
     "load",
     "new",
     "open_study",

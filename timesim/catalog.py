@@ -1,46 +1,92 @@
-"""The games by name. Each is a package with an `ENGINE`, imported when it is first asked for."""
+"""The games by name: our own, and those that other packages add."""
 
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import Any
 
-from timesim.core.engine import Engine
-from timesim.core.errors import InputError, shown, suggest
-from timesim.core.parameters import Model, whole_number
+from timesim.engine.contract import Engine
+from timesim.engine.description import Description
+from timesim.engine.variant import Variant
+from timesim.errors import InputError, shown, suggest
 
-GAMES = ("khronos", "trekking")
+ENTRY_POINTS = "timesim.games"
 
 
-def engine_class(game: object) -> type[Engine[Any]]:
-    name = game.strip().lower() if isinstance(game, str) else None
-    if name not in GAMES:
-        for each in map(engine_class, GAMES):
-            if each.title.lower() == name:
-                return each
-        raise InputError(f"game: {shown(game)} is not known. {suggest(game, GAMES)}")
-    found: type[Engine[Any]] = import_module(f"timesim.{name}").ENGINE
-    return found
+def _khronos() -> Description:
+    from timesim.games.khronos import GAME
+
+    return GAME
+
+
+def _trekking() -> Description:
+    from timesim.games.trekking import GAME
+
+    return GAME
+
+
+_BUILT_IN = {"khronos": _khronos, "trekking": _trekking}
+BUILT_IN = tuple(_BUILT_IN)
+
+
+@cache
+def _added() -> dict[str, Callable[[], Description]]:
+    """Looking through all installed packages is slow, so it waits until a name is not ours."""
+    from importlib.metadata import entry_points
+
+    points = sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name)
+    return {p.name.lower(): partial(_load, p) for p in points if p.name.lower() not in _BUILT_IN}
+
+
+def _load(point: Any) -> Description:
+    place = f"game: {point.name!r}, from {point.value},"
+    try:
+        game = point.load()
+    except Exception as error:
+        raise InputError(f"{place} cannot be loaded: {type(error).__name__}: {error}") from error
+    if not isinstance(game, Description):
+        raise InputError(f"{place} is {shown(game)}, not a game's description.")
+    if game.name != point.name.lower():
+        raise InputError(f"{place} calls itself {shown(game.name)}. The two names must agree.")
+    return game
+
+
+def installed_games() -> list[str]:
+    """The names of all games, with those that other packages add.
+
+    A package adds one through the entry-point group `timesim.games`.
+
+    Examples
+    --------
+    >>> timesim.installed_games()[:2]
+    ['khronos', 'trekking']
+    """
+    return [*_BUILT_IN, *_added()]
+
+
+def working_games() -> list[Description]:
+    """All games but those whose package is broken, which fail only when they are asked for."""
+    games = []
+    for name in installed_games():
+        try:
+            games.append(find(name))
+        except InputError:
+            continue
+    return games
+
+
+def find(game: object) -> Description:
+    """A game by its name or its title, in any letter case."""
+    name = game.strip().lower() if isinstance(game, str) else ""
+    if load := _BUILT_IN.get(name) or _added().get(name):
+        return load()
+    for each in working_games():
+        if each.title.lower() == name:
+            return each
+    raise InputError(f"game: {shown(game)} is not known. {suggest(game, installed_games())}")
 
 
 def configure(
     game: object, players: object, rules: Mapping[str, Any], setup: object
 ) -> Engine[Any]:
     """An engine from a user's values. Reports the problems of all of them at once."""
-    engine = engine_class(game)
-    problems: list[str] = []
-    models: list[Model] = []
-    try:
-        seats = whole_number("players", players, engine.player_range[0], engine.player_range[-1])
-    except InputError as error:
-        problems += error.problems
-    for place, model, values in (
-        ("rules", engine.rules_model, rules),
-        ("setup", engine.setup_model, {} if setup is None else setup),
-    ):
-        try:
-            models.append(model.read(values, place))
-        except InputError as error:
-            problems += error.problems
-    if problems:
-        raise InputError(*problems)
-    return engine(seats, *models)
+    return Variant.read(find(game), players, rules, setup).engine()

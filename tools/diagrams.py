@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import timesim
+from timesim.play.session import session
 from timesim.ui import figures, style
 
 ROOT = Path(__file__).parent.parent
@@ -10,7 +11,10 @@ ROOT = Path(__file__).parent.parent
 
 def diagram(game: timesim.Game) -> style.Picture:
     """One row for each position, under its caption, with what is new in a frame."""
-    painter, nodes = figures.painter(game), [game._history.nodes[n] for n in game._history.path]
+    painter, nodes = (
+        figures.painter(game),
+        [session(game).history.nodes[n] for n in session(game).history.path],
+    )
     views = [node.moment.view() for node in nodes]
     with style.picture(figures.WIDTH, 2.25 * len(views) + 0.4, game.title) as figure:
         rows = figure.subfigures(len(views), 1, squeeze=False)[:, 0]

@@ -11,7 +11,7 @@ _TABLE = re.compile(r"(?<=<!-- parameters -->\n).*(?=<!-- end -->)", re.DOTALL)
 
 
 def table(game: str) -> str:
-    model = catalog.engine_class(game).rules_model
+    model = catalog.find(game).engine.rules_model
     defaults = model().written()
     lines = ["| Parameter | Default | Source | Meaning |", "|---|---|---|---|"]
     for name, field in model.model_fields.items():
@@ -32,5 +32,5 @@ def page(game: str) -> str:
 
 
 if __name__ == "__main__":
-    for each in catalog.GAMES:
+    for each in catalog.BUILT_IN:
         (DOCS / f"{each}.md").write_text(page(each), encoding="utf-8")

@@ -14,7 +14,7 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from timesim.core.language import LANGUAGES
+from timesim.language import LANGUAGES
 
 ROOT = Path(__file__).parent.parent
 Text = str | tuple[str, str]  # or a singular and its plural
@@ -52,7 +52,7 @@ def _in_content(path: Path) -> Iterator[Text]:
 _SOURCES = {
     "messages": (["timesim/**/*.py"], _in_python),
     "board": (["widgets/**/*.js"], _in_javascript),
-    "content": (["timesim/*/data/*.csv", "timesim/*/data/puzzles/*.toml"], _in_content),
+    "content": (["timesim/games/*/data/*.csv", "timesim/games/*/data/puzzles/*.toml"], _in_content),
 }
 DOMAINS = tuple(_SOURCES)
 OTHER_LANGUAGES = [code for code in LANGUAGES if code != "en"]
@@ -69,7 +69,7 @@ def texts(domain: str) -> dict[Text, str]:
 
 
 def update(language: str, domain: str) -> None:
-    path, known = ROOT / f"timesim/locale/{language}/{domain}.po", {}
+    path, known = ROOT / f"timesim/language/locale/{language}/{domain}.po", {}
     if path.exists():
         with path.open("rb") as file:
             known = {message.id: message.string for message in read_po(file)}

@@ -191,7 +191,7 @@ def test_a_shared_screen_hides_secrets_and_bots_take_seats(notebook):
     expect(board.locator(".kh-back")).to_have_count(8)
     press(board, "reveal")
     expect(board.locator('[data-seat="p2"] .kh-back')).to_have_count(0)
-    assert tab.python("game._board.frame['view']['hands'][0]") == ["hidden"] * 4
+    assert tab.python("game._session.board.frame['view']['hands'][0]") == ["hidden"] * 4
     press(board, "hint")
     expect(message(board)).to_contain_text(tab.python("game.suggest()"))
     press(board, "take hint")
@@ -271,7 +271,7 @@ def test_a_double_click_a_failure_and_a_closed_view_do_no_harm(notebook):
     assert tab.python("len(game.moves), len(game.branches)") == [12, 2]
     tab.python("stop(), board.close()")
     expect(tab.page.locator(".timesim")).to_have_count(0)
-    assert tab.python("len(game._listeners)") == 0
+    assert tab.python("len(game._session.listeners)") == 0
 
 
 def test_boards_are_accessible_in_both_themes_and_fit_700_pixels(notebook):

@@ -7,8 +7,8 @@ import pytest
 from support import ROOT
 
 import timesim
+from timesim.classroom.programme import programme
 from timesim.ui import notebooks
-from timesim.ui.serve.programme import programme
 
 LESSONS = ROOT / "notebooks/lessons"
 

@@ -8,10 +8,11 @@ import pytest
 import timesim
 from timesim import puzzle, puzzles
 from timesim.play.scenario import puzzle_files
+from timesim.play.session import session
 
 
 def solution(game):
-    return game._history.start.puzzle.solution
+    return session(game).history.start.puzzle.solution
 
 
 def test_each_game_has_its_puzzles_under_names_of_their_own():

@@ -14,9 +14,9 @@ from jupyter_client.session import Session
 from jupyter_server.services.kernels.connection.base import serialize_msg_to_ws_v1
 
 import timesim
-from timesim.ui.serve import boards, server
-from timesim.ui.serve.programme import programme
-from timesim.ui.serve.room import Room
+from timesim.classroom import boards, server
+from timesim.classroom.programme import programme
+from timesim.classroom.room import Room
 from tools import jupyterlab
 
 TOKEN, SECRET, BASE = "owl-and-quill", "marks of class 7b", "/user/ada/"

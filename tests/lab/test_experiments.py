@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 from support import ROOT
 
 import timesim
-from timesim.lab import experiments, folders, shelves
+from timesim.lab.store import experiments, folders, parquet
 
 FIXTURE = Path(__file__).parent / "format-1"
 HEAD = 'game = "trekking"\nseed = 1\n'
@@ -149,7 +149,7 @@ def test_other_folders_and_versions_are_refused(finished, tmp_path, monkeypatch)
 
 
 def test_another_studys_parts_are_never_mixed_in(finished):
-    assert shelves.take(finished / "parts", "another", [2, 2], 400) == [[], []]
+    assert parquet.take(finished / "parts", "another", [2, 2], 400) == [[], []]
 
 
 def test_text_stays_text(tmp_path):

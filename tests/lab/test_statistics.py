@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import timesim
-from timesim.lab import tables, verdicts
-from timesim.lab.statistics import Sample, holm
+from timesim.lab.stats import tables, verdicts
+from timesim.lab.stats.intervals import Sample, holm
 
 RUNS = 4000
 

@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 
 import timesim
-from timesim.lab import running
-from timesim.lab.playing import Job
+from timesim.lab.run import scheduling
+from timesim.lab.run.jobs import Job
+from timesim.play.session import session
 
 QUICK = {"bots": "random", "seed": 1, "days": 1}
 RICH = {"setup": {"crystals": [9, 0]}}
@@ -225,9 +226,9 @@ def test_a_missing_extra_is_named(monkeypatch):
 @pytest.mark.parametrize("name", ["khronos", "trekking"])
 def test_win_chances_do_not_depend_on_hidden_cards(name):
     game = timesim.new(name, seed=1, **({"days": 1} if name == "trekking" else {"rounds": 1}))
-    engine, before = game._engine, game.snapshot()
-    hidden = engine.resample(game._state.copy(), np.array([0]), np.array([99], np.uint64))
-    other, moves = timesim.Game._standing(engine, hidden), game.legal_moves()[-2:]
+    engine, before = session(game).engine, game.snapshot()
+    hidden = engine.resample(session(game).state.copy(), np.array([0]), np.array([99], np.uint64))
+    other, moves = timesim.game_at(engine, hidden), game.legal_moves()[-2:]
     a, b = (timesim.win_chances(g, moves, games=30, bots="random", seed=1) for g in (game, other))
     assert a.table.equals(b.table) and game.snapshot() == before
     assert list(a.table["estimate"].groupby("move").sum()) == pytest.approx([1, 1])
@@ -277,9 +278,9 @@ def test_every_game_is_played_once_in_order_in_bounded_batches(cores, done):
         def task(self, deals):
             return list, (deals,)
 
-    crew, played = running.Crew(1), [[], []]
-    crew.size, crew.run = cores, lambda tasks, most: (running._timed(task) for task in tasks)
-    for number, deals in running.stream([Counting(), Counting()], 1000, crew, done):
+    pool, played = scheduling.Workers(1), [[], []]
+    pool.size, pool.run = cores, lambda tasks, most: (scheduling._timed(task) for task in tasks)
+    for number, deals in scheduling.stream([Counting(), Counting()], 1000, pool, done):
         assert 0 < len(deals) <= 64
         played[number] += deals
     assert played == [list(range(start, 1000)) for start in done]

@@ -59,7 +59,7 @@ def test_branches_are_renamed_and_deleted_without_harm_to_others():
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", catalog.GAMES)
+@pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_saving_keeps_every_branch(name, seed, tmp_path):
     game, rng = timesim.new(name, seed=seed, **random_rules(name, seed)), random.Random(seed)
     for step in range(60):
@@ -133,7 +133,7 @@ def test_a_bad_rule_changes_nothing():
     assert whole(game) == before
 
 
-@pytest.mark.parametrize("name", catalog.GAMES)
+@pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_the_python_program_plays_the_same_game(name):
     rules = random_rules(name, 2)
     game = timesim.simulate(name, games=3, seed=2, **rules).replay(2)

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from timesim import catalog
-from timesim.bots.base import Bot, Random, tactics
+from timesim import catalog, errors
+from timesim.bots.base import Bot, Random
 from timesim.bots.function import Function
 from timesim.bots.greedy import Greedy, Settings
 from timesim.bots.search import BUDGET, Search
-from timesim.core import errors
-from timesim.core.batch import ONLY, Batch
-from timesim.core.engine import Engine
-from timesim.core.errors import InputError, located, shown
-from timesim.core.parameters import plain, whole_number
+from timesim.bots.tactics import tactics
+from timesim.engine.batch import ONLY, Batch
+from timesim.engine.contract import Engine
+from timesim.engine.parameters import plain, whole_number
+from timesim.errors import InputError, located, shown
 
 __all__ = ["Bot", "Player", "bot", "names", "seat", "suggest"]
 
@@ -28,7 +28,7 @@ MAX_WEIGHT = 1000
 
 def names(game: str) -> list[str]:
     """The built-in bots that play a game."""
-    greedy, *styles = tactics(catalog.engine_class(game).name).STYLES
+    greedy, *styles = tactics(catalog.find(game).name).STYLES
     return ["random", greedy, "search", *styles]
 
 
@@ -46,7 +46,7 @@ def bot(name: str, **settings: float) -> Bot:
         budget = whole_number("search.budget", settings.pop("budget", BUDGET), 1, MAX_BUDGET)
         return Search(budget, _greedy("greedy", settings, "search", "budget"))
     if word != "greedy":
-        known = dict.fromkeys(each for game in catalog.GAMES for each in names(game))
+        known = dict.fromkeys(each for game in catalog.BUILT_IN for each in names(game))
         if word not in known:
             raise InputError(f"{shown(name)} is not known. {errors.suggest(name, known)}")
     return _greedy(str(word), settings, str(word))

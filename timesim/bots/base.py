@@ -2,18 +2,16 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, ClassVar
 
 import numpy as np
 
-from timesim.core import chance
-from timesim.core.batch import Batch, Ints
-from timesim.core.engine import Engine, Json
-from timesim.core.errors import InputError
+from timesim.engine import chance
+from timesim.engine.batch import Batch, Ints
+from timesim.engine.contract import Engine, Json
+from timesim.errors import InputError
 
 
-@dataclass(frozen=True, repr=False)
 class Bot(ABC):
     """A player that is a program. Make one with `timesim.bot`."""
 
@@ -69,8 +67,3 @@ class Misplay(InputError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return InputError, self.problems
-
-
-def tactics(game: str) -> Any:
-    """The module with what the bots know of one game."""
-    return import_module(f"timesim.bots.{game}")

@@ -12,11 +12,11 @@ from typing import Any, ClassVar
 import numpy as np
 
 from timesim.bots.base import Bot, Misplay
-from timesim.core import chance
-from timesim.core.batch import Batch, Ints
-from timesim.core.engine import Engine, Json
-from timesim.core.errors import IllegalMove, shown
-from timesim.play.game import Game
+from timesim.engine import chance
+from timesim.engine.batch import Batch, Ints
+from timesim.engine.contract import Engine, Json
+from timesim.errors import IllegalMove, shown
+from timesim.play.game import Game, game_at
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +52,7 @@ class Function(Bot):
 
     def _ask(self, engine: Engine[Any], state: Batch, game: int) -> int:
         try:
-            text = self.function(Game._standing(engine, state.copy()))
+            text = self.function(game_at(engine, state.copy()))
         except Exception as error:
             raise Misplay(self.name, game, f"raised {type(error).__name__}: {error}") from error
         if not isinstance(text, str):

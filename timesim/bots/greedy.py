@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from timesim import catalog
-from timesim.bots.base import Bot, tactics
+from timesim.bots.base import Bot
 from timesim.bots.ratings import Ratings
-from timesim.core.batch import Batch, Ints
-from timesim.core.engine import Engine, Json
-from timesim.core.errors import InputError
+from timesim.bots.tactics import tactics
+from timesim.engine.batch import Batch, Ints
+from timesim.engine.contract import Engine, Json
+from timesim.errors import InputError
 
 _SHARE = 8
 
@@ -47,7 +48,7 @@ class Greedy(Bot):
                     f"Choose from: {', '.join(games)}."
                 )
             game = games[0]
-        return dict(weights_of(self, catalog.engine_class(game).name))
+        return dict(weights_of(self, catalog.find(game).name))
 
     def check(self, game: str) -> None:
         weights_of(self, game)
@@ -56,7 +57,7 @@ class Greedy(Bot):
         """Those that have its style and all of its weights."""
         return [
             game
-            for game in catalog.GAMES
+            for game in catalog.BUILT_IN
             if self.style in tactics(game).STYLES
             and all(name in tactics(game).Weights.model_fields for name, _ in self.settings)
         ]
@@ -67,7 +68,7 @@ def weights_of(bot: Greedy, game: str) -> Any:
     """The game's `Weights` for a bot."""
     part = tactics(game)
     if bot.style not in part.STYLES:
-        title = catalog.engine_class(game).title
+        title = catalog.find(game).title
         raise InputError(
             f"{bot.style!r} does not play {title}. Its styles are: {', '.join(part.STYLES)}."
         )

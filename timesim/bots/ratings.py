@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from timesim.core import chance
-from timesim.core.batch import Array, Ints, where
-from timesim.core.chance import Keys
+from timesim.engine import chance
+from timesim.engine.batch import Array, Ints, where
+from timesim.engine.chance import Keys
 
 
 def weight(default: float, meaning: str) -> Any:

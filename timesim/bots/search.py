@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from timesim.bots.base import Bot, tactics
+from timesim.bots.base import Bot
 from timesim.bots.greedy import Greedy, weights_of
 from timesim.bots.ratings import Ratings
-from timesim.core import chance
-from timesim.core.batch import Array, Batch, Ints, of_player, runs, where
-from timesim.core.engine import Engine, Json
+from timesim.bots.tactics import tactics
+from timesim.engine import chance
+from timesim.engine.batch import Array, Batch, Ints, of_player, runs, where
+from timesim.engine.contract import Engine, Json
 
 BUDGET = 100
 _GUESSES = 1 << 20  # keys for each decision; more than any budget needs

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 import timesim
-from timesim.cli import decks, playing, serving, studies
+from timesim import catalog
+from timesim.cli import playing, serving, studies
 from timesim.cli.options import UNUSABLE
-from timesim.core.errors import InputError
+from timesim.errors import InputError
 
 app = typer.Typer(
     help="An unofficial laboratory for two time-travel board games.",
@@ -18,8 +19,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _group in (playing, studies, serving, decks):
+for _group in (playing, studies, serving):
     app.add_typer(_group.commands)
+for _game in map(catalog.find, catalog.BUILT_IN):
+    if _game.commands:
+        app.add_typer(_game.commands())
 
 
 def _print_version(wanted: bool) -> None:

@@ -11,9 +11,9 @@ import typer
 
 import timesim
 from timesim.cli.options import UNUSABLE, AsJson, Language
-from timesim.core.errors import InputError
-from timesim.core.files import write_atomically
-from timesim.core.language import choose_language, speaking
+from timesim.errors import InputError
+from timesim.formats.files import write_atomically
+from timesim.language import choose_language, speaking
 
 commands = typer.Typer()
 Source = Annotated[

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from timesim.cli.options import Language
-from timesim.core.language import choose_language
+from timesim.language import choose_language
 
 commands = typer.Typer()
 
@@ -37,7 +37,7 @@ def serve(
     base_url: Annotated[str, typer.Option(help="The path under which a proxy shows it.")] = "/",
 ) -> None:
     """Serve the games, puzzles and lessons as plain web pages, with no code in sight."""
-    from timesim.ui.serve import server
+    from timesim.classroom import server
 
     server.serve(
         lessons or [],

@@ -11,9 +11,9 @@ import typer
 
 from timesim import catalog
 from timesim.cli.options import AsJson
-from timesim.core.errors import InputError, shown
-from timesim.core.toml import parse_toml
-from timesim.core.words import player_names
+from timesim.errors import InputError, shown
+from timesim.formats.toml import parse_toml
+from timesim.language.english import player_names
 
 commands = typer.Typer()
 
@@ -40,16 +40,16 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play many games with bots."""
-    from timesim.lab import simulation
-    from timesim.lab.request import Request
+    from timesim.lab.run.request import Request
+    from timesim.lab.studies import simulation
 
     request = Request(game, players, games, bots, seed, {})
     changes = _changes(settings or [])
     if any("[" in key for key in changes):  # an entry of a list needs the list to be there
-        request.rules = catalog.engine_class(game).rules_model().written()
+        request.rules = catalog.find(game).engine.rules_model().written()
     request = request.changed(changes)
-    with _crew(workers, scheduler) as crew:
-        results = simulation.run(request, crew)
+    with _pool(workers, scheduler) as pool:
+        results = simulation.run(request, pool)
     games = len(results.scores)
     mean_score, win_rate = results.scores.mean(axis=0).tolist(), results.win_rate.tolist()
     decisions = int(results.decisions.sum())
@@ -58,7 +58,7 @@ def simulate(
         by_seat = {"mean_score": mean_score, "win_rate": win_rate}
         print(json.dumps({**totals, **by_seat, "seed": results.seed}))
     else:
-        from timesim.lab.verdicts import span
+        from timesim.lab.stats.verdicts import span
 
         took = f"{results.seconds:.1f} s"
         print(f"{games:,} games, {decisions:,} decisions, {took}, seed {results.seed}")
@@ -81,11 +81,11 @@ def experiment(
     scheduler: Scheduler = None,
 ) -> None:
     """Run or resume a study, and write its tables and report.html."""
-    from timesim.lab import experiments, folders
+    from timesim.lab.store import experiments, folders
 
     try:
-        with _crew(workers, scheduler) as crew:
-            study = experiments.experiment(file, out, crew)
+        with _pool(workers, scheduler) as pool:
+            study = experiments.experiment(file, out, pool)
     except KeyboardInterrupt:
         print("Interrupted. The same command goes on from here.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
@@ -94,11 +94,11 @@ def experiment(
 
 
 @contextmanager
-def _crew(workers: int, scheduler: str | None) -> Iterator[Any]:
+def _pool(workers: int, scheduler: str | None) -> Iterator[Any]:
     if scheduler is None:
         yield workers
         return
-    from timesim.lab.extras import need
+    from timesim.extras import need
 
     try:
         client = need("distributed", "cluster", "--scheduler").Client(scheduler, timeout=10)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from timesim.core import chance
-from timesim.core.engine import Engine
-from timesim.core.errors import InputError, shown, suggest
-from timesim.core.moment import Moment
+from timesim.engine import chance
+from timesim.engine.contract import Engine
+from timesim.engine.moment import Moment
+from timesim.errors import InputError, shown, suggest
 from timesim.play.puzzle import Puzzle
 
 MAIN = "main"

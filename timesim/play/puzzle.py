@@ -8,13 +8,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from timesim.core.engine import Json
-from timesim.core.errors import IllegalMove, InputError, shown, suggest
-from timesim.core.language import say, spoken, translated
-from timesim.core.moment import Moment
-from timesim.core.parameters import Model, between
-from timesim.core.words import player_names
-from timesim.core.workshop import workshop
+from timesim.engine.contract import Json
+from timesim.engine.moment import Moment
+from timesim.engine.parameters import Model, between
+from timesim.engine.workshop import workshop
+from timesim.errors import IllegalMove, InputError, shown, suggest
+from timesim.language import say, spoken, translated
+from timesim.language.english import player_names
 from timesim.play.expectations import difference, loose
 
 MAX_STEPS = 100

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from timesim import catalog
-from timesim.core.engine import Json
-from timesim.core.errors import IllegalMove, InputError, located, shown, suggest
+from timesim.engine.contract import Json
+from timesim.errors import IllegalMove, InputError, located, shown, suggest
 from timesim.play.history import History, Start
 from timesim.play.script import Branch, Line, Script
 

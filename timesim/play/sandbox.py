@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING, Any
 
 from timesim import catalog
-from timesim.core.engine import Json
-from timesim.core.errors import IllegalMove, InputError, shown
-from timesim.core.language import speaking
-from timesim.core.workshop import Draft, workshop
+from timesim.engine.contract import Json
+from timesim.engine.workshop import Draft, workshop
+from timesim.errors import IllegalMove, InputError, shown
+from timesim.language import speaking
 from timesim.play.history import Start
+from timesim.play.session import session
 
 if TYPE_CHECKING:
     from timesim.play.game import Game
@@ -20,9 +21,9 @@ class Sandbox:
     """
 
     def __init__(self, game: "Game") -> None:
-        shop, past = workshop(game._engine), game._history.past
-        self._game, self._start = game, game._history.start
-        self._opened_at = past[-1]
+        shop, past = workshop(session(game).engine), session(game).history.past
+        self._game, self._start = game, session(game).history.start
+        self.opened_at = past[-1]
         # A position has no place for half a move, and a finished one would pay its income twice.
         open_ones = (m for m in reversed(past) if not shop.midway(m) and not m.over)
         self._drafts = [shop.draft(next(open_ones, past[0]))]
@@ -61,20 +62,20 @@ class Sandbox:
         if len(self._drafts) == 1:
             return False
         self._drafts.pop()
-        self._game._changed()
+        session(self._game).changed()
         return True
 
     def play_on(self, name: str = "sandbox") -> "Game":
         """Make this position a new branch of the game, and return the game."""
-        self._game._history.plant(self._as_start(), str(name).strip() or "sandbox")
-        self._game._changed()
+        session(self._game).history.plant(self._as_start(), str(name).strip() or "sandbox")
+        session(self._game).changed()
         return self._game
 
     def close(self) -> None:
         """Give the position up, and show the game again."""
-        if self._game._sandbox is self:
-            self._game._sandbox = None
-            self._game._changed()
+        if session(self._game).sandbox is self:
+            session(self._game).sandbox = None
+            session(self._game).changed()
 
     def _as_start(self) -> Start:
         if problems := self.problems:
@@ -86,7 +87,7 @@ class Sandbox:
     def _keep(self, draft: Draft) -> None:
         draft.inspect()  # raises if it cannot even be shown
         self._drafts.append(draft)
-        self._game._changed()
+        session(self._game).changed()
 
     def __repr__(self) -> str:
         return f"<Sandbox: {' '.join(self.problems) or 'ready to play on'}>"

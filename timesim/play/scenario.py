@@ -2,29 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from importlib.resources import as_file, files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any
 
 from timesim import catalog
-from timesim.core.engine import Json
-from timesim.core.errors import (
-    MAX_PROBLEMS,
-    IllegalMove,
-    InputError,
-    abridged,
-    located,
-    shown,
-    suggest,
-)
-from timesim.core.files import FilePath
-from timesim.core.language import choose_language
-from timesim.core.parameters import folded
+from timesim.engine.contract import Json
+from timesim.errors import MAX_PROBLEMS, IllegalMove, InputError, abridged, located, shown, suggest
+from timesim.formats.files import FilePath
+from timesim.language import choose_language
+from timesim.language.english import folded
 from timesim.play import puzzle as puzzling
 from timesim.play import reading
 from timesim.play.expectations import difference
-from timesim.play.game import Game
+from timesim.play.game import Game, game_of
 from timesim.play.script import Script
+from timesim.play.session import session
 
 
 class ScriptRefused(InputError, IllegalMove):
@@ -77,14 +69,13 @@ def puzzle(name: str, *, language: str | None = None) -> Game:
     found = puzzle_files()
     if not isinstance(name, str) or name not in found:
         raise InputError(f"puzzle: {shown(name)} is not known. {suggest(name, found)}")
-    with as_file(found[name]) as path:
-        return load(path, language=language)
+    return load(found[name], language=language)
 
 
-def puzzle_files(game: str | None = None) -> dict[str, Traversable]:
+def puzzle_files(game: str | None = None) -> dict[str, Path]:
     """By name. A file is called like 01-name.toml, and its number gives the order."""
-    games = catalog.GAMES if game is None else [catalog.engine_class(game).name]
-    folders = [files(f"timesim.{name}") / "data/puzzles" for name in games]
+    games = catalog.working_games() if game is None else [catalog.find(game)]
+    folders = [each.folder / "data/puzzles" for each in games if each.folder]
     return {
         file.name.removesuffix(".toml").partition("-")[2]: file
         for folder in folders
@@ -95,7 +86,7 @@ def puzzle_files(game: str | None = None) -> dict[str, Traversable]:
 
 def play_script(script: Script, rules: Mapping[str, Any]) -> Outcome:
     read = reading.read(script, rules)
-    game = Game._of(read.history)
+    game = game_of(read.history)
     expect, snapshot = {folded(key): v for key, v in script.expect.items()}, game.snapshot()
     _check_names(expect, snapshot)
     refused = expect.pop("refused", None)
@@ -110,7 +101,7 @@ def play_script(script: Script, rules: Mapping[str, Any]) -> Outcome:
     if refused and not read.stop:
         mismatches.append(f"refused: expected {shown(refused)}, but no move was.")
     for key, wanted in expect.items():
-        if differs := difference(wanted, snapshot[key], key in game._engine.unordered):
+        if differs := difference(wanted, snapshot[key], key in session(game).engine.unordered):
             mismatches.append(f"{key}: {differs}.")
     if set_up := read.history.start.puzzle:
         mismatches += puzzling.flaws(set_up, read.history.past[: read.history.floor + 1])

@@ -5,11 +5,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from timesim import catalog
-from timesim.core.chance import MAX_SEED
-from timesim.core.errors import InputError, abridged
-from timesim.core.files import MAX_FILE_BYTES, FilePath
-from timesim.core.parameters import Model, between, folded
-from timesim.core.toml import parse_toml, parse_versioned, read_toml, with_files_beside
+from timesim.engine.chance import MAX_SEED
+from timesim.engine.parameters import Model, between
+from timesim.errors import InputError, abridged
+from timesim.formats.files import MAX_FILE_BYTES, FilePath
+from timesim.formats.toml import parse_toml, parse_versioned, read_toml, with_files_beside
+from timesim.language.english import folded
 from timesim.play.puzzle import Puzzle
 
 FORMAT = 1
@@ -175,7 +176,7 @@ def _below_a_table(given: dict[str, Any]) -> list[str]:
 def _seen_by_the_game(given: dict[str, Any]) -> tuple[list[tuple[str, str]], list[str]]:
     """Top-level keys, each with the table that it belongs under; and the tables' own problems."""
     try:
-        engine = catalog.engine_class(given.get("game"))
+        engine = catalog.find(given.get("game")).engine
     except InputError:
         return [], []
     models = {"rules": engine.rules_model, "setup": engine.setup_model}

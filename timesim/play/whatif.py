@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from timesim import catalog
-from timesim.core.errors import IllegalMove
-from timesim.core.events import Account, Step
-from timesim.core.language import say, translated
-from timesim.core.moment import Moment
-from timesim.core.phrases import Listing, sentence
-from timesim.core.words import player_name
-from timesim.core.workshop import workshop
+from timesim.engine.events import Account, Step
+from timesim.engine.moment import Moment
+from timesim.engine.workshop import workshop
+from timesim.errors import IllegalMove
+from timesim.language import say, translated
+from timesim.language.english import player_name
+from timesim.language.phrases import Listing, sentence
 from timesim.play.history import History, Start
 from timesim.play.reading import answer_by_default, merged
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pprint import pformat
 from typing import Any
 
-from timesim.core.engine import Json
+from timesim.engine.contract import Json
 from timesim.play.history import History, Start
 from timesim.play.script import Branch, Script
 

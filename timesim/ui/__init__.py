@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from timesim.core.files import FilePath
-from timesim.core.language import speaking
+from timesim.formats.files import FilePath
+from timesim.language import speaking
 from timesim.play.game import Game
 
 if TYPE_CHECKING:

@@ -8,14 +8,15 @@ import anywidget
 import traitlets
 
 from timesim import bots as bot_library
-from timesim.core.engine import Json
-from timesim.core.errors import IllegalMove, InputError, shown, suggest
-from timesim.core.language import catalogue, say, speaking
-from timesim.core.moment import Moment
-from timesim.core.words import player_name, player_names
-from timesim.core.workshop import workshop
+from timesim.engine.contract import Json
+from timesim.engine.moment import Moment
+from timesim.engine.workshop import workshop
+from timesim.errors import IllegalMove, InputError, shown, suggest
+from timesim.language import catalogue, say, speaking
+from timesim.language.english import player_name, player_names
 from timesim.play.game import Game
 from timesim.play.sandbox import Sandbox
+from timesim.play.session import session
 from timesim.ui import assets, frames, requests, rule_sheet
 
 
@@ -69,7 +70,7 @@ class Board(anywidget.AnyWidget):
         for seat, bot in bots.items():
             if seat not in names:
                 raise InputError(f"bots: {shown(seat)} is no seat. {suggest(seat, names)}")
-            bot_library.seat(bot, self._game._engine)
+            bot_library.seat(bot, session(self._game).engine)
 
     @traitlets.validate("bots")
     def _valid_bots(self, proposal: Json) -> Any:
@@ -78,23 +79,27 @@ class Board(anywidget.AnyWidget):
 
     @traitlets.validate("position")
     def _valid_position(self, proposal: Json) -> int:
-        return max(0, min(int(proposal["value"]), len(self._game._history.path) - 1))
+        return max(0, min(int(proposal["value"]), len(session(self._game).history.path) - 1))
 
     def _on_setting(self, change: Json) -> None:
         if change["name"] != "position":
             self._revealed = None
             self._refresh()
-        elif change["new"] != self._game._history.cursor:
+        elif change["new"] != session(self._game).history.cursor:
             self._game.go_to(change["new"])
 
     def _bot_to_move(self) -> Any:
-        now = self._game._history.now
-        return None if now.over or self._game._sandbox else self.bots.get(player_name(now.decider))
+        now = session(self._game).history.now
+        return (
+            None
+            if now.over or session(self._game).sandbox
+            else self.bots.get(player_name(now.decider))
+        )
 
     def _veiled(self) -> bool:
         """Whether a person is on turn whose secrets are still covered."""
-        now = self._game._history.now
-        secret = self.shared_screen and not now.over and not self._game._sandbox
+        now = session(self._game).history.now
+        secret = self.shared_screen and not now.over and not session(self._game).sandbox
         return secret and self._bot_to_move() is None and self._revealed != now.decider
 
     def _open_seats(self) -> list[int]:
@@ -109,7 +114,7 @@ class Board(anywidget.AnyWidget):
         return self._tools and (not self.shared_screen or self._game.over)
 
     def _refresh(self) -> None:
-        game, history = self._game, self._game._history
+        game, history = self._game, session(self._game).history
         self._revision += 1
         # Leaving a field enters its text, and the click that left it is still meant.
         self._current = range(
@@ -118,13 +123,15 @@ class Board(anywidget.AnyWidget):
         if self._veiled():
             self._revealed = None
         with speaking(game.language), self.hold_sync():
-            if self._sheet_of != (game._engine, game.language):
-                self.sheet = rule_sheet.rows(game._engine.rules) if self._tools else []
+            if self._sheet_of != (session(game).engine, game.language):
+                self.sheet = rule_sheet.rows(session(game).engine.rules) if self._tools else []
                 self.words = catalogue(game.language, "board")
-                self._sheet_of = game._engine, game.language
+                self._sheet_of = session(game).engine, game.language
             frame = frames.frame(game)
-            if not game._sandbox and not game.over:
-                frame["view"] = workshop(game._engine).conceal(frame["view"], self._open_seats())
+            if not session(game).sandbox and not game.over:
+                frame["view"] = workshop(session(game).engine).conceal(
+                    frame["view"], self._open_seats()
+                )
             bot_waits = self._bot_to_move() is not None
             at_tip = history.cursor == len(history.path) - 1
             self.frame = {
@@ -144,13 +151,13 @@ class Board(anywidget.AnyWidget):
 
     def _bot_name(self, seat: str) -> str:
         bot = self.bots.get(seat)
-        return "" if bot is None else bot_library.seat(bot, self._game._engine)[0].name
+        return "" if bot is None else bot_library.seat(bot, session(self._game).engine)[0].name
 
     def _on_request(self, _widget: object, request: Json, buffers: list[bytes]) -> None:
         game, kind = self._game, request.get("type")
         if kind not in requests.TIMELESS and request.get("revision") not in self._current:
             return  # a double click, or a click on a position that has passed
-        history, sandbox = game._history.copy(), game._sandbox
+        history, sandbox = session(game).history.copy(), session(game).sandbox
         drafts = list(sandbox._drafts) if sandbox else []
         self._typing = kind in requests.ENTRIES
         with speaking(game.language):
@@ -164,7 +171,7 @@ class Board(anywidget.AnyWidget):
                 text = say(
                     "Something went wrong, and nothing has changed: {error}", error=repr(error)
                 )
-                game._history, game._sandbox = history, sandbox
+                session(game).history, session(game).sandbox = history, sandbox
                 if sandbox:
                     sandbox._drafts = drafts
                 self._show_again()
@@ -174,7 +181,7 @@ class Board(anywidget.AnyWidget):
 
     def _show_again(self) -> None:
         """Tell every listener of the restored position, even if one of them fails once more."""
-        for listener in list(self._game._listeners):
+        for listener in list(session(self._game).listeners):
             with suppress(Exception):
                 listener()
 
@@ -187,9 +194,10 @@ def mimebundle(game: Game) -> tuple[dict[str, Any], dict[str, Any]]:
     """The board, and a picture for wherever widgets cannot run."""
     from timesim.ui import figures  # loads matplotlib, which a board alone does without
 
-    if game._board is None or game._board.comm is None:
-        game._board = game.board()
-    data, metadata = game._board._repr_mimebundle_() or ({}, {})
+    own = session(game)
+    if own.board is None or own.board.comm is None:
+        own.board = game.board()
+    data, metadata = own.board._repr_mimebundle_() or ({}, {})
     with speaking(game.language):
         picture = figures.position(game).png()
     return {**data, "text/plain": repr(game), "image/png": picture}, metadata

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from timesim.core.errors import InputError, located, shown
-from timesim.core.language import say
+from timesim.errors import InputError, located, shown
+from timesim.language import say
 from timesim.play import writing
 from timesim.play.game import Game
 from timesim.play.scenario import Outcome, play_script, run
+from timesim.play.session import session
 from timesim.ui import Source, figures, style
 
 MAX_ROWS = 100
@@ -39,7 +40,7 @@ def side_by_side(
         for variant, changes in variants.items():
             outcome = _outcome(source, changes)
             default = say("Game {n}", n=number) if isinstance(source, Game) else Path(source).stem
-            name = str(label or outcome.game._heading or default)
+            name = str(label or session(outcome.game).heading or default)
             if rules:
                 name = f"{name}: {variant}" if len(labelled) > 1 else str(variant)
             rows.append((name, outcome))
@@ -53,7 +54,7 @@ def _outcome(source: Source, changes: Mapping[str, Any]) -> Outcome:
         raise InputError(f"scenarios: {shown(source)} is neither a game nor a file's name.")
     with located("replaying a game: "):
         return (
-            play_script(writing.script(source._history), changes)
+            play_script(writing.script(session(source).history), changes)
             if changes
             else Outcome(source, [])
         )
@@ -72,7 +73,7 @@ def draw(rows: list[tuple[str, Outcome]], title: str = "", marked: bool = False)
     if not 1 <= len(rows) <= MAX_ROWS:
         raise InputError(f"A figure holds 1 to {MAX_ROWS} outcomes, not {len(rows)}.")
     title = title or say("How do the scenarios turn out?")
-    views = [outcome.game._history.now.view() for _, outcome in rows]
+    views = [session(outcome.game).history.now.view() for _, outcome in rows]
     heights = [
         _POSITION_WIDTH * figures.painter(outcome.game).aspect(view) + 0.45
         for (_, outcome), view in zip(rows, views, strict=True)

@@ -1,17 +1,17 @@
-"""Figures of one game. What they hold comes from that game's painter, `timesim.ui.<game>`."""
+"""Figures of one game. What they hold comes from that game's painter."""
 
 import textwrap
 from collections.abc import Callable, Mapping
-from importlib import import_module
-from typing import Protocol, cast
+from typing import Protocol
 
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
 
-from timesim.core.engine import Json
-from timesim.core.errors import InputError, shown, suggest
-from timesim.core.language import say, say_number, translated
+from timesim.engine.contract import Json
+from timesim.errors import InputError, shown, suggest
+from timesim.language import say, say_number, translated
 from timesim.play.game import Game
+from timesim.play.session import session
 from timesim.ui import style
 
 WIDTH = 12.0  # inches
@@ -20,8 +20,9 @@ _TITLE, _TEXT = 0.4, 1.0  # inches for a title, and for four lines of text
 
 
 class Painter(Protocol):
-    #: By kind: the `sayable` question that a figure answers, its height, and how it is drawn.
-    CHARTS: Mapping[str, tuple[str, float, Callable[[FigureBase, Game], None]]]
+    @property
+    def CHARTS(self) -> Mapping[str, tuple[str, float, Callable[[FigureBase, Game], None]]]:
+        """By kind: the `sayable` question that a figure answers, its height, and its drawing."""
 
     def aspect(self, view: Json) -> float:
         """A position's height over its width."""
@@ -34,7 +35,9 @@ class Painter(Protocol):
 
 
 def painter(game: Game) -> Painter:
-    return cast(Painter, import_module(f"timesim.ui.{game.name}"))
+    load = session(game).engine.variant.game.painter
+    assert load
+    return load()
 
 
 def draw(game: Game, kind: str) -> style.Picture:
@@ -46,7 +49,7 @@ def draw(game: Game, kind: str) -> style.Picture:
     if kind in whole_pages:
         return whole_pages[kind](game)
     question, height, draw_chart = charts[kind]
-    title = ": ".join(filter(None, [game._heading, translated(question)]))
+    title = ": ".join(filter(None, [session(game).heading, translated(question)]))
     with style.picture(WIDTH, height, title) as figure:
         draw_chart(figure, game)
     return figure
@@ -54,16 +57,16 @@ def draw(game: Game, kind: str) -> style.Picture:
 
 def narration(game: Game) -> str:
     """The present position's caption, or else what the last move did."""
-    history = game._history
+    history = session(game).history
     told = translated(game.caption, "content") or " ".join(map(str, history.now.account))
     return f"{history.cursor}. {told}" if history.cursor else told
 
 
 def _title(game: Game) -> str:
-    moves, name = game._history.cursor, game._engine.title
+    moves, name = session(game).history.cursor, session(game).engine.title
     if not moves:
-        return game._heading or say("How does {game} stand at the start?", game=name)
-    return game._heading or say_number(
+        return session(game).heading or say("How does {game} stand at the start?", game=name)
+    return session(game).heading or say_number(
         "How does {game} stand after {n} move?",
         "How does {game} stand after {n} moves?",
         moves,
@@ -81,14 +84,14 @@ def _write(figure: FigureBase, text: str, size: float) -> None:
 
 
 def position(game: Game, aspect: float | None = None, below: str | None = None) -> style.Picture:
-    view = game._history.now.view()
+    view = session(game).history.now.view()
     height = WIDTH * (aspect or painter(game).aspect(view))
     if below is None:
         with style.picture(WIDTH, height + _TITLE, _title(game)) as figure:
             painter(game).draw_position(figure, view)
         return figure
     with style.picture(
-        WIDTH, height + _TITLE + _TEXT, game._heading or game._engine.title
+        WIDTH, height + _TITLE + _TEXT, session(game).heading or session(game).engine.title
     ) as figure:
         top, bottom = _rows(figure, height, _TEXT)
         painter(game).draw_position(top, view)
@@ -98,7 +101,7 @@ def position(game: Game, aspect: float | None = None, below: str | None = None) 
 
 def worksheet(game: Game) -> style.Picture:
     """A page in the shape of A4, with a task, the position, and lines for an answer."""
-    view, puzzle = game._history.now.view(), game._history.start.puzzle
+    view, puzzle = session(game).history.now.view(), session(game).history.start.puzzle
     task = translated(puzzle.task if puzzle else game.caption, "content")
     width, height = _A4
     board = width * painter(game).aspect(view)

@@ -3,12 +3,13 @@
 from dataclasses import asdict
 from itertools import islice
 
-from timesim.core.engine import Json
-from timesim.core.language import LANGUAGES, say, spoken, translated
-from timesim.core.moment import Moment
-from timesim.core.phrases import verdict
+from timesim.engine.contract import Json
+from timesim.engine.moment import Moment
+from timesim.language import LANGUAGES, say, spoken, translated
+from timesim.language.phrases import verdict
 from timesim.play.game import Game
 from timesim.play.history import Node
+from timesim.play.session import session
 
 LOG_LENGTH = 200  # moves; each frame carries its log, so that any new view is complete
 MOST_BRANCHES = 200  # the latest, if a program has made more
@@ -38,20 +39,20 @@ def position(node: Node) -> Json:
 
 def heading(game: Game) -> Json:
     return {
-        "heading": game._engine.title,
-        "title": game._heading,
+        "heading": session(game).engine.title,
+        "title": session(game).heading,
         "language": spoken(),
-        "length": len(game._history.path) - 1,
+        "length": len(session(game).history.path) - 1,
     }
 
 
 def frame(game: Game) -> Json:
-    history, puzzle = game._history, game.puzzle
+    history, puzzle = session(game).history, game.puzzle
     numbers = range(max(history.cursor - LOG_LENGTH, 0) + 1, history.cursor + 1)
     latest = list(islice(reversed(history.tips), MOST_BRANCHES))[::-1]
     return {
         **heading(game),
-        **(_sandbox(game) if game._sandbox else position(history.node)),
+        **(_sandbox(game) if session(game).sandbox else position(history.node)),
         "log": [entry(n, history.nodes[history.path[n]].moment) for n in numbers],
         "played": history.cursor,
         "floor": history.floor,
@@ -60,13 +61,14 @@ def frame(game: Game) -> Json:
         "languages": LANGUAGES,
         "remarks": game.remarks,
         "puzzle": puzzle and asdict(puzzle),
-        "players": list(game._engine.player_range),
+        "players": list(session(game).engine.player_range),
     }
 
 
 def _sandbox(game: Game) -> Json:
-    assert game._sandbox
-    drafts = game._sandbox._drafts
+    sandbox = session(game).sandbox
+    assert sandbox
+    drafts = sandbox._drafts
     view, faults = drafts[-1].inspect()
     return {
         "view": view,

@@ -4,8 +4,8 @@ import hashlib
 import json
 from pathlib import Path
 
-from timesim.core.errors import InputError
-from timesim.core.files import write_atomically
+from timesim.errors import InputError
+from timesim.formats.files import write_atomically
 from timesim.ui import assets
 
 FIRST = "01-first-game.ipynb"

@@ -5,10 +5,11 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from timesim.core.errors import InputError
-from timesim.core.files import FilePath, write_atomically
-from timesim.core.language import catalogue, say, spoken
+from timesim.errors import InputError
+from timesim.formats.files import FilePath, write_atomically
+from timesim.language import catalogue, say, spoken
 from timesim.play.game import Game
+from timesim.play.session import session
 from timesim.ui import assets, figures, frames
 
 MAX_MOVES = 2000
@@ -23,7 +24,7 @@ def save(game: Game, path: FilePath) -> None:
 
 
 def _check_length(game: Game) -> None:
-    if (moves := len(game._history.path) - 1) > MAX_MOVES:
+    if (moves := len(session(game).history.path) - 1) > MAX_MOVES:
         raise InputError(f"A replay holds up to {MAX_MOVES:,} moves, but this has {moves:,}.")
 
 
@@ -31,9 +32,13 @@ def page(game: Game) -> str:
     import jinja2
 
     _check_length(game)
-    nodes = [game._history.nodes[number] for number in game._history.path]
-    if (puzzle := game._history.start.puzzle) and not nodes[game._history.floor].caption:
-        nodes[game._history.floor] = replace(nodes[game._history.floor], caption=puzzle.task)
+    nodes = [session(game).history.nodes[number] for number in session(game).history.path]
+    if (puzzle := session(game).history.start.puzzle) and not nodes[
+        session(game).history.floor
+    ].caption:
+        nodes[session(game).history.floor] = replace(
+            nodes[session(game).history.floor], caption=puzzle.task
+        )
     recording = {
         "heading": frames.heading(game),
         "positions": [frames.position(node) for node in nodes],
@@ -46,7 +51,7 @@ def page(game: Game) -> str:
     link, modules = assets.modules()
     return environment.from_string(source).render(
         language=spoken(),
-        title=game._heading or game._engine.title,
+        title=session(game).heading or session(game).engine.title,
         footer=say("Made with Timesim, an unofficial simulator."),
         style=assets.style(),
         link=link,
@@ -60,12 +65,14 @@ def gif(game: Game) -> bytes:
     from tqdm.auto import tqdm
 
     _check_length(game)
-    game, places = game.copy(), range(len(game._history.path))
-    painter, nodes = figures.painter(game), game._history.nodes
-    aspect = max(painter.aspect(nodes[number].moment.view()) for number in game._history.path)
+    game, places = game.copy(), range(len(session(game).history.path))
+    painter, nodes = figures.painter(game), session(game).history.nodes
+    aspect = max(
+        painter.aspect(nodes[number].moment.view()) for number in session(game).history.path
+    )
     images, durations = [], []
     for place in tqdm(places, unit=" moves", disable=None, leave=False):
-        game._history.cursor = place
+        session(game).history.cursor = place
         told = figures.narration(game)
         picture = figures.position(game, aspect=aspect, below=told).png()
         colours = Image.open(io.BytesIO(picture)).convert("RGB")

@@ -8,17 +8,18 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from timesim import catalog
-from timesim.core import chance
-from timesim.core.engine import Json
-from timesim.core.errors import IllegalMove, InputError, located, shown
-from timesim.core.files import MAX_FILE_BYTES, decode
-from timesim.core.language import say
-from timesim.core.words import player_names
-from timesim.core.workshop import workshop
+from timesim.engine import chance
+from timesim.engine.contract import Json
+from timesim.engine.workshop import workshop
+from timesim.errors import IllegalMove, InputError, located, shown
+from timesim.formats.files import MAX_FILE_BYTES, decode
+from timesim.language import say
+from timesim.language.english import player_names
 from timesim.play import scenario, whatif
 from timesim.play.history import Start
 from timesim.play.sandbox import Sandbox
 from timesim.play.script import Script
+from timesim.play.session import session
 from timesim.ui import rule_sheet
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class _Request:
         self._board._reply(self._request, kind, data, **content)
 
     def _needs_a_person(self) -> None:
-        if self._game._sandbox:
+        if session(self._game).sandbox:
             raise InputError(say("Close the sandbox first, or play on from it."))
         if self._board._veiled():
             raise InputError(say("Show your cards first."))
@@ -73,19 +74,25 @@ class _Request:
             self._board._playing = False
 
     def undo(self) -> None:
-        if self._game._sandbox:
-            self._game._sandbox.undo()
+        if sandbox := session(self._game).sandbox:
+            sandbox.undo()
         else:
             self._skip_bots(
-                range(self._game._history.cursor - 1, self._game._history.floor - 1, -1)
+                range(
+                    session(self._game).history.cursor - 1,
+                    session(self._game).history.floor - 1,
+                    -1,
+                )
             )
 
     def redo(self) -> None:
-        self._skip_bots(range(self._game._history.cursor + 1, len(self._game._history.path)))
+        self._skip_bots(
+            range(session(self._game).history.cursor + 1, len(session(self._game).history.path))
+        )
 
     def _skip_bots(self, places: range) -> None:
         """Go to the nearest of these places at which a person decides."""
-        history, bots = self._game._history, self._board.bots
+        history, bots = session(self._game).history, self._board.bots
         deciders = ((n, history.nodes[history.path[n]].moment.decider) for n in places)
         if places:
             personal = (n for n, seat in deciders if f"p{seat + 1}" not in bots)
@@ -95,7 +102,7 @@ class _Request:
         self._game.go_to(self["move"])
 
     def restart(self) -> None:
-        self._game.go_to(self._game._history.floor)
+        self._game.go_to(session(self._game).history.floor)
 
     def foresee(self) -> None:
         try:
@@ -109,7 +116,7 @@ class _Request:
         self._reply("hint", **self._foresight(self._game.suggest(self["bot"])), bot=self["bot"])
 
     def _foresight(self, move: str) -> Json:
-        account, end = whatif.foresee(self._game._history.now, move)
+        account, end = whatif.foresee(session(self._game).history.now, move)
         view = workshop(end.engine).conceal(end.view(), ())
         return {"move": move, "steps": [asdict(step) for step in account], "view": view}
 
@@ -129,7 +136,7 @@ class _Request:
         self._board.shared_screen = bool(self["on"])
 
     def reveal(self) -> None:
-        self._board._revealed = self._game._history.now.decider
+        self._board._revealed = session(self._game).history.now.decider
         self._board._refresh()
 
     def new_game(self) -> None:
@@ -138,8 +145,8 @@ class _Request:
             game.name, self["players"], {} if game.puzzle else game.rules, None
         )
         seed = chance.choose_seed(None)
-        game._history.plant(Start(engine, seed), f"seed {seed}")
-        game._changed()
+        session(game).history.plant(Start(engine, seed), f"seed {seed}")
+        session(game).changed()
 
     def switch(self) -> None:
         self._game.switch(self["branch"])
@@ -161,19 +168,19 @@ class _Request:
         self._reply("comparison", picture, names=names, lines=self._game.differences(*names))
 
     def rule(self) -> None:
-        changes = rule_sheet.change(self._game._engine.rules, self["key"], self["text"])
+        changes = rule_sheet.change(session(self._game).engine.rules, self["key"], self["text"])
         self._reply("divergence", lines=self._game.change_rules(**changes).sentences)
 
     def sandbox(self) -> None:
         """One that was closed by a click opens again as it was, on the same position."""
         game, shelf = self._game, self._board._shelf
-        if not self["open"] and game._sandbox:
+        if not self["open"] and (sandbox := session(game).sandbox):
             shelf.clear()
-            shelf[game._history.now] = game._sandbox
-            game._sandbox.close()
-        elif self["open"] and not game._sandbox:
-            game._sandbox = shelf.pop(game._history.now, None) or Sandbox(game)
-            game._changed()
+            shelf[session(game).history.now] = sandbox
+            sandbox.close()
+        elif self["open"] and not session(game).sandbox:
+            session(game).sandbox = shelf.pop(session(game).history.now, None) or Sandbox(game)
+            session(game).changed()
 
     def edit(self) -> None:
         self._game.sandbox().edit(self["command"], ripple=bool(self._request.get("ripple")))
@@ -189,15 +196,15 @@ class _Request:
     def chances(self) -> None:
         """In a thread, so that the boards go on answering."""
         game = self._game.copy()
-        if self._game._sandbox:
-            game._history.plant(self._game._sandbox._as_start(), "sandbox")
+        if sandbox := session(self._game).sandbox:
+            session(game).history.plant(sandbox._as_start(), "sandbox")
         if not self._board._busy:
             self._board._busy = True
             self._reply("chances", rows=None)
             Thread(target=self._simulate, args=(game,), daemon=True).start()
 
     def _simulate(self, game: Any) -> None:
-        from timesim.lab.chances import win_chances  # loads pandas and scipy
+        from timesim.lab.studies.win_chances import win_chances
 
         try:
             table = win_chances(game, games=CHANCE_GAMES, progress=False).table
@@ -235,18 +242,19 @@ class _Request:
                 raise InputError(str(outcome.refusal))
             if outcome.game.name != game.name:
                 raise InputError(
-                    say("That is a game of {title}.", title=outcome.game._engine.title)
+                    say("That is a game of {title}.", title=session(outcome.game).engine.title)
                 )
-        game._history.adopt(
-            outcome.game._history, outcome.game.title.strip() or PurePath(name).stem or "opened"
+        session(game).history.adopt(
+            session(outcome.game).history,
+            outcome.game.title.strip() or PurePath(name).stem or "opened",
         )
-        game._changed()
+        session(game).changed()
 
 
 def handle(board: "Board", request: Json, buffers: list[bytes]) -> None:
     kind = request.get("type")
     if not isinstance(kind, str) or kind.startswith("_") or kind not in vars(_Request):
         raise InputError(f"{shown(kind)} is no request.")
-    if kind in _TOOLS and not board._has_tools() and not board._game._sandbox:
+    if kind in _TOOLS and not board._has_tools() and not session(board._game).sandbox:
         raise InputError(f"{kind}: this board has no tools.")
     getattr(_Request(board, request, buffers), kind)()

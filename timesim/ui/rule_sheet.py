@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import Any, Literal, get_args, get_origin
 
-from timesim.core.engine import Json
-from timesim.core.errors import InputError, shown
-from timesim.core.language import sayable, translated
-from timesim.core.parameters import Model
-from timesim.core.toml import parse_toml
+from timesim.engine.contract import Json
+from timesim.engine.parameters import Model
+from timesim.errors import InputError, shown
+from timesim.formats.toml import parse_toml
+from timesim.language import sayable, translated
 
 _SOURCES = {
     "stated": sayable("stated"),

@@ -18,10 +18,10 @@ from matplotlib.path import Path
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
-from timesim.core.engine import Json
-from timesim.core.language import say
-from timesim.core.phrases import verdict
-from timesim.core.words import player_name
+from timesim.engine.contract import Json
+from timesim.language import say
+from timesim.language.english import player_name
+from timesim.language.phrases import verdict
 from timesim.ui import assets
 
 INK, QUIET, GRID = "#26221d", "#6b645a", "#e6e1d8"

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from timesim.ui.studies.controls import Dashboard
 
 
-def dashboard(game: str = catalog.GAMES[0], *, language: str | None = None) -> "Dashboard":
+def dashboard(game: str = catalog.BUILT_IN[0], *, language: str | None = None) -> "Dashboard":
     """A widget in which to choose a game, bots and a rule to vary, and watch the answer form."""
     from timesim.ui.studies.controls import Dashboard
 

@@ -10,15 +10,15 @@ import ipywidgets as widgets
 
 from timesim import bots as bot_library
 from timesim import catalog
-from timesim.core.engine import Json
-from timesim.core.errors import InputError, shown
-from timesim.core.language import choose_language, numeral, say, speaking
-from timesim.core.toml import parse_toml
-from timesim.lab import doubting, sweeps
-from timesim.lab.background import Background
-from timesim.lab.request import Request
-from timesim.lab.sweeps import Sweep
-from timesim.lab.watching import watcher
+from timesim.engine.contract import Json
+from timesim.errors import InputError, shown
+from timesim.formats.toml import parse_toml
+from timesim.lab.run.background import Background
+from timesim.lab.run.measuring import watcher
+from timesim.lab.run.request import Request
+from timesim.lab.studies import doubts, sweeps
+from timesim.lab.studies.sweeps import Sweep
+from timesim.language import choose_language, numeral, say, speaking
 from timesim.play.game import Game
 from timesim.ui.studies import live
 
@@ -42,7 +42,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         self._extent: tuple[float, float] | None = None
         self._chart, self._table = live.Chart(), widgets.Box()
         with speaking(self._language):
-            fields, buttons = self._controls(catalog.engine_class(game).name)
+            fields, buttons = self._controls(catalog.find(game).name)
             self._offer_game()
             self._show(status=say("Choose a rule to vary, and press Run."))
         wrap = {"flex_flow": "row wrap", "grid_gap": "4px 14px"}
@@ -61,7 +61,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             look = {"style": {"description_width": "auto"}, "layout": {"width": f"{width}px"}}
             return kind(description=label, **look, **options)
 
-        titles = [(catalog.engine_class(name).title, name) for name in catalog.GAMES]
+        titles = [(catalog.find(name).title, name) for name in catalog.BUILT_IN]
         self._game = field(widgets.Dropdown, say("Game"), 250, options=titles, value=game)
         self._players = field(widgets.Dropdown, say("Players"), 120)
         self._bots = field(widgets.Dropdown, say("Bots"), 190)
@@ -133,7 +133,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         engine, values = request.check().engine, self._players.options
         if name in self._defaults:
             request.rules, value = engine.rules.written(), self._defaults[name]
-            steps = doubting.alternatives(engine, name, value)
+            steps = doubts.alternatives(engine, name, value)
             values = [value, *(other for other in steps if _allowed(request, {name: other}))]
         self._values.value = ", ".join(map(repr, values))
 
@@ -230,12 +230,12 @@ def _told(error: Exception) -> str:
 
 
 def _request(game: str) -> Request:
-    return Request(game, catalog.engine_class(game).player_range[0], 1, "random", 0, {})
+    return Request(game, catalog.find(game).engine.player_range[0], 1, "random", 0, {})
 
 
 def _simple(rules: Json) -> Iterator[tuple[str, Any]]:
     """Each number, switch or word of the rules, by its path."""
-    return ((path, v) for path, v in doubting.leaves(rules) if len(str(v)) <= 40)
+    return ((path, v) for path, v in doubts.leaves(rules) if len(str(v)) <= 40)
 
 
 def _allowed(request: Request, changes: Json) -> bool:

@@ -1,7 +1,6 @@
 """The figure of each kind of study."""
 
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -9,17 +8,18 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from timesim.core.language import say
-from timesim.core.words import player_name, player_names
-from timesim.lab import findings, verdicts
-from timesim.lab.chances import Chances
-from timesim.lab.comparisons import Comparison
-from timesim.lab.doubting import Doubts
-from timesim.lab.results import Results
-from timesim.lab.statistics import INTERVAL
-from timesim.lab.sweeps import Sweep
-from timesim.lab.tables import DIFFERENCE
-from timesim.lab.tournaments import Tournament
+from timesim.lab.stats import verdicts
+from timesim.lab.stats.intervals import INTERVAL
+from timesim.lab.stats.tables import DIFFERENCE
+from timesim.lab.studies import base
+from timesim.lab.studies.comparisons import Comparison
+from timesim.lab.studies.doubts import Doubts
+from timesim.lab.studies.results import Results
+from timesim.lab.studies.sweeps import Sweep
+from timesim.lab.studies.tournaments import Tournament
+from timesim.lab.studies.win_chances import Chances
+from timesim.language import say
+from timesim.language.english import player_name, player_names
 from timesim.ui import style
 from timesim.ui.studies import marks
 from timesim.ui.style import Picture
@@ -28,22 +28,21 @@ SEATS = "seats"
 _MARKERS = "osD^vP*X"
 
 
-def draw(study: findings.Study, kind: str | None) -> Picture:
+def draw(study: base.Study, kind: str | None) -> Picture:
     return _FIGURES[study._kind](study, kind)
 
 
 def own_figures(results: Results) -> Mapping[str, Callable[[Results], Picture]]:
     """By kind, those that only this game has."""
-    name = results._match.engine.name
-    found: Mapping[str, Any] = import_module(f"timesim.ui.studies.{name}").FIGURES
-    return found
+    load = results._match.engine.variant.game.study_figures
+    return load() if load else {}
 
 
 def _results(results: Results, kind: str | None) -> Picture:
     if kind in (None, SEATS):
         return _seats(results)
     figures = {SEATS: _seats, "actions": _actions, **own_figures(results)}
-    name = findings.choose("kind", kind, [*figures, *results._columns()])
+    name = base.choose("kind", kind, [*figures, *results._columns()])
     return figures[name](results) if name in figures else _histogram(results, name)
 
 
@@ -110,7 +109,7 @@ def _histogram(results: Results, metric: str) -> Picture:
 def _series(study: Comparison, kind: str | None) -> tuple[str, dict[str, dict[str, Any]]]:
     """The axis label, and the metrics to draw, each with its look."""
     metrics = list(study._table.index.unique("metric"))
-    kind = findings.choose("kind", SEATS if kind is None else kind, [SEATS, *metrics])
+    kind = base.choose("kind", SEATS if kind is None else kind, [SEATS, *metrics])
     if kind != SEATS:
         return kind, {kind: {}}
     seats = range(max(results.scores.shape[1] for results in study._results.values()))
@@ -201,7 +200,7 @@ def _sweep(study: Sweep, kind: str | None) -> Picture:
 
 
 def _tournament(study: Tournament, kind: str | None) -> Picture:
-    metric = findings.choose("kind", kind or "win_rate", ["win_rate", "mean_score"])
+    metric = base.choose("kind", kind or "win_rate", ["win_rate", "mean_score"])
     table = study.table.xs(metric, level="metric")
     with marks.sheet(study, 1.1 + 0.38 * len(table), say("Which bot plays best?")) as figure:
         axes = figure.subplots()
@@ -216,7 +215,7 @@ def _tournament(study: Tournament, kind: str | None) -> Picture:
 def _doubts(study: Doubts, kind: str | None) -> Picture:
     metrics = ["win_rate_p1", "mean_score", "margin"]
     if kind is not None:
-        metrics = [findings.choose("kind", kind, list(study._table.index.unique("metric")))]
+        metrics = [base.choose("kind", kind, list(study._table.index.unique("metric")))]
     labels = list(study.table.index)[: marks.MOST_ROWS]
     with marks.sheet(study, 1.4 + 0.27 * len(labels), say("Do the doubts matter?")) as figure:
         panels = figure.subplots(1, len(metrics), squeeze=False)[0]
@@ -238,7 +237,7 @@ def _doubts(study: Doubts, kind: str | None) -> Picture:
 
 
 def _chances(study: Chances, kind: str | None) -> Picture:
-    findings.choose("kind", kind or SEATS, [SEATS])
+    base.choose("kind", kind or SEATS, [SEATS])
     players = range(study._match.engine.players)
     if len(study._moves) > 1:
         order = study._order()[:20]

@@ -7,11 +7,11 @@ import numpy as np
 import traitlets
 from matplotlib.ticker import MaxNLocator
 
-from timesim.core.engine import Json
-from timesim.core.language import say
-from timesim.core.words import player_name
-from timesim.lab import verdicts
-from timesim.lab.sweeps import Sweep
+from timesim.engine.contract import Json
+from timesim.lab.stats import verdicts
+from timesim.lab.studies.sweeps import Sweep
+from timesim.language import say
+from timesim.language.english import player_name
 from timesim.ui import assets, style
 
 SEATS = "win_rate"

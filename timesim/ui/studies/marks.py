@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from timesim.core.language import numeral, say
-from timesim.lab import verdicts
-from timesim.lab.findings import Study
+from timesim.lab.stats import verdicts
+from timesim.lab.studies.base import Study
+from timesim.language import numeral, say
 from timesim.ui import style
 
 WIDTH = 10.0  # inches

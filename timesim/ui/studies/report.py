@@ -10,12 +10,12 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from timesim import catalog
-from timesim.core.engine import Json
-from timesim.core.files import FilePath, write_atomically
-from timesim.core.words import joined
-from timesim.lab import verdicts
-from timesim.lab.findings import Study
-from timesim.lab.results import Results
+from timesim.engine.contract import Json
+from timesim.formats.files import FilePath, write_atomically
+from timesim.lab.stats import verdicts
+from timesim.lab.studies.base import Study
+from timesim.lab.studies.results import Results
+from timesim.language.english import joined
 from timesim.ui.studies import figures
 from timesim.ui.style import Picture
 
@@ -53,7 +53,7 @@ def cell(study: Study) -> str:
 
 def save(study: Study, path: FilePath) -> None:
     record = study.provenance
-    game = catalog.engine_class(record["game"]).title
+    game = catalog.find(record["game"]).title
     tables = study._tables()
     page = _templates().get_template("report.html")
     text = page.render(

@@ -1,0 +1,94 @@
+"""Input past a limit is refused in little memory, and the manual states the limits."""
+
+import os
+import re
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+from support import ROOT
+
+import timesim
+
+CAPPED = """
+import pathlib, resource, sys
+from benchmarks.input_scaling import past_limits, refusal
+size = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + 400 * 2**20,) * 2)
+for words, job in past_limits(pathlib.Path(sys.argv[1])):
+    message = refusal(job)
+    assert words in message and len(message) < 30_000, (words, message[:300])
+"""
+#: By the manual's words, the constants whose values stand in that row.
+LIMITS = {
+    "Any file": "formats.files.MAX_FILE_BYTES",
+    "Entries in a TOML file": "formats.toml.MAX_ENTRIES",
+    "Nesting in a TOML file": "formats.toml.MAX_NESTING",
+    "Entries in a list": "engine.parameters.MAX_LIST",
+    "A scenario, with all branches": "play.script.MAX_MOVES play.script.MAX_BRANCHES "
+    "play.script.MAX_STARTS",
+    "Moves in a replay page": "ui.replay.MAX_MOVES",
+    "A table as text": "formats.cells.MAX_TABLE_BYTES formats.delimited.MAX_LINES",
+    "Filled rows": "formats.sheets.MAX_ROWS",
+    "Columns that are read": "formats.cells.MAX_COLUMNS",
+    "A workbook, unpacked": "formats.workbooks.MAX_UNPACKED_BYTES formats.workbooks.MAX_TAGS "
+    "formats.workbooks.MAX_SHEETS",
+    "Cards": "games.trekking.decks.content.MAX_CARDS",
+    "Characters in an id, title or note": "games.trekking.decks.card_rows.MAX_TEXT",
+    "Years, either way": "games.trekking.terms.MAX_YEAR",
+    "Rewards in one place": "games.trekking.decks.spelling.MAX_REWARDS",
+    "Itineraries": "games.trekking.decks.content.MAX_ITINERARIES "
+    "games.trekking.decks.content.MAX_ITINERARY_ROWS",
+    "Points, either way": "games.trekking.decks.content.MAX_POINTS",
+    "`days`": "games.trekking.decks.card_rows.MAX_DAYS",
+    "Hours of a day or a card": "games.trekking.terms.MAX_HOURS",
+    "`days` × `day_hours`": "games.trekking.rules.parameters.MAX_GAME_HOURS",
+    "Display slots": "games.trekking.rules.parameters.MAX_SLOTS",
+    "Entries of `trek_points`": "games.trekking.rules.parameters.MAX_TREK_POINTS",
+    "Ancestors, starting crystals": "games.trekking.rules.parameters.MAX_AMOUNT",
+    "A map's side": "games.khronos.grid.maps.MIN_SIDE games.khronos.terms.SPAN",
+    "`rounds`": "games.khronos.rules.parameters.MAX_ROUNDS",
+    "`hand_size`": "games.khronos.terms.MAX_HAND",
+    "Values, surcharges, `restore_cubes`": "games.khronos.rules.parameters.MAX_VALUE",
+    "Coins, cubes, tiles, cards of a kind": "games.khronos.rules.parameters.MAX_AMOUNT",
+    "Games in a simulation": "lab.studies.simulation.MAX_GAMES",
+    "Workers": "lab.run.scheduling.MAX_WORKERS",
+    "A study": "lab.run.request.MAX_VARIANTS lab.run.request.MAX_STUDY_GAMES",
+    "A search bot's `budget`": "bots.MAX_BUDGET",
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
+def test_refusals_need_little_memory(tmp_path):
+    command = [sys.executable, "-c", CAPPED, str(tmp_path)]
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_the_manual_states_the_limits():
+    def value(path):
+        module, name = path.rsplit(".", 1)
+        number = getattr(import_module(f"timesim.{module}"), name)
+        return f"{number // 2**20} MB" if name.endswith("BYTES") else f"{number:,}"
+
+    page = (ROOT / "docs/files.md").read_text(encoding="utf-8").split("## Limits")[1]
+    rows = re.findall(r"^\| (.+) \| (.*\d.*) \|$", page, re.MULTILINE)
+    stated = {what: re.findall(r"\d+(?:,\d{3})*(?: MB)?", most) for what, most in rows}
+    assert stated == {what: list(map(value, paths.split())) for what, paths in LIMITS.items()}
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("khronos", {"hand_size": 0, "cubes": 0, "start_coins": 0, "cards_per_pawn": 0}),
+        ("khronos", {"map": "~~~~\n" * 4, "income_rounds": [], "rounds": 1}),
+        ("khronos", {"map": ("h" * 32 + "\n") * 32, "hand_size": 30, "deck": {"civil": 10**6}}),
+        ("trekking", {"cards": "day,year,title\n9,1,a", "ancestors": 0}),
+        ("trekking", {"slot_rewards": [], "day_hours": 1}),
+        ("trekking", {"slot_rewards": ["20 wild"] * 20, "start_crystals": 10_000}),
+    ],
+)
+def test_games_at_the_limits_come_to_an_end(name, rules):
+    assert timesim.simulate(name, games=2, seed=1, **rules).replay(0).over

@@ -1,1 +1,0 @@
-"""What every game shares: the engine contract, errors, randomness, events and files."""

@@ -1,0 +1,130 @@
+"""The contract between a game's rules and everything that plays them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+import numpy as np
+
+from timesim.engine.batch import Batch, Ints, Mask, runs
+from timesim.engine.chance import Keys
+from timesim.engine.events import Recorder, Step
+from timesim.engine.parameters import Model
+from timesim.engine.variant import Variant, shared_engine
+
+S = TypeVar("S", bound=Batch)
+Json = dict[str, Any]
+
+
+class Choices(Protocol):
+    """The legal moves of several games, counted but not listed."""
+
+    @property
+    def counts(self) -> Ints:
+        """[row] how many moves each of the games has."""
+
+    def pick(self, rows: Ints, nth: Ints) -> Ints:
+        """The `nth` move of each of these rows. A row may repeat."""
+
+
+def listed(choices: Choices) -> tuple[Ints, Ints]:
+    """Every move of every game, as (row, move), by row."""
+    rows, nth = runs(choices.counts)
+    return rows, choices.pick(rows, nth)
+
+
+class Engine(ABC, Generic[S]):
+    """One game under one set of rules, for a number of players and a start position.
+
+    Moves are integers. `games` are indices into a batch, each at most once. The methods that
+    deal in text take a batch of one.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    player_range: ClassVar[range]
+    rules_model: ClassVar[type[Model]]
+    setup_model: ClassVar[type[Model]]
+    #: Snapshot keys whose lists have no order.
+    unordered: ClassVar[frozenset[str]] = frozenset()
+    #: What `scores` counts.
+    score_unit: ClassVar[str]
+
+    def __init__(self, variant: Variant) -> None:
+        """Raises `InputError` if the variant's parts cannot be played together."""
+        self.variant = variant
+        self.players = variant.players
+        self.rules: Any = variant.rules
+        self.setup: Any = variant.setup
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A worker makes its own arrays. On unpickled ones, numpy's `ufunc.at` is five times slower.
+        return shared_engine, (self.variant,)
+
+    @property
+    @abstractmethod
+    def batch_size(self) -> int:
+        """How many games to play at once: enough to hide numpy's overhead, in bounded memory."""
+
+    @abstractmethod
+    def start(self, keys: Keys) -> S:
+        """One new game per key."""
+
+    @abstractmethod
+    def over(self, state: S) -> Mask:
+        """[game]"""
+
+    @abstractmethod
+    def decider(self, state: S, games: Ints) -> Ints:
+        """The player who moves or answers next."""
+
+    @abstractmethod
+    def choices(self, state: S, games: Ints) -> Choices:
+        """The legal moves of games that are not over. Their order is the same in any batch."""
+
+    @abstractmethod
+    def step(self, state: S, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
+        """Play one legal move in each of the games, up to the next decision."""
+
+    @abstractmethod
+    def resample(self, state: S, seats: Ints, keys: Keys) -> S:
+        """Draw afresh, in place, all that each game's seat may not see. Returns the state.
+
+        The result depends only on what the seat sees and on `keys`, which become the games' keys.
+        """
+
+    def idles(self, moves: Ints) -> Mask:
+        """Which moves use nothing up under some rules, so that a bot could repeat them for ever."""
+        return np.zeros(len(moves), bool)
+
+    @abstractmethod
+    def scores(self, state: S) -> Ints:
+        """[player, game]"""
+
+    @abstractmethod
+    def winners(self, state: S) -> Mask:
+        """[player, game], for games that are over."""
+
+    @abstractmethod
+    def read(self, state: S, text: str) -> int:
+        """The legal move that the text means. Raises `IllegalMove` otherwise."""
+
+    @abstractmethod
+    def write(self, move: int) -> str:
+        """A move's text. Moves are listed in the order of their integers."""
+
+    @abstractmethod
+    def narrate(self, kind: str, facts: Mapping[str, Any]) -> Step:
+        """A recorded event as a sentence."""
+
+    @abstractmethod
+    def prompt(self, state: S) -> str:
+        """The open question as a sentence, or '' if there is none."""
+
+    @abstractmethod
+    def snapshot(self, state: S) -> Json:
+        """The position as public, plain data."""
+
+    @abstractmethod
+    def view(self, state: S) -> Json:
+        """All that a board or a figure needs to draw the position and offer its moves."""

@@ -1,0 +1,72 @@
+"""A table's cells as tidy text, wherever they come from."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from timesim.errors import InputError
+
+MAX_TABLE_BYTES = 2 * 2**20  # so that a saved game with two tables can be opened again
+MAX_COLUMNS = 100  # those further right are not read
+
+_INVISIBLE = re.compile(
+    r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u00ad\u200b\u200e\u200f\u2060\ufeff"
+    r"\ud800-\udfff\ufffe\uffff]"
+)
+_FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
+_ERROR = re.compile(r"#(?:N/?[AVD]|[A-ZÜ/0.]{3,12}[!?]|#{2,})|Err:\d{3}|Fehler:\s?\d{3}")
+
+
+class Dated(str):
+    """A cell that the spreadsheet holds as a date, written like 1989-11-09."""
+
+
+class Merged(str):
+    """A cell that is merged with the one above it, and shows that one's text."""
+
+
+class Faulty(str):
+    """A cell whose value is lost. Its text is the cause."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One way to read a source: a workbook's sheet, or text with one of the separators."""
+
+    #: The rows that are not empty, with their numbers as a spreadsheet counts.
+    rows: Iterator[tuple[int, list[str]]]
+    name: str = ""
+    separator: str = ""
+
+
+def check_size(size: int) -> None:
+    if size > MAX_TABLE_BYTES:
+        raise InputError(f"holds more than the limit of {MAX_TABLE_BYTES // 2**20} MB of text.")
+
+
+def tidy(value: object) -> str:
+    if isinstance(value, Dated | Merged | Faulty):
+        return value
+    if isinstance(value, list | tuple):
+        value = ", ".join(map(str, value))
+    elif isinstance(value, float):
+        value = None if value != value else f"{value:.15g}"  # as a spreadsheet rounds
+    text = "" if value is None else str(value)
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = " ".join(text.split())
+    if text.startswith(("#", "Err:", "Fehler:")) and _ERROR.fullmatch(text):
+        return Faulty(f"holds the spreadsheet error {text[:20]}.")
+    return text
+
+
+def narrow(text: str) -> str:
+    """Full-width signs and odd spaces as plain ones. A footnote's ² does not become a digit."""
+    return " ".join(text.translate(_FULL_WIDTH).split())
+
+
+def numbered(rows: Iterable[Iterable[object]]) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(rows, 1):
+        if any(cells := [tidy(value) for value in row]):
+            yield number, cells

@@ -1,0 +1,131 @@
+"""The TOML files that users write: scenarios, puzzles and experiments."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from timesim.errors import InputError, shown
+from timesim.formats.decoding import plain_lines, unfenced
+from timesim.formats.files import FilePath, read_text
+from timesim.language.english import folded
+
+MAX_NESTING = 20
+MAX_ENTRIES = 100_000  # keys, list entries and tables
+
+#: The only kinds of file that another file may name.
+_NAMED_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
+#: A string or a comment, closed or not, so that no search has to start over.
+_TEXT = re.compile(
+    r'("""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
+    r"|'''(?:[^']++|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'[^'\n]*+'?"
+    r"|#[^\n]*+)",
+    re.DOTALL,
+)
+_SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff", " "))
+_SWITCH = re.compile(r"=[ \t]*+(?:True|TRUE|False|FALSE)\b")
+_QUOTE = re.compile("[\u2018-\u201f«»\u2033]")
+
+
+def read_toml(path: FilePath, newest_format: int) -> dict[str, Any]:
+    """A file's content. Problems do not name the file: callers do, with `located`."""
+    return parse_versioned(read_text(path), newest_format)
+
+
+def parse_versioned(text: str, newest_format: int) -> dict[str, Any]:
+    content = parse_toml(text)
+    for key, version in content.items():
+        if folded(key) == "format" and isinstance(version, int | float) and version > newest_format:
+            raise InputError(
+                f"format: is {shown(version)}, but this Timesim reads up to {newest_format}. "
+                "Upgrade Timesim."
+            )
+    return content
+
+
+def with_files_beside(path: FilePath, rules: dict[str, Any]) -> dict[str, Any]:
+    """The rules by their plain names, each `*_file` looked up beside the file that names it.
+
+    It has to be a table or a text in or below that folder, and not hidden, so that a stranger's
+    file cannot read just any other.
+    """
+    folder, found = Path(os.path.realpath(os.path.expanduser(path))).parent, {}
+    for key, value in rules.items():
+        if (name := folded(key)) in found:
+            raise InputError(f"rules: {name[:60]} is given twice.")
+        named = name.endswith("_file") and isinstance(value, str)
+        found[name] = _beside(folder, value, f"rules.{name[:60]}") if named else value
+    return found
+
+
+def _beside(folder: Path, name: str, place: str) -> Path:
+    place = f"{place}: {shown(name)}"
+    if len(name) > 1000 or re.search(r"[\0-\x1f\ud800-\udfff]", name):
+        raise InputError(f"{place} is no file's name. Write / between folders.")
+    file = folder / name.replace("\\", "/")
+    # By its name first: on Windows, merely resolving //host/share goes out to the network.
+    for resolve in (os.path.abspath, os.path.realpath):
+        if not (file := Path(resolve(file))).is_relative_to(folder):
+            raise InputError(f"{place} must lie in this file's folder.")
+    if any(part.startswith(".") for part in file.relative_to(folder).parts):
+        raise InputError(f"{place} must not be hidden.")
+    if file.suffix.lower() not in _NAMED_KINDS:
+        raise InputError(f"{place} must end in one of {', '.join(_NAMED_KINDS)}.")
+    if os.path.exists(file) and not os.path.isfile(file):
+        raise InputError(f"{place} is not a file.")
+    return file
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    parts = _TEXT.split(unfenced(plain_lines(text)), MAX_ENTRIES * 2)  # code and text by turns
+    _check_size('"'.join(parts[::2]))
+    parts[::2] = (_retyped(code) for code in parts[::2])
+    text = "".join(parts)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("is nested too deeply.") from None
+    except ValueError as error:
+        cause = str(error)
+        if not isinstance(error, tomllib.TOMLDecodeError):
+            cause = "a number has too many digits"
+        raise InputError(f"is not valid TOML: {cause[-200:]}.{_hint(text, cause)}") from None
+
+
+def _retyped(code: str) -> str:
+    """What lies between strings, with a web page's spaces and Python's `True` made TOML's."""
+    return _SWITCH.sub(lambda word: word[0].lower(), code.translate(_SPACES))
+
+
+def _check_size(code: str) -> None:
+    """Refuse what would keep the parser busy for long. Each string is one quote in `code`."""
+    if code.count('"') >= 2 * MAX_ENTRIES or sum(map(code.count, ",=[{.")) > MAX_ENTRIES:
+        raise InputError(f"has more than the limit of {MAX_ENTRIES:,} entries.")
+    depth = dots = 0
+    for sign in (found[0] for found in re.finditer(r"[\[\]{}.,=]", code)):
+        depth += (sign in "[{") - (sign in "]}")
+        if depth < 0:
+            return  # the parser stops here as well
+        dots = dots + 1 if sign == "." else 0
+        if depth + dots > MAX_NESTING:
+            raise InputError(f"is nested too deeply: the limit is {MAX_NESTING} levels.")
+
+
+def _hint(text: str, cause: str) -> str:
+    place = re.search(r"at line (\d+), column \d+\)$", cause)
+    # Without a line, a string was never closed.
+    start = max(text.rfind('"""' if '"""' in text else "\n"), 0)
+    source = text.split("\n", int(place[1]))[int(place[1]) - 1] if place else text[start:]
+    if quote := _QUOTE.search(source):
+        line = place[1] if place else text.count("\n", 0, start + quote.start()) + 1
+        return f' Line {line} has a typographic quote, {quote[0]}. TOML needs plain ones: ".'
+    if place and "\\" in source:
+        return " Write / between folders, and \\\\ for a backslash."
+    if place and cause.startswith("Invalid value") and '"' not in source:
+        return ' Text needs quotes around it: "like this".'
+    if cause.startswith("Unclosed array"):
+        return " Is a comma or a ] missing before it?"
+    return ""

@@ -1,0 +1,1 @@
+"""The games that ship with Timesim. Only the catalogue imports them."""

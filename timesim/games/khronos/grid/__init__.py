@@ -1,0 +1,1 @@
+"""The map, and sets of its cells as bits."""

@@ -1,0 +1,74 @@
+"""Income by era, the ripple's accidents, and where players build."""
+
+from itertools import product
+from typing import Any, ClassVar
+
+import numpy as np
+
+from timesim.engine.batch import Array, Ints
+from timesim.engine.contract import Engine
+from timesim.engine.events import Event
+from timesim.games.khronos.rules import moves
+from timesim.games.khronos.terms import ANSWERS, BUILDING_ERAS, ERAS, SIZES, SPAN, Verb, cell_name
+from timesim.lab.run.measuring import Watcher
+from timesim.lab.run.parts import tally
+
+_COUNTED = {"shadow": "shadows", "blocked": "blocked_shadows", "shrunk": "shrinks"}
+
+
+def _extent(engine: Engine[Any]) -> tuple[int, int]:
+    rows = engine.rules.map.split()
+    return len(rows), len(rows[0])
+
+
+class KhronosWatcher(Watcher):
+    checkpoints = ("round",)
+    first_rule = "travel_cost"
+    actions: ClassVar = {v.name.lower(): int(v) for v in Verb if v not in (*ANSWERS, Verb.END)}
+
+    def __init__(self, engine: Engine[Any], state: Any) -> None:
+        super().__init__(engine, state)
+        self._income = np.zeros((len(ERAS), self.games), np.int64)  # [era, game]
+        self._counts = {kind: np.zeros(self.games, np.int32) for kind in _COUNTED}
+        # [era, row, column, game] bit p: that player has built on the cell
+        self._builders = np.zeros((len(BUILDING_ERAS), *_extent(engine), self.games), np.uint8)
+
+    @staticmethod
+    def verb_of(move: Ints) -> Ints:
+        return moves.verb_of(move)
+
+    @staticmethod
+    def items(engine: Engine[Any]) -> dict[str, dict[str, list[Any]]]:
+        sites = list(product(BUILDING_ERAS, *map(range, _extent(engine))))
+        eras = [ERAS[era] for era, _, _ in sites]
+        return {"sites": {"era": eras, "cell": [cell_name(y * SPAN + x) for _, y, x in sites]}}
+
+    def see(self, event: Event) -> None:
+        facts, games = event.facts, event.games
+        if event.kind == "income":
+            self._income[:, games] += np.stack([facts[era] for era in ERAS])
+        elif event.kind == "built":
+            row, column = np.divmod(facts["cell"], SPAN)
+            bit = (1 << facts["player"].astype(np.intp)).astype(np.uint8)
+            for down, right in product(SIZES, SIZES):
+                i = facts["size"] >= max(down, right)
+                era = facts["era"][i]
+                self._builders[era, row[i] + down, column[i] + right, games[i]] |= bit[i]
+        elif event.kind in self._counts:
+            # A building and the twins that follow it are one shrink.
+            self._counts[event.kind][games[~facts["twin"]] if "twin" in facts else games] += 1
+
+    def own_columns(self, shares: Array) -> dict[str, Array]:
+        income = self._income / self.engine.players
+        return {
+            **{f"income_{era}": coins for era, coins in zip(ERAS, income, strict=True)},
+            **{_COUNTED[kind]: number for kind, number in self._counts.items()},
+        }
+
+    def tallies(self, shares: Array) -> dict[str, Array]:
+        won = np.packbits(shares > 0, axis=0, bitorder="little")[0]
+        builders = self._builders.reshape(-1, self.games)
+        return {
+            "sites/build_rate": tally(builders != 0),
+            "sites/winner_build_rate": tally(builders & won != 0),
+        }

@@ -1,0 +1,53 @@
+"""A move as one integer: verb, era, kind, size and cell; or verb and a number of cards per kind.
+
+The cell field also holds a journey's destination, and the kind or player that answers a question.
+"""
+
+from typing import TypeVar
+
+import numpy as np
+
+from timesim.engine.batch import Ints
+
+N = TypeVar("N", int, Ints)
+
+
+def encode(verb: int, era: int = 0, kind: int = 0, size: int = 0, cell: int = 0) -> int:
+    return int(verb) << 16 | era << 14 | kind << 12 | size << 10 | cell
+
+
+def card_field(military: N, religious: N, civil: N) -> N:
+    return military | religious << 5 | civil << 10
+
+
+def journey_field(origin: N, destination: N) -> N:
+    return origin << 14 | destination
+
+
+def with_verb(verb: Ints) -> Ints:
+    return verb << 16
+
+
+def verb_of(move: N) -> N:
+    return move >> 16
+
+
+def era_of(move: N) -> N:
+    return move >> 14 & 3
+
+
+def kind_of(move: N) -> N:
+    return move >> 12 & 3
+
+
+def size_of(move: N) -> N:
+    return move >> 10 & 3
+
+
+def cell_of(move: N) -> N:
+    return move & 1023
+
+
+def cards_of(move: Ints | int) -> Ints:
+    """[kind, ...]"""
+    return np.array([move & 31, move >> 5 & 31, move >> 10 & 31])

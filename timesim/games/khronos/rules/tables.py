@@ -1,0 +1,56 @@
+"""The rules' parameters as arrays, worked out once."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from timesim.engine.batch import Array, Ints, at
+from timesim.games.khronos.grid import planes
+from timesim.games.khronos.grid.planes import Plane
+from timesim.games.khronos.rules.parameters import Rules
+from timesim.games.khronos.terms import KINDS, MAX_HAND, SIZES
+
+
+class Tables:
+    """What all games of a batch have in common."""
+
+    def __init__(self, rules: Rules, players: int, draws: list[int]) -> None:
+        self.rules = rules
+        self.players = players
+        self.draws = np.array(draws, np.intp)  # [card] kinds that lie on top of the draw pile
+        self.values = np.array([getattr(rules.values, k) for k in KINDS])  # [kind, size]
+        self.stock = np.array([getattr(rules.stock, k) for k in KINDS])  # [kind, size]
+        self.deck = np.array([getattr(rules.deck, k) for k in KINDS])  # [kind]
+        self.restore_cubes = np.array([0, *rules.restore_cubes])  # [size]
+        self.ruin_values = np.array([0, *rules.ruin_values])  # [size]
+        self.pays_income = np.isin(np.arange(rules.rounds + 1), rules.income_rounds)  # [round]
+        # Nobody plays more than a hand in a turn, so a higher limit changes nothing.
+        self.cards_per_pawn = min(rules.cards_per_pawn, MAX_HAND)
+
+        grid = np.array([list(row) for row in rules.map.split()])  # [row, column]
+        self.height, self.width = grid.shape
+        self.printed = planes.pack(grid == "h")  # [row, 1]
+        terrain_cost = np.zeros(grid.shape, np.intp)
+        for sign, cards in rules.surcharges(players).items():
+            terrain_cost[grid == sign] = cards
+        self.surcharge = _dearest(terrain_cost)  # [size, row, column] of the anchor
+        self.on_map = planes.pack(_dearest(np.ones(grid.shape, bool)))  # [size, row, 1]
+        self.dry = ~planes.pack(_dearest(grid == "~"))  # [size, row, 1]
+        self.without_surcharge = planes.pack(self.surcharge == 0)[..., 0].T.copy()  # [row, size]
+        spare = np.arange(self.surcharge.max() + 1)
+        self._affordable = np.concatenate(  # [size, row, spare cards]
+            [planes.pack(self.surcharge <= cards) for cards in spare], axis=-1
+        )
+
+    def affordable(self, size: int, spare: Ints) -> Plane:
+        """The anchors whose surcharge is at most `spare` cards."""
+        most = self._affordable.shape[-1] - 1
+        return at(self._affordable[size], np.maximum(np.minimum(spare, most), 0))
+
+
+def _dearest(grid: Array) -> Array:
+    """[size, row, column] the highest entry under a tile anchored there; 0 if it overhangs."""
+    highest = np.zeros((len(SIZES), *grid.shape), grid.dtype)
+    for size in SIZES:
+        under = sliding_window_view(grid, (size + 1, size + 1)).max(axis=(2, 3))
+        highest[size, : under.shape[0], : under.shape[1]] = under
+    return highest

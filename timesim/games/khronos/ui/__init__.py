@@ -1,0 +1,1 @@
+"""What boards and figures show of Khronos."""

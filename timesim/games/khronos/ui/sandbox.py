@@ -1,0 +1,185 @@
+"""A Khronos position in the sandbox."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from timesim.engine.batch import ONLY
+from timesim.engine.contract import Json
+from timesim.engine.moment import Moment
+from timesim.engine.parameters import whole_number
+from timesim.engine.workshop import Fault
+from timesim.errors import InputError, shown, suggest
+from timesim.games.khronos.grid.maps import MIN_SIDE, TERRAIN
+from timesim.games.khronos.rules import actions, moves, ripple, settle
+from timesim.games.khronos.rules.parameters import Rules
+from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.setup import Setup, lay_out, read_building
+from timesim.games.khronos.terms import CIVIL, ERAS, REASON, SPAN, Stage, Verb
+from timesim.games.khronos.text import notation, position
+from timesim.games.khronos.text.position import Building
+from timesim.games.khronos.text.words import ERA
+from timesim.games.khronos.ui import view
+from timesim.language import say
+
+_SIGNS = {name.split()[-1]: sign for sign, name in TERRAIN.items()}
+_FORMS = (
+    "'put might keep C4 p1', 'remove might C4', 'cube reason C4 p1', 'uncube reason C4', "
+    "'paint C4 forest', 'resize 12 10' or 'clear'"
+)
+
+
+@dataclass(frozen=True)
+class Draft:
+    rules: Rules
+    players: int
+    setup: Setup
+
+    @classmethod
+    def of(cls, moment: Moment) -> "Draft":
+        now, tables = moment.snapshot(), moment.state.tables
+        kept = {key: now[key] for key in ("round", "coins", "hands", "pawns", "buildings")}
+        setup = Setup.read({**kept, "turn": now["turn"] or "p1"})
+        return cls(tables.rules, tables.players, setup)
+
+    def with_setup(self, changes: Mapping[str, Any]) -> "Draft":
+        draft = replace(self, setup=Setup.read({**self.setup.written(), **changes}, "setup"))
+        draft._buildings()  # raises if one cannot be read
+        return draft
+
+    def inspect(self) -> tuple[Json, list[Fault]]:
+        state, faults = lay_out(self.rules, self.players, self.setup)
+        drawn = {**view.view(state), "sites": []}
+        return drawn, [
+            Fault(
+                fault.text, _mark(state, fault.building, fault.stands) if fault.building else None
+            )
+            for fault in faults
+        ]
+
+    def edited(self, words: list[str], ripple: bool) -> "Draft":
+        match words:
+            case ["put", *text]:
+                return self._put(read_building(self.rules, self.players, " ".join(text)), ripple)
+            case ["remove", era, cell]:
+                return self._remove(self._find(era, cell), ripple)
+            case ["cube", era, cell, player]:
+                old, new = self._find(era, cell), (notation.read_player(player),)
+                cubes = tuple(sorted(old.cubes + new)) if old.era == REASON else new
+                return self._swap(old, replace(old, cubes=cubes))
+            case ["uncube", era, cell]:
+                old = self._find(era, cell)
+                return self._swap(old, replace(old, cubes=old.cubes[:-1]))
+            case ["paint", cell, terrain]:
+                return self._paint(self._cell(cell), terrain)
+            case ["resize", width, height]:
+                return self._resize(_side("width", width), _side("height", height))
+            case ["clear"]:
+                return self._with([])
+        raise InputError(f"{shown(' '.join(words))} is no edit. Write it like {_FORMS}.")
+
+    def _buildings(self) -> list[Building]:
+        return [read_building(self.rules, self.players, b) for b in self.setup.buildings or ()]
+
+    def _with(self, buildings: list[Building]) -> "Draft":
+        return self.with_setup(
+            {"buildings": [str(b) for b in buildings if b.cubes or not b.printed]}
+        )
+
+    def _cell(self, word: str) -> int:
+        cell, rows = notation.read_cell(word), self.rules.map.split()
+        if not cell.within(len(rows), len(rows[0])):
+            raise InputError(say("It does not lie on the map."))
+        return cell.index
+
+    def _find(self, era: str, word: str) -> Building:
+        """The building that was put on the cell last, or else its printed hamlet."""
+        number, (y, x) = notation.read_era(era), divmod(self._cell(word), SPAN)
+        for building in reversed(self._buildings()):
+            top, left = divmod(building.anchor, SPAN)
+            if building.era == number and {y - top, x - left} <= set(range(building.size + 1)):
+                return building
+        if self.rules.map.split()[y][x] == "h":
+            return read_building(self.rules, self.players, f"{era} hamlet {word}")
+        about = {"cell": word.upper(), "era": ERA[number]}
+        raise InputError(say("Nothing stands on {cell} {era:in}.", **about))
+
+    def _swap(self, old: Building, new: Building) -> "Draft":
+        buildings = self._buildings()
+        if old in buildings:
+            buildings[buildings.index(old)] = new
+            return self._with(buildings)
+        return self._with([*buildings, new])
+
+    def _sound_state(self) -> State:
+        state, faults = lay_out(self.rules, self.players, self.setup)
+        if any(fault.building for fault in faults):
+            raise InputError(say("The ripple needs a board that follows the rules. Mend it first."))
+        return state
+
+    def _put(self, building: Building, with_ripple: bool) -> "Draft":
+        plain = self._with([*self._buildings(), building])
+        if not with_ripple or building.era == REASON or building.printed:
+            return plain
+        state = self._sound_state()
+        # A tie that a civil building makes is for the ripple to settle. Other faults stop it.
+        faults = lay_out(plain.rules, plain.players, plain.setup)[1]
+        broken = any(f.building and not (f.stands and building.kind == CIVIL) for f in faults)
+        if broken or (building.kind != CIVIL and not state.supply[building.cubes[0], 0] > 0):
+            return plain
+        state.turn[0] = building.cubes[0] if building.cubes else state.turn[0]
+        move = moves.encode(Verb.BUILD, building.era, building.kind, building.size, building.anchor)
+        ripple.begin(state, ONLY, np.array([move]))
+        state.stage[0] = Stage.PAYING
+        ripple.carry_on(state, ONLY, None)
+        while asked := position.question(state):
+            actions.step(state, ONLY, np.array(asked.options[:1]), None)
+        return self.with_setup({"buildings": view.snapshot(state)["buildings"]})
+
+    def _remove(self, building: Building, with_ripple: bool) -> "Draft":
+        if building.printed and not building.cubes:
+            raise InputError(say("A printed hamlet is part of the map. Paint over it."))
+        buildings, eras = self._buildings(), []
+        buildings.remove(building)
+        state, faults = lay_out(self.rules, self.players, self.setup)
+        stray = any(fault.building == building and not fault.stands for fault in faults)
+        if with_ripple and building.era != REASON and not stray:
+            twins = settle.twins(state, building.era, ONLY, np.array([building.anchor]))
+            eras = [era for era, stands in twins.items() if stands[0]]
+        return self._with(
+            [b for b in buildings if b.era not in eras or b.anchor != building.anchor]
+        )
+
+    def _paint(self, cell: int, terrain: str) -> "Draft":
+        if terrain not in _SIGNS:
+            raise InputError(f"{shown(terrain)} is no terrain. {suggest(terrain, _SIGNS)}")
+        rows = [list(row) for row in self.rules.map.split()]
+        rows[cell // SPAN][cell % SPAN] = _SIGNS[terrain]
+        return self._on_map(["".join(row) for row in rows])
+
+    def _resize(self, width: int, height: int) -> "Draft":
+        """Buildings that no longer fit are taken off."""
+        rows = [*self.rules.map.split(), *[""] * height][:height]
+        fitting = self._with(
+            [
+                building
+                for building in self._buildings()
+                if building.anchor // SPAN + building.size < height
+                and building.anchor % SPAN + building.size < width
+            ]
+        )
+        return fitting._on_map([row.ljust(width, ".")[:width] for row in rows])
+
+    def _on_map(self, rows: list[str]) -> "Draft":
+        return replace(self, rules=Rules.read({**self.rules.written(), "map": "\n".join(rows)}))
+
+
+def _side(name: str, word: str) -> int:
+    number = int(word) if word.isascii() and word.isdigit() and len(word) < 9 else word
+    return whole_number(name, number, MIN_SIDE, SPAN)
+
+
+def _mark(state: State, building: Building, stands: bool) -> Json:
+    return {"era": ERAS[building.era], "stray": not stands, **view.drawn(state, building)}

@@ -1,0 +1,179 @@
+"""One position as plain data: the public snapshot, and the view that boards and figures draw."""
+
+from functools import reduce
+from operator import and_
+
+import numpy as np
+
+from timesim.engine.batch import ONLY
+from timesim.engine.contract import Json
+from timesim.games.khronos.grid import planes
+from timesim.games.khronos.rules import board, domains, legal, moves, scoring
+from timesim.games.khronos.rules.choices import ACTIONS
+from timesim.games.khronos.rules.legal import Mover
+from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.terms import (
+    CIVIL,
+    ERAS,
+    KINDS,
+    REASON,
+    SPAN,
+    TILE_BY_NAME,
+    TILES,
+    Verb,
+    column_name,
+)
+from timesim.games.khronos.text import notation, position, words
+from timesim.games.khronos.text.position import Building, Question
+from timesim.language.english import player_name
+from timesim.language.phrases import sentence
+
+
+def snapshot(state: State) -> Json:
+    listed = [b for era in range(len(ERAS)) for b in position.buildings(state, era)]
+    return {
+        **_standing(state),
+        "buildings": [str(b) for b in listed if b.cubes or not b.printed],
+    }
+
+
+def _standing(state: State) -> Json:
+    """The snapshot but for its buildings."""
+    over, asked = bool(state.over[0]), position.question(state)
+    players = np.arange(state.tables.players)
+    winners = np.flatnonzero(scoring.winners(state)[:, 0] & over)
+    pending = {}
+    if asked:
+        pending = {"player": player_name(asked.player), "options": position.option_texts(asked)}
+    return {
+        "game": "khronos",
+        "over": over,
+        "winners": [player_name(player) for player in winners.tolist()],
+        "turn": "" if over else player_name(int(state.turn[0])),
+        "pending": pending,
+        "round": int(state.round[0]),
+        "coins": state.coins[:, 0].tolist(),
+        "hands": [notation.card_names(hand) for hand in state.hands[..., 0].T.tolist()],
+        "pawns": [[ERAS[era] for era in eras] for eras in state.pawns[..., 0].T.tolist()],
+        "income": scoring.income(state, players * 0, players).sum(axis=0).tolist(),
+    }
+
+
+def view(state: State) -> Json:
+    tables, rules, asked = state.tables, state.tables.rules, position.question(state)
+    mover = Mover.of(state, ONLY)
+    free = not asked and not state.over[0]
+    return {
+        **_standing(state),
+        "map": rules.map.split(),
+        "columns": [column_name(column) for column in range(tables.width)],
+        "rounds": rules.rounds,
+        "incomeRounds": [r for r in sorted(set(rules.income_rounds)) if r <= rules.rounds],
+        "supply": state.supply[:, 0].tolist(),
+        "costs": {
+            "exchange": rules.exchange_cost,
+            "travel": rules.travel_cost,
+            "demolish": rules.demolish_cost,
+            "forest": rules.surcharges(tables.players)["f"],
+            "mountain": rules.surcharges(tables.players)["m"],
+        },
+        "keepCards": rules.keep_cards,
+        "mayExchange": free and all(met[0] for met in legal.exchange_needs(mover).values()),
+        "mayTravel": free and all(met[0] for met in legal.travel_needs(mover).values()),
+        "eras": [_era(mover, era) for era in range(len(ERAS))],
+        "tiles": [
+            {
+                "name": name,
+                "label": sentence(str(words.TILE[kind][size])),
+                "price": words.cards_of(kind, int(tables.values[kind, size])),
+                "kind": KINDS[kind],
+                "side": size + 1,
+                "value": int(tables.values[kind, size]),
+                "stock": int(state.stock[kind, size, 0]),
+            }
+            for name, (kind, size) in TILE_BY_NAME.items()
+        ],
+        "cardNames": {name: f"{kind:card}" for name, kind in zip(KINDS, words.KIND, strict=True)},
+        "kinds": list(KINDS),
+        "sites": _sites(mover) if free else [],
+        "question": _question(asked) if asked else None,
+    }
+
+
+def _era(mover: Mover, era: int) -> Json:
+    state = mover.state
+    occupied = board.occupied(state, era, ONLY)
+    games, domain = domains.reaching(state, occupied, occupied)
+    controls = scoring.controllers(state, era, games, domain).T.tolist()
+    worth = scoring.worth(state, era, games, domain).tolist()
+    index, cell = planes.members(domain)
+    cells: list[list[list[int]]] = [[] for _ in worth]
+    for number, found in zip(index.tolist(), cell.tolist(), strict=True):
+        cells[number].append(xy(found))
+    return {
+        "name": ERAS[era],
+        "label": str(words.ERA[era]),
+        "towards": f"{words.ERA[era]:to}",
+        "cardsLeft": 0 if state.over[0] else int(min(mover.allowance[era, 0], mover.held[0])),
+        "buildings": [drawn(state, b) for b in position.buildings(state, era)],
+        "domains": [
+            {"cells": area, "controllers": [p for p, yes in enumerate(who) if yes], "worth": pays}
+            for area, who, pays in zip(cells, controls, worth, strict=True)
+        ],
+    }
+
+
+def xy(cell: int) -> list[int]:
+    return [cell % SPAN, cell // SPAN]
+
+
+def _tile(kind: int, size: int, anchor: int) -> Json:
+    x, y = xy(anchor)
+    return {"tile": TILES[kind][size], "kind": KINDS[kind], "side": size + 1, "x": x, "y": y}
+
+
+def drawn(state: State, building: Building) -> Json:
+    room = 0
+    if building.ruin:
+        room = state.tables.restore_cubes[building.size]
+    elif building.era == REASON and building.kind == CIVIL:
+        room = state.tables.values[CIVIL, building.size]
+    return {
+        **_tile(building.kind, building.size, building.anchor),
+        "label": sentence(str(building.phrase)),
+        "ruin": building.ruin,
+        "printed": building.printed,
+        "cubes": list(building.cubes),
+        "room": int(room),
+    }
+
+
+def _sites(mover: Mover) -> list[Json]:
+    """Where each verb and tile may go: one number per row, with a bit per column."""
+    found = []
+    for action in (action for actions in ACTIONS for action in actions):
+        if not all(met[0] for met in legal.needs(mover, action).values()):
+            continue
+        allowed = reduce(and_, legal.sites(mover, ONLY, action).values())
+        if allowed.any():
+            named = action.verb in (Verb.BUILD, Verb.UPGRADE)
+            found.append(
+                {
+                    "verb": action.verb.name.lower(),
+                    "era": ERAS[action.era],
+                    "tile": TILES[action.kind][action.size] if named else "",
+                    "rows": allowed[:, 0].tolist(),
+                }
+            )
+    return found
+
+
+def _question(asked: Question) -> Json:
+    on_board = asked.verb in (Verb.SHRINK, Verb.PLACE)
+    return {
+        "verb": asked.verb.name.lower(),
+        "era": ERAS[asked.era],
+        "text": asked.text,
+        "tile": _tile(*asked.tile) if asked.tile else None,
+        "cells": [xy(moves.cell_of(move)) for move in asked.options] if on_board else [],
+    }

@@ -1,0 +1,43 @@
+"""Khronos on the workbench."""
+
+from collections.abc import Collection
+
+from timesim.engine.contract import Json
+from timesim.engine.moment import Moment
+from timesim.games.khronos.terms import NO_QUESTION
+from timesim.games.khronos.text.explanations import explain
+from timesim.games.khronos.ui.sandbox import Draft
+from timesim.language import sayable
+from timesim.language.english import player_name
+
+__all__ = ["LABELS", "STAKE", "conceal", "draft", "explain", "measures", "midway"]
+
+STAKE = "income"
+LABELS = {
+    "winners": sayable("Winners"),
+    "coins": sayable("Coins"),
+    "income": sayable("Income"),
+    "buildings": sayable("Buildings"),
+    "round": sayable("Round"),
+    "turn": sayable("Turn"),
+    "pawns": sayable("Pawns"),
+    "hands": sayable("Hands"),
+}
+draft = Draft.of
+
+
+def midway(moment: Moment) -> bool:
+    return bool(moment.state.question[0] != NO_QUESTION)
+
+
+def measures(snapshot: Json) -> Json:
+    return {}
+
+
+def conceal(view: Json, shown: Collection[int]) -> Json:
+    hands = [
+        hand if seat in shown else ["hidden"] * len(hand) for seat, hand in enumerate(view["hands"])
+    ]
+    # Where the mover may build tells what the mover holds.
+    sites = view["sites"] if view["turn"] in map(player_name, shown) else []
+    return {**view, "hands": hands, "sites": sites}

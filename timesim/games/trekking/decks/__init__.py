@@ -1,0 +1,1 @@
+"""Tables of cards and itineraries, as designers and teachers write them."""

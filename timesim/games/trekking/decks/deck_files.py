@@ -1,0 +1,151 @@
+"""Workbooks for a teacher: an empty one to fill in, and a completed deck."""
+
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from timesim.formats import workbooks
+from timesim.games.trekking.decks import content
+from timesim.games.trekking.decks.card_rows import CARD_COLUMNS, MAX_DAYS
+from timesim.games.trekking.decks.content import Card
+from timesim.games.trekking.terms import MAX_HOURS
+
+_ROWS = 250  # that are ruled; more may follow
+#: The reader knows these headers, so they are data and stay out of the catalogues.
+_WORDS: dict[str, dict[str, Any]] = {
+    "en": {
+        "sheets": ("Events", "Help"),
+        "heading": "Our trek through history",
+        "lead": "One event a row. Title and year are enough; Timesim fills in the grey columns.",
+        "header": ("Title", "Year", "Note", "Day", "Hours", "Rewards"),
+        "help": (
+            "What the card says: Land on the Moon with Apollo 11",
+            "One year: 1969, 44 BCE, -44 or c. 2560 BC. For a period, choose one of its years.",
+            "A sentence about the event, if you like.",
+            "The day of the game on which the card turns up: 1, 2 or 3.",
+            "What the card costs, usually 1 to 5. If you give hours, give the rewards too.",
+            "Any of person, event, innovation, progress, wild, crystal. "
+            "One for each hour after the first is fair.",
+        ),
+        "size": "Twenty events are enough, since they are repeated to fill the days.",
+        "check": "To check the file:",
+        "play": "To play it:",
+    },
+    "de": {
+        "sheets": ("Ereignisse", "Hilfe"),
+        "heading": "Unsere Reise durch die Geschichte",
+        "lead": "Ein Ereignis pro Zeile. Titel und Jahr genügen; graue Spalten ergänzt Timesim.",
+        "header": ("Titel", "Jahr", "Notiz", "Tag", "Stunden", "Belohnungen"),
+        "help": (
+            "Was auf der Karte steht: Lande mit Apollo 11 auf dem Mond",
+            "Ein Jahr: 1969, 44 v. Chr., -44 oder um 2560 v. Chr. Bei Zeiträumen eines auswählen.",
+            "Ein Satz zum Ereignis, wenn gewünscht.",
+            "Der Spieltag, an dem die Karte erscheint: 1, 2 oder 3.",
+            "Was die Karte kostet, meist 1 bis 5. Wer Stunden angibt, gibt auch Belohnungen an.",
+            "Zur Wahl stehen Person, Ereignis, Innovation, Fortschritt, Joker, Kristall. "
+            "Fair ist eine für jede Stunde nach der ersten.",
+        ),
+        "size": "Zwanzig Ereignisse reichen, denn sie werden wiederholt, bis die Tage voll sind.",
+        "check": "Datei prüfen:",
+        "play": "Damit spielen:",
+    },
+    "it": {
+        "sheets": ("Eventi", "Guida"),
+        "heading": "Il nostro viaggio nella storia",
+        "lead": "Un evento per riga. Bastano titolo e anno; le colonne grigie le completa Timesim.",
+        "header": ("Titolo", "Anno", "Nota", "Giorno", "Ore", "Ricompense"),
+        "help": (
+            "Il testo della carta: Sbarca sulla Luna con l'Apollo 11",
+            "Un solo anno: 1969, 44 a.C., -44 o circa 2560 a.C. Per un periodo, sceglierne uno.",
+            "Una frase sull'evento, se si vuole.",
+            "Il giorno di gioco in cui esce la carta: 1, 2 o 3.",
+            "Il costo della carta, di solito da 1 a 5. Con le ore vanno date anche le ricompense.",
+            "A scelta tra persona, evento, innovazione, progresso, jolly, cristallo. "
+            "Una per ogni ora dopo la prima è una misura equa.",
+        ),
+        "size": "Bastano venti eventi, perché vengono ripetuti fino a riempire i giorni.",
+        "check": "Per controllare:",
+        "play": "Per giocare:",
+    },
+}
+_INK, _MUTED, _PALE = "1F4E5F", "6B7780", "F1F3F4"
+_LEFT = Alignment(horizontal="left")
+_LINE = Side("thin", "D5DADD")
+_RULED = Border(left=_LINE, right=_LINE, top=_LINE, bottom=_LINE)
+
+
+def template(language: str, file_name: str) -> bytes:
+    words, book = _WORDS[language], Workbook()
+    sheet = book.worksheets[0]
+    sheet.title = words["sheets"][0]
+    workbooks.put(sheet, [[words["heading"]], [words["lead"]], words["header"]])
+    sheet["A1"].font, sheet["A2"].font = _font(_INK, True, 16), _font(_MUTED)
+    sheet.row_dimensions[1].height, sheet.row_dimensions[2].height = 30, 24
+    sheet["A2"].alignment = Alignment(vertical="top")
+    _lay_out(sheet, 3, (44, 16, 36, 9, 10, 26), optional=3)
+    sheet.sheet_view.showGridLines = False
+    for row in sheet.iter_rows(min_row=4, max_row=3 + _ROWS, max_col=6):
+        for column, cell in enumerate(row, 1):
+            cell.border = _RULED
+            cell.alignment = _LEFT
+            if column in (1, 3, 6):
+                cell.number_format = "@"  # text, so that 9/11 is not made a date
+            if column > 3:
+                cell.fill = PatternFill("solid", _PALE)
+    for letter, most in (("D", MAX_DAYS), ("E", MAX_HOURS)):
+        check = DataValidation("whole", "1", str(most), operator="between", showErrorMessage=True)
+        check.add(f"{letter}4:{letter}{3 + _ROWS}")
+        sheet.add_data_validation(check)
+
+    guide = book.create_sheet(words["sheets"][1])
+    rows = [
+        *zip(words["header"], words["help"], strict=True),
+        ("", ""),
+        ("", words["size"]),
+        (words["check"], f'timesim deck check "{file_name}"'),
+        (words["play"], f'timesim serve "{file_name}"'),
+        ("Python:", f'timesim.new("trekking", cards_file="{file_name}")'),
+    ]
+    workbooks.put(guide, rows)
+    _set_up(guide, (18, 100))
+    guide.sheet_view.showGridLines = False
+    for number, (label, text) in enumerate(guide.iter_rows(), 1):
+        label.font = _font(_INK, True)
+        label.alignment = text.alignment = Alignment(vertical="center", wrap_text=True)
+        guide.row_dimensions[number].height = 32
+    return workbooks.packed(book)
+
+
+def completed(cards: list[Card]) -> bytes:
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title = "Cards"
+    header = [column.name for column in CARD_COLUMNS]
+    workbooks.put(sheet, [header, *map(content.card_cells, cards)])
+    _lay_out(sheet, 1, (30, 7, 9, 46, 8, 32, 14, 60), optional=len(header))
+    return workbooks.packed(book)
+
+
+def _font(colour: str, bold: bool = False, size: int = 11) -> Font:
+    return Font("Calibri", size, bold, color=colour)
+
+
+def _lay_out(sheet: Any, header_row: int, widths: tuple[int, ...], optional: int) -> None:
+    """`optional` is the first column with a grey header, from 0."""
+    _set_up(sheet, widths)
+    for i, cell in enumerate(sheet[header_row]):
+        cell.font = _font("FFFFFF", True)
+        cell.fill = PatternFill("solid", _INK if i < optional else _MUTED)
+        cell.alignment = Alignment(vertical="center")
+    sheet.row_dimensions[header_row].height = 22
+    sheet.freeze_panes = f"A{header_row + 1}"
+    sheet.print_title_rows = f"{header_row}:{header_row}"
+
+
+def _set_up(sheet: Any, widths: tuple[int, ...]) -> None:
+    for letter, width in zip("ABCDEFGH", widths, strict=False):
+        sheet.column_dimensions[letter].width = width
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True

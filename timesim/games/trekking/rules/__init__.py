@@ -1,0 +1,1 @@
+"""The rules of Trekking Through History, over batches of games."""

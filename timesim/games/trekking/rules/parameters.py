@@ -1,0 +1,104 @@
+"""Every parameter of Trekking Through History, with its meaning and the source of its default."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, ValidationInfo
+
+from timesim.engine.parameters import EXACT, Model, between, parameter
+from timesim.games.trekking.decks import content, spelling
+from timesim.games.trekking.decks.card_rows import MAX_DAYS
+from timesim.games.trekking.decks.content import MAX_ITINERARIES, MAX_POINTS
+from timesim.games.trekking.decks.filling import Filled
+from timesim.games.trekking.terms import MAX_HOURS
+
+MAX_SLOTS = 20
+MAX_AMOUNT = 10_000
+MAX_TREK_POINTS = 1000
+MAX_GAME_HOURS = 1200  # a game's history grows with their square
+
+
+def _data(name: str) -> str:
+    return (Path(__file__).parents[1] / f"data/{name}.csv").read_text(encoding="utf-8")
+
+
+def _cards(table: object, info: ValidationInfo) -> str:
+    length = {name: info.data[name] for name in ("days", "day_hours") if name in info.data}
+    cards, filled = content.read_deck(table, **length)
+    if info.context is not None:
+        info.context["filled"] = filled
+    return content.write_cards(cards)
+
+
+def _short_enough(hours: int, info: ValidationInfo) -> int:
+    if (days := info.data.get("days", 1)) * hours > MAX_GAME_HOURS:
+        raise ValueError(
+            f"{days} days of {hours} hours are more than the limit of {MAX_GAME_HOURS:,} hours."
+        )
+    return hours
+
+
+Points = Annotated[int, between(-MAX_POINTS, MAX_POINTS)]
+Amount = Annotated[int, between(0, MAX_AMOUNT)]
+Hours = Annotated[int, between(1, MAX_HOURS)]
+Rewards = Annotated[str, AfterValidator(lambda text: " ".join(spelling.rewards(text)))]
+# A table is kept as plain CSV text wherever it came from, so that a saved game holds it.
+Cards = Annotated[str, BeforeValidator(_cards)]
+Itineraries = Annotated[
+    str, BeforeValidator(lambda t: content.write_itineraries(content.read_itineraries(t)))
+]
+
+
+class Rules(Model):
+    """The parameters of one game of Trekking Through History."""
+
+    # These two come first, since a deck is completed to suit them.
+    days: Annotated[int, between(1, MAX_DAYS)] = parameter(3, "stated", "Days in a game.")
+    day_hours: Annotated[Hours, AfterValidator(_short_enough)] = parameter(
+        12, "stated", "Hours in a day."
+    )
+    cards: Cards = parameter(
+        _data("cards"), "published", "The cards, as CSV text. Their number is published."
+    )
+    cards_file: None = parameter(None, "stated", "A CSV or XLSX file to read `cards` from.")
+    itineraries: Itineraries = parameter(
+        _data("itineraries"),
+        "published",
+        "The itineraries, as CSV text. Their number is published.",
+    )
+    itineraries_file: None = parameter(
+        None, "stated", "A CSV or XLSX file to read `itineraries` from."
+    )
+    plans_dealt: Annotated[int, between(1, MAX_ITINERARIES)] = parameter(
+        4, "published", "Itineraries dealt to each player; at least `days`."
+    )
+    slot_rewards: Annotated[tuple[Rewards, ...], Field(max_length=MAX_SLOTS)] = parameter(
+        ("person", "event", "innovation", "progress", "crystal"),
+        "assumed",
+        "What each display slot adds, from the left. It also sets the number of slots.",
+    )
+    deck_reward: Rewards = parameter("", "assumed", "What taking the top of the deck adds.")
+    start_crystals: Amount = parameter(1, "assumed", "Crystals that each player starts with.")
+    ancestors: Amount = parameter(12, "published", "Ancestors, for all players and the whole game.")
+    ancestor_hours: Hours = parameter(3, "assumed", "What an ancestor costs.")
+    ancestor_reward: Rewards = parameter("wild", "assumed", "What an ancestor gives.")
+    punctuality: Points = parameter(3, "stated", "Points for landing exactly on the day's end.")
+    crystal_points: Points = parameter(1, "stated", "Points for each crystal left at the end.")
+    trek_points: Annotated[tuple[Points, ...], Field(min_length=1, max_length=MAX_TREK_POINTS)] = (
+        parameter(
+            (-3, 0, 2, 4, 7, 10, 15, 18, 21, 30), "stated", "Points for a trek of 1, 2, 3… cards."
+        )
+    )
+    trek_extra: Points = parameter(3, "stated", "Points for each card beyond that table.")
+    equal_years_continue: Annotated[bool, EXACT] = parameter(
+        True, "ruling", "A card of the same year as the last one continues the trek."
+    )
+
+    _filled: Filled = PrivateAttr(default_factory=Filled)
+
+    def model_post_init(self, context: Any) -> None:
+        if context and "filled" in context:
+            self._filled = context["filled"]
+
+    def remarks(self) -> list[str]:
+        return self._filled.remarks()

@@ -1,0 +1,134 @@
+"""A start position that a user describes: what it may say, and what makes it impossible."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from timesim.engine.parameters import EXACT, Model, between
+from timesim.errors import InputError, abridged, shown, suggest
+from timesim.games.trekking.decks.card_rows import MAX_DAYS
+from timesim.games.trekking.rules import scoring
+from timesim.games.trekking.rules.parameters import Amount
+from timesim.games.trekking.rules.tables import Tables
+from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, GAP, NO_PLAN
+from timesim.language.english import player_name, player_names
+
+Name = Annotated[str, AfterValidator(lambda text: " ".join(text.lower().split()))]
+Names = tuple[Name, ...]
+Total = Annotated[int, between(-(10**9), 10**9)]
+_BY_PLAYER = ("clock", "crystals", "points", "punctual", "treks", "plans", "tokens", "unused")
+
+
+class Setup(Model):
+    """What differs from the usual start. Lists by player run from p1."""
+
+    shuffle: Annotated[bool, EXACT] | None = None
+    day: Annotated[int, between(1, MAX_DAYS)] | None = None
+    clock: tuple[Amount, ...] | None = None
+    order: Names | None = None
+    display: Names | None = None
+    deck: Name | None = None
+    ancestors: Amount | None = None
+    crystals: tuple[Annotated[int, between(0, 1_000_000)], ...] | None = None
+    points: tuple[Total, ...] | None = None
+    #: The part of `points` that came from punctuality.
+    punctual: tuple[Total, ...] | None = None
+    treks: tuple[tuple[Annotated[Names, Field(min_length=1)], ...], ...] | None = None
+    plans: Names | None = None
+    tokens: tuple[tuple[Amount, Amount, Amount, Amount], ...] | None = None
+    unused: tuple[Names, ...] | None = None
+
+    def taken(self) -> list[str]:
+        return [card for treks in self.treks or () for trek in treks for card in trek]
+
+
+class Position:
+    """A setup with numbers in place of names. Raises `InputError` if it breaks the rules."""
+
+    def __init__(self, tables: Tables, setup: Setup) -> None:
+        self.tables, self.setup, self.day = tables, setup, setup.day or 1
+        self._cards = {card.id.lower(): n for n, card in enumerate(tables.cards)} | {"": GAP}
+        self._plans = {plan.id.lower(): n for n, plan in enumerate(tables.plans)} | {"": NO_PLAN}
+        if problems := [*self._wrong_sizes(), *self._wrong_names()]:
+            raise InputError(*abridged(problems))
+
+        players, cards, plans = tables.players, self._cards, self._plans
+        self.treks = [[[cards[c] for c in trek] for trek in own] for own in setup.treks or ()]
+        self.display = None if setup.display is None else [cards[name] for name in setup.display]
+        self.top = None if setup.deck is None else cards[setup.deck]
+        self.plans = [plans[name] for name in setup.plans or [""] * players]
+        self.unused = setup.unused and [sorted(plans[name] for name in own) for own in setup.unused]
+        #: By player, how many unused itineraries are left.
+        self.held = [tables.rules.plans_dealt - self.day + (p == NO_PLAN) for p in self.plans]
+        spare = tables.rules.ancestors - setup.taken().count(ANCESTOR)
+        self.ancestors = spare if setup.ancestors is None else setup.ancestors
+        if problems := [*self._impossible_cards(spare), *self._impossible_itineraries()]:
+            raise InputError(*abridged(problems))
+
+    def _wrong_sizes(self) -> Iterator[str]:
+        setup, tables, rules = self.setup, self.tables, self.tables.rules
+        yield from setup.by_player(tables.players, *_BY_PLAYER)
+        if max(setup.clock or [0]) > rules.day_hours:
+            yield f"setup.clock: a day has only {rules.day_hours} hours."
+        if self.day > rules.days:
+            yield f"setup.day: is {self.day}, but the last day is {rules.days}."
+        if setup.order is not None and sorted(setup.order) != player_names(tables.players):
+            yield "setup.order: must name each player once."
+        if setup.display is not None and len(setup.display) != tables.slots:
+            yield f"setup.display: needs an entry for each of the {tables.slots} slots."
+        if setup.deck is not None and setup.display is None:
+            yield "setup.deck: needs a display beside it."
+        if rules.plans_dealt < rules.days:
+            dealt, days = rules.plans_dealt, rules.days
+            yield f"rules.plans_dealt: is {dealt}, but each of {days} days takes one."
+        if (needed := tables.players * rules.plans_dealt) > len(tables.plans):
+            yield (
+                f"rules.itineraries: has {len(tables.plans)}, but dealing {rules.plans_dealt} to "
+                f"each of {tables.players} players takes {needed}."
+            )
+
+    def _wrong_names(self) -> Iterator[str]:
+        setup = self.setup
+        cards = {"treks": setup.taken(), "display": setup.display, "deck": [setup.deck or ""]}
+        plans = {"plans": setup.plans, "unused": [n for own in setup.unused or () for n in own]}
+        for what, known, places in (
+            ("card", self._cards, cards),
+            ("itinerary", self._plans, plans),
+        ):
+            used: Counter[str] = Counter()
+            for key, names in places.items():
+                for name in names or ():
+                    used[name] += 1
+                    if name not in known or (not name and key in ("treks", "unused")):
+                        yield f"setup.{key}: {shown(name)} is no {what}. {suggest(name, known)}"
+                        return  # looking for near matches is slow
+                    if used[name] == 2 and name and (name, what) != (ANCESTOR, "card"):
+                        yield f"setup.{key}: {shown(name)} is used twice."
+
+    def _impossible_cards(self, spare: int) -> Iterator[str]:
+        tables = self.tables
+        if not 0 <= self.ancestors <= spare:
+            yield f"setup.ancestors: treks included, the rules have only {tables.rules.ancestors}."
+        for card in (*(self.display or ()), self.top):
+            if card not in (None, GAP) and tables.cards[card or 0].day != self.day:
+                yield f"setup.display: {shown(tables.cards[card or 0].id)} is not today's."
+        for trek in (trek for own in self.treks for trek in own):
+            year = ANY_YEAR
+            for card in trek:
+                name = shown(tables.cards[card].id)
+                if tables.cards[card].day > self.day:
+                    yield f"setup.treks: {name} belongs to a later day."
+                if not scoring.continues(tables, np.array([card]), np.array([year]))[0]:
+                    yield f"setup.treks: {name} cannot follow the card before it."
+                year = year if card == tables.ancestor else tables.cards[card].year
+
+    def _impossible_itineraries(self) -> Iterator[str]:
+        for seat, plan in enumerate(self.plans):
+            room = self.tables.spaces[:, plan] * (plan != NO_PLAN)
+            if self.setup.tokens and (np.array(self.setup.tokens[seat]) > room).any():
+                yield f"setup.tokens: {player_name(seat)}'s itinerary has room for {room.tolist()}."
+            if self.unused and len(self.unused[seat]) != self.held[seat]:
+                yield f"setup.unused: {player_name(seat)} must have {self.held[seat]} today."

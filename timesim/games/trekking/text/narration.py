@@ -1,0 +1,93 @@
+"""Recorded events as sentences."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from timesim.engine.events import Step
+from timesim.games.trekking.rules.tables import Tables
+from timesim.games.trekking.terms import ANCESTOR, COLUMNS
+from timesim.games.trekking.text import notation, words
+from timesim.games.trekking.text.words import crystals, hours, points
+from timesim.language import say, say_number, translated
+from timesim.language.english import player_name
+from timesim.language.phrases import Listing, cards, game_over
+
+Facts = dict[str, Any]
+
+
+def narrate(tables: Tables, kind: str, numbers: Mapping[str, Any]) -> Step:
+    facts = dict(numbers)
+    if "player" in facts:
+        facts["player"] = player_name(facts["player"])
+    if "plan" in facts:
+        facts["plan"] = tables.plans[facts["plan"]].id
+    if "card" in facts:
+        card = tables.cards[facts["card"]]
+        date = "" if card.id == ANCESTOR else words.year(card.year, card.approximate)
+        source = notation.sources(tables)[facts["source"]]
+        facts |= {"card": card.id, "title": words.title(card), "date": date, "source": source}
+    for name in facts.keys() & {"placed", "lost"}:
+        facts[name] = [c for c, n in zip(COLUMNS, facts[name], strict=True) for _ in range(n)]
+    if "winners" in facts:
+        facts["winners"] = [player_name(p) for p, won in enumerate(facts["winners"]) if won]
+    return Step(kind, _SENTENCES[kind](facts), facts)
+
+
+def _took(f: Facts) -> str:
+    card = say("an ancestor")
+    if f["date"]:
+        card = say("“{title}” ({date})", title=f["title"] or f["card"], date=f["date"])
+    price = Listing([hours(f["hours"]), *([crystals(f["spent"])] if f["spent"] else [])])
+    deed = say("{who} takes {card} for {price}", who=f["player"], card=card, price=price)
+    if f["crystals"]:
+        deed = say("{deed}, and gains {crystals}", deed=deed, crystals=crystals(f["crystals"]))
+    return f"{deed}. " + say("The watch moves to {hour}.", hour=f["hour"])
+
+
+def _tokens(f: Facts) -> str:
+    parts = []
+    if f["placed"]:
+        tokens = Listing(map(translated, f["placed"]))
+        deed = say("The itinerary gains {tokens}", tokens=tokens)
+        if f["wild"]:
+            deed = say("A wild token goes to {column}", column=tokens)
+        amounts = ((points, f["points"]), (crystals, f["crystals"]))
+        if prizes := [written(amount) for written, amount in amounts if amount]:
+            deed = say("{deed}, which pays {prizes}", deed=deed, prizes=Listing(prizes))
+        parts.append(f"{deed}.")
+    if f["lost"]:
+        lost = Listing(map(translated, f["lost"]))
+        parts.append(say("There is no room for {tokens}.", tokens=lost))
+    return " ".join(parts)
+
+
+def _trek(f: Facts) -> str:
+    if f["length"] == 1:
+        return say("The card begins a new trek.")
+    about = {"cards": cards(f["length"]), "points": points(f["points"])}
+    return say("The trek grows to {cards}, worth {points}.", **about)
+
+
+_SENTENCES: dict[str, Callable[[Facts], str]] = {
+    "planned": lambda f: say(
+        "{who} follows the itinerary “{plan}”.", who=f["player"], plan=words.content(f["plan"])
+    ),
+    "took": _took,
+    "punctual": lambda f: say("That is punctual, for {points}.", points=points(f["points"])),
+    "tokens": _tokens,
+    "wasted": lambda f: say_number(
+        "The itinerary has no room for {n} wild token.",
+        "The itinerary has no room for {n} wild tokens.",
+        f["number"],
+    ),
+    "closed": lambda f: say(
+        "The card cannot follow {year}, so the trek closes with {cards} and {points}.",
+        year=words.year(f["year"]),
+        cards=cards(f["length"]),
+        points=points(f["points"]),
+    ),
+    "trek": _trek,
+    "waited": lambda f: say("No card is left, so {who} waits for the day's end.", who=f["player"]),
+    "day": lambda f: say("Day {day} begins.", day=f["day"]),
+    "over": lambda f: game_over(f["winners"], points(f["score"])),
+}

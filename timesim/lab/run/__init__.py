@@ -1,0 +1,1 @@
+"""Playing many games: matches, and the workers that they are spread over."""

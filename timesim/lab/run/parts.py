@@ -1,0 +1,72 @@
+"""What is kept of a run of consecutive games."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from timesim.engine.batch import Array, Mask
+from timesim.language.english import player_names
+
+#: Tallies count in sixtieths, which makes any share of a win whole. Sums of whole numbers do
+#: not depend on how the games were split into parts.
+UNIT = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    scores: Array  # [game, player]
+    winners: Array  # [game, player]
+    decisions: Array  # [game]
+    moves: Array | None = None  # [move] game after game; not kept where a seed gives them cheaply
+    columns: dict[str, Array] = field(default_factory=dict)  # each [game]; none if not measured
+    tallies: dict[str, Array] = field(default_factory=dict)  # each [games, sum, squares; item]
+
+    def __len__(self) -> int:
+        return len(self.decisions)
+
+    @property
+    def shares(self) -> Array:
+        """[game, player] each one's part of the win."""
+        shares: Array = self.winners / self.winners.sum(axis=1, keepdims=True)
+        return shares
+
+    def basics(self) -> dict[str, Array]:
+        """[game] by metric: what needs no watching."""
+        seats, ranked = player_names(self.scores.shape[1]), np.sort(self.scores, axis=1)
+        return {
+            **{f"win_rate_{p}": won for p, won in zip(seats, self.shares.T, strict=True)},
+            **{f"mean_score_{p}": score for p, score in zip(seats, self.scores.T, strict=True)},
+            "mean_score": self.scores.mean(axis=1),
+            "margin": ranked[:, -1] - ranked[:, -2],
+            "shared_win_rate": self.winners.sum(axis=1) > 1,
+            "length": self.decisions,
+        }
+
+    def moves_of(self, games: range) -> Array | None:
+        if self.moves is None:
+            return None
+        return self.moves[self.decisions[: games.start].sum() : self.decisions[: games.stop].sum()]
+
+
+def joined(parts: Sequence[Part]) -> Part:
+    first = parts[0]
+    moves = [part.moves for part in parts if part.moves is not None]
+    return Part(
+        np.concatenate([part.scores for part in parts]),
+        np.concatenate([part.winners for part in parts]),
+        np.concatenate([part.decisions for part in parts]),
+        np.concatenate(moves) if moves else None,
+        {name: np.concatenate([part.columns[name] for part in parts]) for name in first.columns},
+        {name: np.sum([part.tallies[name] for part in parts], axis=0) for name in first.tallies},
+    )
+
+
+def tally(values: Array, counted: Mask | None = None) -> Array:
+    """The sums behind a mean per item, from [item, game] values of which only some may count."""
+    counted = np.ones(values.shape, bool) if counted is None else counted
+    if values.dtype == bool:
+        hits = (values & counted).sum(axis=1, dtype=np.int64)
+        return np.stack([counted.sum(axis=1), hits * UNIT, hits * UNIT**2])
+    units = np.rint(values * float(UNIT)).astype(np.int64) * counted
+    return np.stack([counted.sum(axis=1), units.sum(axis=1), (units * units).sum(axis=1)])

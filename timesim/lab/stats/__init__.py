@@ -1,0 +1,1 @@
+"""From per-game numbers to estimates, intervals and verdicts."""

@@ -1,0 +1,180 @@
+"""Bots against each other, with the seats rotated."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, combinations_with_replacement
+from math import comb
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from timesim import bots as bot_library
+from timesim.bots import Bot, Player
+from timesim.bots.function import Function
+from timesim.engine.batch import Array
+from timesim.errors import InputError, shown
+from timesim.lab.run.request import Problems, Request, labelled, within_limits
+from timesim.lab.stats import tables, verdicts
+from timesim.lab.stats.intervals import ALPHA, Sample, holm
+from timesim.lab.studies import comparisons
+from timesim.lab.studies.designs import Design, Variants
+from timesim.language import say
+
+
+class Tournament(Variants):
+    """The outcome of `tournament`."""
+
+    _kind = "tournament"
+
+    @cached_property
+    def _by_deal(self) -> dict[tuple[str, str], Array]:
+        """[win or score, deal] by (bot, opponent); "" stands for any opponent.
+
+        All seatings share their deals, so a deal and not a game is one observation.
+        """
+        taken = defaultdict(list)
+        for lineup, results in zip(self._notes["lineups"], self._results.values(), strict=True):
+            outcomes = np.stack([results._part.shares.T, results.scores.T], axis=1)
+            for name, outcome in zip(lineup, outcomes, strict=True):
+                for opponent in {"", *lineup} - {name}:
+                    taken[name, opponent].append(outcome)
+        return {key: np.mean(outcomes, axis=0) for key, outcomes in taken.items()}
+
+    @property
+    def ranking(self) -> list[str]:
+        """The bots' names, from the highest win rate down."""
+        return sorted(self._notes["entrants"], key=lambda name: -self._wins(name).mean())
+
+    def _wins(self, name: str, opponent: str = "") -> Array:
+        wins: Array = self._by_deal[name, opponent][0]
+        return wins
+
+    def _rate(self, name: str, opponent: str = "") -> tuple[Any, ...]:
+        return Sample.of(self._wins(name, opponent)).interval(share=True)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """By bot, best first, and metric: its `win_rate` and `mean_score` over all its seats."""
+        rows = {}
+        for name in self.ranking:
+            rows[name, "win_rate"] = self._rate(name)
+            rows[name, "mean_score"] = Sample.of(self._by_deal[name, ""][1]).interval()
+        return tables.intervals(rows, ["bot", "metric"])
+
+    @property
+    def pairings(self) -> pd.DataFrame:
+        """By bot and opponent: the bot's win rate at the tables that both sat at."""
+        names = self.ranking
+        rows = {(a, b): self._rate(a, b) for a in names for b in names if a != b}
+        return tables.intervals(rows, ["bot", "opponent"])
+
+    def _brief(self) -> pd.DataFrame:
+        return self.table.query("metric == 'win_rate'")
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        games = {label: pd.DataFrame(r._part.basics()) for label, r in self._results.items()}
+        stacked = pd.concat(games, names=["seating", "game"])
+        return {"table": self.table, "pairings": self.pairings, "games": stacked}
+
+    def _sentences(self) -> list[str]:
+        # The top two were picked from all pairs, so all pairs count for the correction.
+        names = self.ranking
+        gaps = [tables.paired(self._wins(a), self._wins(b)) for a, b in combinations(names, 2)]
+        fields = {
+            "first": names[0],
+            "second": names[1],
+            "rate": verdicts.span("win_rate", self._rate(names[0])),
+        }
+        if holm([gap.p_value() for gap in gaps])[0] < ALPHA:
+            text = say("{first} wins {rate} of its games, clearly more than {second}.", **fields)
+        else:
+            text = say("{first} wins {rate} of its games, within noise of {second}.", **fields)
+            text += " " + verdicts.to_settle(gaps[0].games_needed(tests=len(gaps)), self._games)
+        if len(names) < (seats := len(self._notes["lineups"][0])):
+            fair = verdicts.number("win_rate", 1 / seats)
+            text += " " + say(
+                "Bots took several seats at once, so this is per seat, "
+                "and an even share is {fair}.",
+                fair=fair,
+            )
+        return [text, comparisons.corrected()]
+
+
+@dataclass(frozen=True, repr=False)
+class _Entrant(Function):
+    """A function under the name that it was entered with, which its faults then carry."""
+
+    label: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.label
+
+
+def _entrants(given: object, request: Request, place: str) -> tuple[Any, dict[str, Bot]]:
+    problems, bots, match = Problems(), {}, None
+    with problems.noted():
+        match = request.check()
+    if isinstance(given, Mapping):
+        entries: list[tuple[str, Any]] = list(labelled(place, given, "{name: bot}").items())
+    elif isinstance(given, Sequence) and not isinstance(given, str):
+        entries = [("", player) for player in given]
+    else:
+        entries = []
+    if len(entries) < 2:
+        problems.lines.append(
+            f"{place}: needs a list or a dict of two or more, not {shown(given)}."
+        )
+    for label, player in entries if match else []:
+        with problems.noted(f"{label}: " if label else ""):
+            assert match
+            bot = bot_library.seat([player], match.engine)[0]
+            name = label or bot.name
+            if name in bots:
+                raise InputError(f"{place}: {shown(name)} is there twice. Name them in a dict.")
+            bots[name] = _Entrant(bot.function, name) if isinstance(bot, Function) else bot
+    problems.report()
+    return match, bots
+
+
+def design(request: Request, entrants: object, place: str = "bots") -> Design[Tournament]:
+    match, bots = _entrants(entrants, request, place)
+    names, seats = list(bots), match.engine.players
+    within_limits(place, comb(len(names), seats) * seats, request.games)
+    groups = list(combinations(names, seats)) or [
+        (*names, *extra) for extra in combinations_with_replacement(names, seats - len(names))
+    ]
+    rotations = (group[turn:] + group[:turn] for group in groups for turn in range(seats))
+    lineups = list(dict.fromkeys(rotations))
+    within_limits(place, len(lineups), request.games)
+    matches = {
+        " v ".join(lineup): replace(match, bots=tuple(bots[name] for name in lineup))
+        for lineup in lineups
+    }
+    if len(matches) < len(lineups):
+        raise InputError(f"{place}: names with ' v ' in them make two seatings read the same.")
+    notes = {"entrants": names, "lineups": [list(lineup) for lineup in lineups]}
+    return Design(Tournament, matches, request.games, notes, measured=False)
+
+
+def tournament(
+    game: str,
+    bots: Sequence[Player] | Mapping[str, Player],
+    players: int = 2,
+    games: int = 100,
+    seed: int | None = None,
+    workers: Any = 1,
+    *,
+    setup: Mapping[str, Any] | None = None,
+    progress: bool | None = None,
+    **rules: Any,
+) -> Tournament:
+    """Seat every group of bots in every rotation, and play the same `games` deals each time.
+
+    `bots` is a list, or a dict by name. With fewer bots than seats, some sit twice.
+    """
+    request = Request(game, players, games, "random", seed, rules, setup)
+    return design(request, bots).run(workers, progress)

@@ -1,0 +1,1 @@
+"""Agents that learn: self-play training, and environments for other libraries."""
