@@ -9,7 +9,7 @@ from typing import TypeVar
 from timesim.errors import InputError, shown
 from timesim.formats import sheets
 from timesim.formats.sheets import Column, Row
-from timesim.games.trekking.decks import spelling
+from timesim.games.trekking.decks import extras, spelling
 from timesim.games.trekking.decks.filling import Draft
 from timesim.games.trekking.terms import ANCESTOR, MAX_HOURS
 
@@ -61,8 +61,8 @@ def text(cell: str) -> str:
     return cell
 
 
-def drafts(rows: list[Row]) -> tuple[list[Draft], list[str]]:
-    """The cards, and the headers of the columns that hold something else."""
+def drafts(rows: list[Row]) -> tuple[list[Draft], list[str], dict[str, str]]:
+    """The cards, the headings of the unused columns, and those of the extras by their names."""
     header = rows[0].header
     if "day" in header.names and {"month", "monat", "mese"} & set(map(sheets.key, header.words)):
         raise InputError(
@@ -108,7 +108,13 @@ def drafts(rows: list[Row]) -> tuple[list[Draft], list[str]]:
                 name or None, day, year, title, hours, rewards if given else None, approximate, note
             )
         )
-    return cards, [shown(word) for word in unread if word]
+    numbers = extras.columns(rows, [word for word in unread if meanings[word] in ("", "era")])
+    names = {extras.identifier(heading): heading for heading in numbers}
+    for row, card in zip(rows, cards, strict=True):
+        card.extras = tuple(
+            (name, numbers[word].get(row.number, 0)) for name, word in names.items()
+        )
+    return cards, [word for word in header.words if word in unread.keys() - {"", *numbers}], names
 
 
 def _meanings(rows: list[Row]) -> dict[str, str]:

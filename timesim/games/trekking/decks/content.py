@@ -37,6 +37,8 @@ class Card:
     rewards: tuple[str, ...]
     approximate: bool = False
     note: str = ""
+    #: The further columns of whole numbers, by the names that formulas know them by.
+    extras: tuple[tuple[str, int], ...] = ()
 
 
 #: "" for no space, "o" for a plain one, "crystal", or points.
@@ -56,9 +58,9 @@ def read_deck(source: object, days: int = 3, day_hours: int = 12) -> tuple[list[
     def build(rows: list[Row]) -> tuple[list[Card], Filled]:
         if len(rows) > MAX_CARDS:
             raise InputError(f"has {len(rows):,} cards, but the limit is {MAX_CARDS:,}.")
-        drafts, unread = card_rows.drafts(rows)
+        drafts, unused, extras = card_rows.drafts(rows)
         cards, filled = filling.complete(drafts, days, day_hours, MAX_CARDS)
-        filled.unread = unread
+        filled.unused, filled.extras = unused, extras
         return [Card(**vars(card)) for card in cards], filled
 
     return sheets.read(source, CARD_COLUMNS, build)
@@ -68,14 +70,20 @@ def read_cards(source: object) -> list[Card]:
     return read_deck(source)[0]
 
 
+def card_headings(cards: list[Card]) -> list[str]:
+    extras = cards[0].extras if cards else ()
+    return [*(column.name for column in CARD_COLUMNS), *(name for name, _ in extras)]
+
+
 def card_cells(card: Card) -> tuple[str | int, ...]:
-    """A card's row, in the order of `CARD_COLUMNS`."""
+    """A card's row, in the order of `card_headings`."""
     rewards, approximate = " ".join(card.rewards), "yes" * card.approximate
-    return card.id, card.day, card.year, card.title, card.hours, rewards, approximate, card.note
+    cells = card.id, card.day, card.year, card.title, card.hours, rewards, approximate, card.note
+    return *cells, *(number for _, number in card.extras)
 
 
 def write_cards(cards: list[Card]) -> str:
-    return sheets.write([column.name for column in CARD_COLUMNS], map(card_cells, cards))
+    return sheets.write(card_headings(cards), map(card_cells, cards))
 
 
 def read_itineraries(source: object) -> list[Itinerary]:

@@ -8,7 +8,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from timesim.formats import workbooks
 from timesim.games.trekking.decks import content
-from timesim.games.trekking.decks.card_rows import CARD_COLUMNS, MAX_DAYS
+from timesim.games.trekking.decks.card_rows import MAX_DAYS
 from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.terms import MAX_HOURS
 
@@ -122,7 +122,7 @@ def completed(cards: list[Card]) -> bytes:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title = "Cards"
-    header = [column.name for column in CARD_COLUMNS]
+    header = content.card_headings(cards)
     workbooks.put(sheet, [header, *map(content.card_cells, cards)])
     _lay_out(sheet, 1, (30, 7, 9, 46, 8, 32, 14, 60), optional=len(header))
     return workbooks.packed(book)

@@ -6,9 +6,11 @@ A scenario may name such a table and go on with moves, so what comes out here ca
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import count, cycle, islice, pairwise
 
+from timesim.errors import shown
 from timesim.games.trekking.terms import ANCESTOR, COLUMNS, REWARDS
 from timesim.language import say, say_number
 
@@ -31,6 +33,7 @@ class Draft:
     rewards: tuple[str, ...] | None
     approximate: bool
     note: str
+    extras: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass
@@ -46,15 +49,17 @@ class Filled:
     unplayed: int = field(default=0, compare=False)
     short_days: list[int] = field(default_factory=list, compare=False)
     no_rewards: bool = field(default=False, compare=False)
-    unread: list[str] = field(default_factory=list, compare=False)  # headers
+    unused: list[str] = field(default_factory=list, compare=False)  # headings
+    #: The headings of the further columns of whole numbers, by their names in formulas.
+    extras: dict[str, str] = field(default_factory=dict, compare=False)
     #: Years of the common era that would be in order with their neighbours as BCE.
     stray_years: list[int] = field(default_factory=list, compare=False)
 
-    def remarks(self) -> list[str]:
-        """Nothing for a table that was complete."""
+    def remarks(self, read_by_formulas: Collection[str] = ()) -> list[str]:
+        """Nothing for a table that was complete, and whose every column is used."""
         if not (self.ids or self.days or self.carried_days or self.hours or self.rewards):
-            return []
-        return self.changes() + self.warnings()
+            return self._idle_columns(read_by_formulas)
+        return self.changes() + self.warnings(read_by_formulas)
 
     def changes(self) -> list[str]:
         sentences = (
@@ -90,7 +95,7 @@ class Filled:
         numbers = self.days, self.carried_days, self.hours, self.rewards, self.ids, self.repeats
         return [sentence for sentence, number in zip(sentences, numbers, strict=True) if number]
 
-    def warnings(self) -> list[str]:
+    def warnings(self, read_by_formulas: Collection[str] = ()) -> list[str]:
         found = []
         if self.unplayed:
             found.append(
@@ -114,8 +119,16 @@ class Filled:
         if self.stray_years:
             years = ", ".join(map(str, self.stray_years[:10]))
             found.append(say("Read as CE, though between years BCE: {years}.", years=years))
-        if self.unread:
-            found.append(say("These columns were not read: {names}.", names=", ".join(self.unread)))
+        return found + self._idle_columns(read_by_formulas)
+
+    def _idle_columns(self, read_by_formulas: Collection[str]) -> list[str]:
+        found = []
+        if unused := ", ".join(map(shown, self.unused)):
+            found.append(say("These columns were not read: {names}.", names=unused))
+        if idle := [
+            shown(word) for name, word in self.extras.items() if name not in read_by_formulas
+        ]:
+            found.append(say("No house rule uses these columns: {names}.", names=", ".join(idle)))
         return found
 
 
