@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Generic
 
-from joblib.externals.loky import ProcessPoolExecutor
-
 from timesim.lab.run import scheduling
 from timesim.lab.run.parts import Part
+from timesim.lab.run.pools import Processes
+from timesim.lab.run.workers import Workers
 from timesim.lab.studies.designs import Design, S
 
 
@@ -25,7 +25,7 @@ class Background(Generic[S]):
         on_end: Callable[[Exception | None], None],
     ) -> None:
         self._design, self._on_study, self._on_end = design, on_study, on_end
-        self._pool = ProcessPoolExecutor(1)
+        self._pool = Processes(1)
         self._lock, self._stopped = threading.RLock(), False
         self._thread = threading.Thread(target=self._run, name="timesim-study", daemon=True)
 
@@ -37,7 +37,7 @@ class Background(Generic[S]):
         with self._lock:
             if not self._stopped:
                 self._stopped = True
-                self._pool.shutdown(wait=False, kill_workers=True)
+                self._pool.stop()
 
     def wait(self, seconds: float | None = None) -> bool:
         self._thread.join(seconds)
@@ -48,7 +48,7 @@ class Background(Generic[S]):
         parts: list[list[Part]] = [[] for _ in design.matches]
         pace = scheduling.Pace(first=20, seconds=1.0, growth=3)
         try:
-            pool = scheduling.Workers(self._pool)
+            pool = Workers(self._pool)
             with closing(scheduling.stream(design.jobs, design.games, pool, pace=pace)) as run:
                 for number, part in run:
                     parts[number].append(part)

@@ -2,23 +2,27 @@
 
 import sys
 import time
-import warnings
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import accumulate
 from typing import Any, Protocol
 
-from timesim.engine.parameters import plain
-from timesim.errors import InputError, shown
+from timesim.errors import shown
+from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part
+from timesim.lab.run.workers import MAX_WORKERS as MAX_WORKERS
+from timesim.lab.run.workers import Workers as Workers
 
-MAX_WORKERS = 1024
-Task = tuple[int, Callable[..., Part], tuple[Any, ...]]  # the job's number, and a call
 Done = tuple[int, Part, float]  # the job's number, its games, and the seconds that they took
 
 
 class Playable(Protocol):
+    """Games that can be played in runs. It may also have `metrics`, a user's functions by name."""
+
+    @property
+    def match(self) -> Match: ...
+
     @property
     def batch_size(self) -> int: ...
 
@@ -41,84 +45,7 @@ class Pace:
             self.size = max(self.size, int(games * factor))
 
 
-class Workers:
-    """Who plays: this process, several through joblib, or whatever has `submit`, such as Dask."""
-
-    def __init__(self, workers: Any) -> None:
-        self._pool: Any = workers if hasattr(workers, "submit") else None
-        number = plain(workers)
-        if self._pool is not None:
-            self.size = max(sum(self._pool.nthreads().values()), 1) if self._is_dask else 1
-        elif type(number) is int and number == -1:
-            from joblib import cpu_count
-
-            self.size = cpu_count()
-        elif type(number) is int and 1 <= number <= MAX_WORKERS:
-            self.size = number
-        else:
-            raise InputError(
-                f"workers: must be a whole number from 1 to {MAX_WORKERS}, -1 for all cores, "
-                f"or a Dask Client, not {shown(workers)}."
-            )
-
-    @property
-    def cores(self) -> int:
-        """How many of this machine's it may use later, when a cluster may be gone."""
-        return self.size if self._pool is None else 1
-
-    @property
-    def _is_dask(self) -> bool:
-        return hasattr(self._pool, "nthreads")
-
-    def run(self, tasks: Iterable[Task], most: int) -> Generator[Done]:
-        """The outcomes of at most so many tasks, in order. Only a few are taken ahead."""
-        if self._pool is not None:
-            yield from self._submitted(tasks)
-        elif (size := min(self.size, most)) <= 1:
-            yield from map(_timed, tasks)
-        else:
-            from joblib import Parallel, delayed
-
-            parallel = Parallel(size, return_as="generator", batch_size=1, max_nbytes=None)
-            outcomes = parallel(map(delayed(_timed), tasks))
-            try:
-                for outcome in outcomes:  # noqa: UP028  (closed below, in silence)
-                    yield outcome
-            finally:
-                with warnings.catch_warnings(action="ignore"):
-                    outcomes.close()
-
-    def _submitted(self, tasks: Iterable[Task]) -> Iterator[Done]:
-        futures: deque[Any] = deque()
-        try:
-            for task in tasks:
-                call = _Call(task)
-                futures.append(
-                    self._pool.submit(call, **({"pure": False} if self._is_dask else {}))
-                )
-                if len(futures) >= (2 * self.size if self._is_dask else 1):
-                    yield futures[0].result()
-                    futures.popleft()
-            while futures:
-                yield futures[0].result()
-                futures.popleft()
-        finally:
-            for future in futures:
-                future.cancel()
-
-
-class _Call:
-    """A task in one piece. Dask would take a tuple with a function in it for part of a graph."""
-
-    def __init__(self, task: Task) -> None:
-        self.task = task
-
-    def __call__(self) -> Done:
-        return _timed(self.task)
-
-
-def _timed(task: Task) -> Done:
-    number, play, arguments = task
+def _timed(number: int, play: Callable[..., Part], arguments: tuple[Any, ...]) -> Done:
     began = time.perf_counter()
     return number, play(*arguments), time.perf_counter() - began
 
@@ -134,10 +61,10 @@ def stream(
     reached = list(done or [0] * len(jobs))
     most = min(job.batch_size for job in jobs)
     pace = pace or (Pace(most) if all(job.quick for job in jobs) else Pace())
-    lanes = -(-pool.size // len(jobs))  # runs of one job that are played at the same time
 
-    def tasks() -> Iterator[Task]:
+    def calls() -> Iterator[Callable[[], Done]]:
         while (start := min(reached)) < games:
+            lanes = -(-pool.size // len(jobs))  # runs of one job that are played at the same time
             ahead = min((n for n in reached if n > start), default=games)
             left = ahead - start
             runs = max(round(left / pace.size / lanes), -(-left // (most * lanes))) * lanes
@@ -147,12 +74,18 @@ def stream(
                 for number, job in enumerate(jobs):
                     if reached[number] == deals.start:
                         reached[number] = deals.stop
-                        yield number, *job.task(deals)
+                        yield partial(_timed, number, *job.task(deals))
 
-    with closing(pool.run(tasks(), games * len(jobs))) as outcomes:
+    with closing(pool.map(calls(), _users_code(jobs))) as outcomes:
         for number, part, seconds in outcomes:
             pace.note(len(part), seconds)
             yield number, part
+
+
+def _users_code(jobs: Sequence[Playable]) -> Iterator[tuple[str, object]]:
+    for job in jobs:
+        yield from ((f"bots: {bot.name}", bot) for bot in job.match.bots)
+        yield from ((f"metrics: {shown(k)}", v) for k, v in getattr(job, "metrics", {}).items())
 
 
 def play(
