@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from timesim.errors import InputError
 from timesim.formats.cells import MAX_COLUMNS, Faulty, Sheet, check_size, tidy
@@ -28,14 +28,19 @@ def sheets(text: str) -> list[Sheet]:
 
 
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """CSV in which no text is a formula, and which `sheets` reads back the same."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
-    for row in rows:
-        writer.writerow(f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row)
-    _check_size(text.getvalue())
-    return text.getvalue()
+    """A table that `sheets` reads back the same, which holds it to the limit on size."""
+    text = "".join(map(csv_line, chain([header], rows)))
+    _check_size(text)
+    return text
+
+
+def csv_line(cells: Iterable[object]) -> str:
+    """One row of CSV, in which each text stays one cell and is no formula. None is empty."""
+    guarded = (f"'{c}" if isinstance(c, str) and _FORMULA.match(c.lstrip()) else c for c in cells)
+    line = io.StringIO()
+    # The writer quotes only those line breaks that it ends its own lines with.
+    csv.writer(line, lineterminator="\r\n").writerow(guarded)
+    return line.getvalue()[:-2] + "\n"
 
 
 def _check_size(text: str) -> None:

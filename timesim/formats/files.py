@@ -3,16 +3,18 @@
 import os
 import secrets
 import shutil
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from timesim.errors import InputError, shown
-from timesim.formats.decoding import decode
-
-__all__ = ["MAX_FILE_BYTES", "FilePath", "decode", "read_bytes", "read_text", "write_atomically"]
+from timesim.formats.decoding import decode as decode
 
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 8 * 2**20
+_DRAFT = ".timesim-{}.tmp"
+_DRAFT_SECONDS = 3600  # after which nobody is still writing it
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -51,8 +53,16 @@ def write_atomically(path: FilePath, data: bytes, *, overwrite: bool = True) -> 
         raise InputError(f"{path}: cannot be written: {_reason(error)}.") from None
 
 
+def remove_stale_drafts(folder: Path) -> None:
+    """Delete what killed writers left behind, but nothing that another is writing just now."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        with suppress(OSError):  # it has just become its file, or is another user's
+            if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                draft.unlink()
+
+
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.parent / f".timesim-{secrets.token_hex(6)}.tmp"
+    draft = target.parent / _DRAFT.format(secrets.token_hex(6))
     try:
         with draft.open("xb") as file:
             file.write(data)
