@@ -9,7 +9,7 @@ export function start(el, { heading, positions, log, words }) {
   let played = 0;
   /** @type {Map<string, (message?: any) => void>} */
   const listeners = new Map();
-  const fixed = { replay: true, floor: 0, tools: false, remarks: [], languages: {}, bots: [], branches: [] };
+  const fixed = { replay: true, floor: 0, tools: false, remarks: [], languages: {}, bots: [], names: [], branches: [], may: ["go_to"], idle: true };
 
   /** @param {number} move */
   function goTo(move) {
@@ -21,7 +21,7 @@ export function start(el, { heading, positions, log, words }) {
   /** @type {import("./shell/types.js").Model} */
   const model = {
     get: (name) => {
-      const now = { played, revision: played, log: log.slice(0, played) };
+      const now = { played, revision: played, since: played, log: log.slice(0, played) };
       return { frame: { ...fixed, ...heading, ...positions[played], ...now }, words, sheet: [] }[name];
     },
     on: (event, listener) => listeners.set(event, listener),

@@ -1,6 +1,6 @@
 """The game that a person holds: a batch of one, with its history."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -16,9 +16,9 @@ from timesim.engine.workshop import workshop
 from timesim.errors import IllegalMove, InputError, located, shown
 from timesim.formats.files import FilePath, write_atomically
 from timesim.language import choose_language, speaking
-from timesim.language.english import counted, player_name
+from timesim.language.english import counted, player_name, player_names
 from timesim.language.phrases import verdict
-from timesim.play import puzzle, whatif, writing
+from timesim.play import puzzle, seating, whatif, writing
 from timesim.play.history import History, Start
 from timesim.play.sandbox import Sandbox
 from timesim.play.session import Session
@@ -80,7 +80,18 @@ class Game:
 
     @language.setter
     def language(self, code: str) -> None:
-        self._session.language = choose_language(code)
+        self._session.language, self._session.language_chosen = choose_language(code), True
+        self._session.changed()
+
+    @property
+    def names(self) -> dict[str, str]:
+        """What boards call the players, by seat. Moves, snapshots and files go on saying `p1`."""
+        seats = player_names(self.players)
+        return {seat: name for seat, name in self._session.names.items() if seat in seats}
+
+    @names.setter
+    def names(self, names: Mapping[str, str] | Sequence[str]) -> None:
+        self._session.names = seating.read_names(names, self.players)
         self._session.changed()
 
     # How it stands.
@@ -224,6 +235,7 @@ class Game:
         """Replay this branch on a new one with these parameters, and go to where it differs."""
         with speaking(self._session.language):
             divergence = whatif.change_rules(self._session.history, rules)
+        self._session.replays.add(self._session.history.start)
         self._session.changed()
         return divergence
 
@@ -236,15 +248,18 @@ class Game:
 
     def copy(self) -> "Game":
         """An independent game with the same history."""
-        other = game_of(self._session.history.copy())
-        other._session.language = self._session.language
+        other = object.__new__(Game)
+        other._session = self._session.copy()
         return other
 
     # Files and pictures.
 
     def to_scenario(self) -> str:
         """The text that `save` writes."""
-        return writing.script(self._session.history).text()
+        seats = player_names(self.players)
+        bots = {seat: bot for seat, bot in self._session.bots.items() if seat in seats}
+        script = writing.script(self._session.history)
+        return script.model_copy(update={"bots": bots, "names": self.names}).text()
 
     def to_python(self) -> str:
         """A program that plays this branch up to this position."""
@@ -279,9 +294,10 @@ class Game:
         bots: Mapping[str, Any] | None = None,
         shared_screen: bool = False,
         tools: bool = True,
+        without: Collection[str] = (),
     ) -> "DOMWidget":
         """A new clickable board. `bots` gives seats to bots, as in `{"p2": "greedy"}`."""
-        return _above("ui.board").Board(self, bots or {}, shared_screen, tools)
+        return _above("ui.board").Board(self, bots, shared_screen, tools, without)
 
     def observe(self, listener: Callable[[], None]) -> Callable[[], None]:
         """Call `listener` after every change. Returns a function that stops it."""
@@ -353,5 +369,6 @@ def new(
     """Start a game. Other keywords are rule parameters. Without a seed, a fresh one is drawn."""
     engine, seed = catalog.configure(game, players, rules, setup), chance.choose_seed(seed)
     started = Game(engine, seed, whole_number("deal", deal, 0, chance.MAX_SEED))
-    started.language = choose_language(language)
+    if language is not None:
+        started.language = language
     return started

@@ -1,6 +1,6 @@
 """All the lines of play that one game has seen, as a forest with a name on each leaf."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -11,6 +11,7 @@ from timesim.engine import chance
 from timesim.engine.contract import Engine
 from timesim.engine.moment import Moment
 from timesim.errors import InputError, shown, suggest
+from timesim.language import say
 from timesim.play.puzzle import Puzzle
 
 MAIN = "main"
@@ -51,11 +52,13 @@ class History:
         self.tips = {MAIN: 0}  # by branch
         self.branch, self.path, self.cursor = MAIN, [0], 0
         self._made, self._forks = 1, 1
+        self._left: dict[int, tuple[int, int]] = {}  # by root
 
     def copy(self) -> "History":
         other = object.__new__(History)
         vars(other).update(vars(self), nodes=dict(self.nodes), tips=dict(self.tips))
         other.path, other.starts = list(self.path), dict(self.starts)
+        other._left = dict(self._left)
         return other
 
     @property
@@ -112,12 +115,36 @@ class History:
     def plant(self, start: Start, name: str) -> None:
         """Begin a branch that has a start of its own."""
         root = self._add(Node(start.moment(), None))
-        self.starts[root] = start
+        self.starts[root], self._left[root] = start, (self.path[self.cursor], self.path[-1])
         self.branch, self.path, self.cursor = self.fresh_name(name), [root], 0
         self.tips[self.branch] = root
 
-    def adopt(self, other: "History", name: str) -> None:
-        """Take in all branches of another history, and stand where it stands."""
+    @property
+    def left(self) -> tuple[int, int] | None:
+        """The node that was left for this branch's start, and the tip of its line at that time."""
+        nodes = self._left.get(self.path[0])
+        return nodes if nodes and nodes[1] in self.nodes else None
+
+    def go_back(self) -> None:
+        """Return to the position that was `left`. This branch is kept."""
+        assert self.left
+        node, tip = self.left
+        self.path = list(self.ancestors(tip))[::-1]
+        self._run_to_a_tip()
+        self.cursor = self.path.index(node)
+
+    def adopt(self, other: "History", make_way: Callable[[str], str]) -> None:
+        """Take in all branches of another history under their names, and stand where it stands.
+
+        An own branch is dropped if nothing was played on it, or if the other holds all of it.
+        One whose name is needed is renamed by `make_way`.
+        """
+        held = [other.record(name) for name in other.tips]
+        spare = [
+            name
+            for name, record in ((name, self.record(name)) for name in self.tips)
+            if self._untouched(name) or any(each[: len(record)] == record for each in held)
+        ]
         shift = self._made
         for number, node in other.nodes.items():
             parent = None if node.parent is None else node.parent + shift
@@ -125,12 +152,25 @@ class History:
             self.nodes[number + shift] = replace(node, parent=parent, children=children)
         self.starts |= {root + shift: start for root, start in other.starts.items()}
         self._made += other._made
-        for branch, tip in other.tips.items():
-            renamed = self.fresh_name(name if branch == MAIN else f"{name}: {branch}")
-            self.tips[renamed] = tip + shift
-            if branch == other.branch:
-                self.branch = renamed
-        self.path, self.cursor = [number + shift for number in other.path], other.cursor
+        for name in spare:
+            self._prune(name)
+        own, self.tips = self.tips, {name: tip + shift for name, tip in other.tips.items()}
+        for name, tip in own.items():
+            self.tips[self.fresh_name(make_way(name) if name in other.tips else name)] = tip
+        self.branch, self.cursor = other.branch, other.cursor
+        self.path = [number + shift for number in other.path]
+
+    def record(self, branch: str) -> list[object]:
+        """All that makes up a branch: its start, and then each move with its caption."""
+        line = self.line(branch)
+        start = self.starts[line[0]]
+        origin = start.engine.variant, start.seed, start.deal, start.title, start.puzzle
+        return [origin, *((self.nodes[n].moment.move, self.nodes[n].caption) for n in line)]
+
+    def _untouched(self, branch: str) -> bool:
+        """Whether it is a bare deal, without a move, a caption or a position of somebody's own."""
+        start, node = self.starts.get(self.tips[branch]), self.nodes[self.tips[branch]]
+        return start is not None and not start.engine.setup.model_fields_set and not node.caption
 
     def switch(self, branch: str) -> None:
         self.path = self.line(branch)
@@ -151,10 +191,15 @@ class History:
         self.branch = name if self.branch == branch else self.branch
 
     def delete(self, branch: str) -> None:
-        number: int | None = self.tip(branch)
+        self.tip(branch)
         if len(self.tips) == 1:
-            raise InputError("branch: the only branch cannot be deleted.")
-        del self.tips[branch]
+            raise InputError(say("The only branch cannot be deleted."))
+        self._prune(branch)
+        if branch == self.branch:
+            self.switch(next(iter(self.tips)))
+
+    def _prune(self, branch: str) -> None:
+        number: int | None = self.tips.pop(branch)
         while number is not None and not self.nodes[number].children:
             gone, number = number, self.nodes.pop(number).parent
             if number is None:
@@ -162,8 +207,6 @@ class History:
             else:
                 children = tuple(child for child in self.nodes[number].children if child != gone)
                 self.nodes[number] = replace(self.nodes[number], children=children)
-        if branch == self.branch:
-            self.switch(next(iter(self.tips)))
 
     def amend_start(self, **changes: Any) -> None:
         self.starts[self.path[0]] = replace(self.start, **changes)
@@ -184,6 +227,9 @@ class History:
     def _follow(self, number: int) -> None:
         """Let the path go on from the cursor through this node, down to a tip."""
         self.path[self.cursor + 1 :] = [number]
+        self._run_to_a_tip()
+
+    def _run_to_a_tip(self) -> None:
         while children := self.nodes[self.path[-1]].children:
             self.path.append(children[0])
         self.branch = next(name for name, tip in self.tips.items() if tip == self.path[-1])

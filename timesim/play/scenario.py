@@ -12,7 +12,7 @@ from timesim.formats.files import FilePath
 from timesim.language import choose_language
 from timesim.language.english import folded
 from timesim.play import puzzle as puzzling
-from timesim.play import reading
+from timesim.play import reading, seating
 from timesim.play.expectations import difference
 from timesim.play.game import Game, game_of
 from timesim.play.script import Script
@@ -52,10 +52,11 @@ def load(path: FilePath, *, language: str | None = None, **rules: Any) -> Game:
 
 def run(path: FilePath, *, language: str | None = None, **rules: Any) -> Outcome:
     """Play a scenario and check its expectations. Keywords replace the file's rule parameters."""
-    language = choose_language(language)
+    choose_language(language)
     with located(f"{path}: "):
         outcome = play_script(Script.load(path), rules)
-    outcome.game.language = language
+    if language is not None:
+        outcome.game.language = language
     return outcome
 
 
@@ -87,6 +88,9 @@ def puzzle_files(game: str | None = None) -> dict[str, Path]:
 def play_script(script: Script, rules: Mapping[str, Any]) -> Outcome:
     read = reading.read(script, rules)
     game = game_of(read.history)
+    game.names = script.names
+    seating.check_bots(script.bots, session(game).engine)
+    session(game).bots = dict(script.bots)
     expect, snapshot = {folded(key): v for key, v in script.expect.items()}, game.snapshot()
     _check_names(expect, snapshot)
     refused = expect.pop("refused", None)

@@ -52,6 +52,10 @@ class Script(Line):
     game: str
     branch: str = "main"
     undone: Moves = ()
+    #: By seat: a built-in bot's name, or a table of its name and settings.
+    bots: dict[str, Any] = Field(default_factory=dict)
+    #: By seat: what the player is called.
+    names: dict[str, str] = Field(default_factory=dict)
     expect: dict[str, Any] = Field(default_factory=dict)
     branches: Annotated[tuple[Branch, ...], Field(max_length=MAX_BRANCHES)] = ()
 

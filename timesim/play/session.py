@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from timesim.engine.contract import Engine
 from timesim.language import spoken, translated
-from timesim.play.history import History
+from timesim.play.history import History, Start
 
 if TYPE_CHECKING:
-    from ipywidgets import DOMWidget
-
     from timesim.play.game import Game
     from timesim.play.sandbox import Sandbox
+    from timesim.ui.board import Board
 
 
 class Session:
@@ -20,10 +19,27 @@ class Session:
     def __init__(self, history: History) -> None:
         self.history = history
         self.language = spoken()
+        #: Whether somebody has asked for that language. If not, a board takes the browser's.
+        self.language_chosen = self.language != "en"
+        #: By seat, as a file holds them: the bots of the latest board, and the players' names.
+        self.bots: dict[str, Any] = {}
+        self.names: dict[str, str] = {}
+        #: The starts of the branches that a rule change made, and on which nobody has played yet.
+        self.replays: set[Start] = set()
         self.listeners: list[Callable[[], None]] = []
         self.sandbox: Sandbox | None = None
+        #: The last sandbox that was left with changes, and not played on.
+        self.unfinished: Sandbox | None = None
+        self._last_sandbox: Sandbox | None = None
         #: The one that a notebook cell shows.
-        self.board: DOMWidget | None = None
+        self.board: Board | None = None
+
+    def copy(self) -> "Session":
+        """The same game, with nobody looking at it."""
+        other = Session(self.history.copy())
+        other.language, other.language_chosen = self.language, self.language_chosen
+        other.bots, other.names = dict(self.bots), dict(self.names)
+        return other
 
     @property
     def engine(self) -> Engine[Any]:
@@ -42,6 +58,9 @@ class Session:
     def changed(self) -> None:
         if self.sandbox and self.sandbox.opened_at is not self.history.now:
             self.sandbox = None  # the game has moved on, and its boards must show that
+        if (left := self._last_sandbox) is not self.sandbox:
+            self.unfinished = left if left and len(left._drafts) > 1 else self.unfinished
+            self._last_sandbox = self.sandbox
         for listener in list(self.listeners):
             listener()
 

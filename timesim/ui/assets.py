@@ -14,12 +14,13 @@ def folder(name: str) -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent / name
 
 
-def _sources(pattern: str) -> dict[str, str]:
+def _sources(pattern: str, also: tuple[str, ...]) -> dict[str, str]:
     root = folder("widgets")
+    left_out = {"dashboard", "classroom"} - {*also}  # no part of a board
     return {
         path.relative_to(root).as_posix(): path.read_text(encoding="utf-8")
         for path in sorted(root.rglob(pattern))
-        if path.parent.name != "dashboard"  # a widget of its own
+        if path.relative_to(root).parts[0] not in left_out
     }
 
 
@@ -30,10 +31,11 @@ def art(path: str) -> Any:
 
 
 @cache
-def modules() -> tuple[str, dict[str, str]]:
-    """The source of `link`, and those of the modules that it loads."""
-    sources = _sources("*.js")
-    sources |= {path: f"export default {text}" for path, text in _sources("*.json").items()}
+def modules(*also: str) -> tuple[str, dict[str, str]]:
+    """The source of `link`, and those of the modules that it loads, with `also` these folders."""
+    sources = _sources("*.js", also)
+    data = _sources("*.json", also)
+    sources |= {path: f"export default {text}" for path, text in data.items()}
     return sources.pop("link.js"), sources
 
 
@@ -44,6 +46,7 @@ def script() -> str:
 
 
 @cache
-def style() -> str:
-    sheets = _sources("*.css")
+def style(*also: str) -> str:
+    """All of the boards' style sheets as one."""
+    sheets = _sources("*.css", also)
     return "\n".join([sheets.pop("shell/shell.css"), *sheets.values()])

@@ -1,12 +1,14 @@
 """All that a board shows at one moment, as plain data, in the spoken language."""
 
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from itertools import islice
 
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.language import LANGUAGES, say, spoken, translated
 from timesim.language.phrases import verdict
+from timesim.play import puzzle
 from timesim.play.game import Game
 from timesim.play.history import Node
 from timesim.play.session import session
@@ -17,7 +19,8 @@ MOST_BRANCHES = 200  # the latest, if a program has made more
 
 def entry(number: int, moment: Moment) -> Json:
     """A move's line in the log."""
-    return {"number": number, "move": moment.move, "text": " ".join(map(str, moment.account))}
+    text = " ".join(map(str, moment.account))
+    return {"number": number, "player": moment.player, "move": moment.move, "text": text}
 
 
 def position(node: Node) -> Json:
@@ -46,22 +49,27 @@ def heading(game: Game) -> Json:
     }
 
 
-def frame(game: Game) -> Json:
-    history, puzzle = session(game).history, game.puzzle
+def frame(
+    game: Game, seen: Callable[[Moment], Moment] = lambda moment: moment, sandbox: bool = True
+) -> Json:
+    """`seen` covers a moment's secrets. `sandbox` shows an open one in place of the game."""
+    own, history = session(game), session(game).history
     numbers = range(max(history.cursor - LOG_LENGTH, 0) + 1, history.cursor + 1)
     latest = list(islice(reversed(history.tips), MOST_BRANCHES))[::-1]
+    task = history.start.puzzle
+    shown = replace(history.node, moment=seen(history.now))
     return {
         **heading(game),
-        **(_sandbox(game) if session(game).sandbox else position(history.node)),
-        "log": [entry(n, history.nodes[history.path[n]].moment) for n in numbers],
+        **(_sandbox(game) if sandbox and own.sandbox else position(shown)),
+        "log": [entry(n, seen(history.nodes[history.path[n]].moment)) for n in numbers],
         "played": history.cursor,
         "floor": history.floor,
         "branch": history.branch,
         "branches": list(dict.fromkeys([*latest, history.branch])),
         "languages": LANGUAGES,
-        "remarks": game.remarks,
-        "puzzle": puzzle and asdict(puzzle),
-        "players": list(session(game).engine.player_range),
+        "remarks": list(own.engine.rules.remarks()),
+        "puzzle": task and asdict(puzzle.progress(task, history.past)),
+        "players": list(own.engine.player_range),
     }
 
 

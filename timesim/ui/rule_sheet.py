@@ -16,6 +16,7 @@ _SOURCES = {
     "assumed": sayable("assumed"),
     "ruling": sayable("ruling"),
     "disputed": sayable("disputed"),
+    "house": sayable("house rule"),
 }
 
 
@@ -40,7 +41,7 @@ def _rows(rules: Model) -> Iterator[Json]:
         }
         if isinstance(now.get(name), dict):
             for part, value in now[name].items():
-                yield {**about, **_value(f"{name}.{part}", value, usual[name][part])}
+                yield {**about, **_value(f"{name}.{part}", value, usual.get(name, {}).get(part))}
         else:
             yield {**about, **_value(name, now.get(name), usual.get(name))}
 

@@ -10,7 +10,7 @@ import { say } from "../shell/say.js";
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** @param {Message} chances */
-function bars({ rows, games, played, branch }) {
+function bars({ rows, games, played = "", branch = "" }) {
   if (!rows) return [html("p", {}, say("Bots are playing it out…"))];
   const about = say("Win chances after move {played} of “{branch}”, from {games} games of greedy bots, with 95% intervals:", { played, branch, games });
   return [
@@ -37,7 +37,7 @@ export function playersPanel(send) {
   function label(frame) {
     revision ??= frame.revision;
     if (frame.sandbox) return chances && revision === frame.revision ? say("Players") : "";
-    return frame.replay || (frame.puzzle && !frame.tools && !frame.sharedScreen) ? "" : say("Players");
+    return !frame.may.includes("seat") || (frame.puzzle && !frame.tools && !frame.sharedScreen) ? "" : say("Players");
   }
 
   /** @param {Frame} frame */
@@ -49,7 +49,7 @@ export function playersPanel(send) {
     const seats = frame.bots.map((bot, place) => {
       const seat = nameOf(place);
       /** @type {[string, string][]} */
-      const options = [["", say("a person")], ...listed([...frame.botNames, bot])];
+      const options = [["", say("a person")], ...listed(Object.keys(frame.botMenu))];
       const name = say("Who plays {seat}", { seat });
       return labelled(badge(seat), choice(`seat ${seat}`, name, options, bot, (next) => send({ type: "seat", seat, bot: next })));
     });
@@ -60,14 +60,14 @@ export function playersPanel(send) {
         "div",
         { class: "ts-form" },
         ...seats,
-        labelled(say("Hints come from"), choice("adviser", say("Hints come from"), listed(frame.botNames), adviser, (bot) => (adviser = bot))),
+        labelled(say("Hints come from"), choice("adviser", say("Hints come from"), listed(Object.keys(frame.botMenu)), adviser, (bot) => (adviser = bot))),
         toggle("shared screen", say("Shared screen: hide the other players' cards"), frame.sharedScreen, (on) => send({ type: "shared_screen", on })),
       ),
       html(
         "div",
         { class: "ts-form" },
         labelled(say("Players"), choice("players", say("Players"), listed(frame.players.map(String)), `${size()}`, (n) => (players = Number(n)))),
-        button("new game", () => send({ type: "new_game", players: size() }), {}, say("New game")),
+        frame.may.includes("new_game") && button("new game", () => send({ type: "new_game", players: size() }), {}, say("New game")),
         button("win chances", () => send({ type: "chances" }), { disabled: frame.view.over }, say("Simulate from here")),
       ),
       outcome,

@@ -14,18 +14,17 @@ export function controls(frame, send, hint) {
   const doing = view.over ? sayNumber("wins", "win", named.length) : say("to play");
   const status = html("span", { class: "ts-status" }, ...named.flatMap((name) => [badge(name), " "]), doing);
   if (frame.replay) return [status];
-  const noHint = view.over || frame.veiled || frame.botTurn !== "";
-  const canUndo = sandbox ? sandbox.changes > 0 : played > frame.floor;
+  const may = (/** @type {string} */ type) => frame.may.includes(type);
+  const canUndo = sandbox ? sandbox.changes > 0 : frame.canUndo && !frame.wish;
   const mode = { "aria-pressed": Boolean(sandbox), title: say("Set up any position") };
   return [
     !sandbox && status,
-    !sandbox && !frame.puzzle && button("hint", hint, { disabled: noHint }, say("Hint")),
-    button("undo", () => send({ type: "undo" }), { disabled: !canUndo }, `↶ ${say("Undo")}`),
-    !sandbox && button("redo", () => send({ type: "redo" }), { disabled: played === frame.length }, `↷ ${say("Redo")}`),
-    (frame.tools || sandbox) && button("sandbox", () => send({ type: "sandbox", open: !sandbox }), mode, say("Sandbox")),
-    choice("language", say("Language"), Object.entries(frame.languages), frame.language, (code) =>
-      send({ type: "language", code }),
-    ),
+    may("hint") && !sandbox && !frame.puzzle && button("hint", hint, { disabled: frame.idle }, say("Hint")),
+    may("undo") && button("undo", () => send({ type: "undo" }), { disabled: !canUndo }, `↶ ${say("Undo")}`),
+    may("redo") && !sandbox && button("redo", () => send({ type: "redo" }), { disabled: played === frame.length }, `↷ ${say("Redo")}`),
+    may("sandbox") && button("sandbox", () => send({ type: "sandbox", open: !sandbox }), mode, say("Sandbox")),
+    may("language") &&
+      choice("language", say("Language"), Object.entries(frame.languages), frame.language, (code) => send({ type: "language", code })),
   ];
 }
 
@@ -69,7 +68,7 @@ export class Banner {
         html("p", { class: "ts-task" }, task),
         html("strong", { class: "ts-verdict" }, verdict),
         button("puzzle hint", nextHint, { disabled: solved || given >= hints.length }, asking),
-        button("restart", () => this.send({ type: "restart" }), { disabled: !used }, say("Start again")),
+        frame.may.includes("restart") && button("restart", () => this.send({ type: "restart" }), { disabled: !used }, say("Start again")),
       ),
       ...hints.slice(0, solved ? 0 : given).map((text) => html("p", { class: "ts-clue" }, `→ ${text}`)),
     ];

@@ -18,6 +18,8 @@ export class MessageLine {
     this.problem = null;
     /** @type {(Foresight & {bot?: string}) | null} */
     this.foresight = null;
+    /** @type {import("./types.js").Message | null} a request that Python wants confirmed */
+    this.doubt = null;
   }
 
   /** @param {Frame} frame @param {Table} table */
@@ -29,7 +31,7 @@ export class MessageLine {
     table.echo?.(this.problem?.text ?? (mood === "hint" ? "" : text));
   }
 
-  /** @param {Frame} frame @param {Table} table @returns {[string, string, ...Node[]]} */
+  /** @param {Frame} frame @param {Table} table @returns {[string, string, ...(Node | false)[]]} */
   content(frame, table) {
     const { view, sandbox } = frame;
     const who = view.pending.player ?? view.turn;
@@ -38,6 +40,25 @@ export class MessageLine {
     /** @param {string} move */
     const play = (move) => () => this.send({ type: "play", move });
 
+    if (this.doubt) {
+      const { text, answers, request } = this.doubt;
+      /** @param {string} [answer] */
+      const settle = (answer) => () => {
+        this.doubt = null;
+        if (answer) this.send({ ...request, answer });
+        this.draw(frame, table);
+      };
+      const choices = Object.entries(answers).map(([answer, label]) => button(`answer ${answer}`, settle(answer), {}, label));
+      return ["question", text, button("cancel", settle(), {}, say("Cancel")), ...choices];
+    }
+    if (frame.paused) return ["question", say("The game is paused.")];
+    if (frame.wish) {
+      /** @param {boolean} yes @param {string} label */
+      const answer = (yes, label) => frame.may.includes("consent") && button(`consent ${yes}`, () => this.send({ type: "consent", yes }), {}, label);
+      const text = say("{who} would like to take a move back.", { who: frame.wish.player });
+      if (frame.wish.asked) return ["question", text, answer(true, say("Allow it")), answer(false, say("Play on"))];
+      return ["question", `${text} ${say("The others must agree.")}`, answer(false, say("Cancel"))];
+    }
     if (sandbox) {
       const faults = [...new Set(sandbox.faults.map((fault) => fault.text))];
       const disabled = faults.length > 0;
@@ -51,11 +72,12 @@ export class MessageLine {
     if (view.over) return ["over", frame.status];
     if (frame.replay) return ["hint", frame.log.at(-1)?.text ?? say("Press ▶ to watch, or step with the arrow keys.")];
     if (frame.botTurn === "moving" && !this.botFailed) return ["hint", say("{who} is thinking…", { who })];
-    if (frame.botTurn) return ["question", say("It is a bot's turn."), act("bot", say("Let it move"))];
+    if (frame.botTurn) return ["question", say("It is a bot's turn."), frame.may.includes("bot") && act("bot", say("Let it move"))];
     if (frame.veiled) {
       const text = say("Pass the screen to {who}. The others look away.", { who });
       return ["question", text, act("reveal", say("Show my cards"), { class: "ts-main" })];
     }
+    if (frame.idle) return ["hint", say("Waiting for {who}.", { who })];
     const { foresight } = this;
     /** @type {string[]} */
     const options = view.pending.options ?? [];

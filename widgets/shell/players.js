@@ -1,6 +1,7 @@
 /** Each player has a colour and a shape, so that colour is never the only signal. */
 import { html, icon, svg } from "./dom.js";
 import PLAYERS from "./players.json";
+import { called } from "./say.js";
 
 /** @param {number} seat */
 export const nameOf = (seat) => `p${seat + 1}`;
@@ -27,7 +28,7 @@ export function marker(seat, x, y, size, fill = colourOf(seat), stroke = "#fff")
 
 /** @param {string} name */
 export function badge(name) {
-  return html("span", { class: "ts-badge" }, icon({}, marker(seatOf(name), 50, 50, 80)), name);
+  return html("span", { class: "ts-badge" }, icon({}, marker(seatOf(name), 50, 50, 80)), called(name));
 }
 
 /**

@@ -3,14 +3,20 @@
 /** @type {Record<string, string>} */
 let words = {};
 
-/** @param {Record<string, string>} catalogue by English text */
-export function speak(catalogue) {
-  words = catalogue;
+/** @type {string[]} by seat, or "" */
+let names = [];
+
+/** @param {Record<string, string>} catalogue by English text @param {string[]} players their names */
+export function speak(catalogue, players = []) {
+  [words, names] = [catalogue, players];
 }
+
+/** What a player such as "p1" is called. Any other text stays as it is. @param {string} player */
+export const called = (player) => (/^p\d$/.test(player) && names[Number(player[1]) - 1]) || player;
 
 /** @param {string} text a literal, with {fields} @param {Record<string, string | number>} fields */
 export function say(text, fields = {}) {
-  return (words[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => `${fields[name]}`);
+  return (words[text] ?? text).replace(/\{(\w+)\}/g, (_, name) => called(`${fields[name]}`));
 }
 
 /**

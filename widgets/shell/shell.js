@@ -78,13 +78,13 @@ export function renderShell(model, el, mount) {
   /** @param {boolean} animate */
   function draw(animate) {
     const hadFocus = root.contains(document.activeElement);
-    speak(model.get("words"));
+    speak(model.get("words"), frame.names);
     line.renew(frame.revision);
     Object.assign(root.dataset, { played: frame.played, revision: frame.revision });
     root.classList.toggle("ts-replay", Boolean(frame.replay));
     root.lang = frame.language;
     root.setAttribute("aria-label", frame.heading);
-    Object.assign(message, { problem: null, foresight: null, botFailed: false });
+    Object.assign(message, { problem: null, foresight: null, doubt: null, botFailed: false });
     fill(heading, html("strong", {}, frame.heading), html("span", {}, frame.title));
     fill(buttons, ...controls(frame, send, () => send({ type: "hint", bot: players.adviser() })));
     banner.draw(frame);
@@ -94,7 +94,7 @@ export function renderShell(model, el, mount) {
     tabs.show();
     if (hadFocus) keepFocus();
     clearTimeout(botTimer);
-    if (frame.botTurn === "moving") botTimer = setTimeout(() => send({ type: "bot" }), BOT_PAUSE_MS);
+    if (frame.botTurn === "moving" && frame.asksBots) botTimer = setTimeout(() => send({ type: "bot" }), BOT_PAUSE_MS);
   }
 
   /** Where the control in use has gone, the keyboard goes on from the next thing to do. */
@@ -126,6 +126,10 @@ export function renderShell(model, el, mount) {
       message.problem = { text: reply.text, rule: reply.rule };
       message.draw(frame, table);
       tabs.show(); // so that a refused entry gives way to the value that holds
+    } else if (reply.type === "confirm") {
+      message.doubt = reply;
+      message.draw(frame, table);
+      tabs.show();
     } else if (reply.type === "explanation") {
       table.explain?.(reply.steps);
       fill(spoken, foresight.steps.map((step) => step.text).join(" "));
@@ -134,6 +138,7 @@ export function renderShell(model, el, mount) {
   }
 
   draw(false);
+  if (frame.may.includes("hello")) send({ type: "hello", languages: [...navigator.languages] });
   model.on("change:frame", onFrame);
   model.on("msg:custom", onReply);
   return () => {

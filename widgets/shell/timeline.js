@@ -66,7 +66,7 @@ export class Timeline {
       jump("forward", "›", say("One move on"), played + 1),
       jump("last", "»", say("To the end"), length),
     );
-    this.element.hidden = Boolean(frame.sandbox);
+    this.element.hidden = Boolean(frame.sandbox) || !frame.may.includes("go_to");
     this.slider.min = `${floor}`;
     this.slider.max = `${length}`;
     this.slider.setAttribute("aria-label", say("Moves played"));

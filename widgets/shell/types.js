@@ -2,7 +2,7 @@
  * What Python sends and what a game's table is given.
  *
  * @typedef {{kind: string, text: string, facts: Record<string, any>}} Step
- * @typedef {{number: number, move: string, text: string}} Entry
+ * @typedef {{number: number, player: string, move: string, text: string}} Entry
  * @typedef {{game: string, over: boolean, winners: string[], turn: string,
  *   pending: {player?: string, options?: string[]}}} View
  * @typedef {{text: string, mark: any}} Fault
@@ -31,7 +31,17 @@
  * @property {string[]} branches
  * @property {number[]} players the numbers that may play
  * @property {string[]} bots by seat, or ""
- * @property {string[]} botNames
+ * @property {Record<string, {title: string, meaning: string}>} botMenu by name
+ * @property {string} adviser the bot that gives hints unless another is chosen
+ * @property {boolean} asksBots whether this page asks for the bots' moves
+ * @property {string[]} names of the players by seat, or ""
+ * @property {number[] | null} seats those of this page, unless it is the table's only screen
+ * @property {string[]} may the types of request that this page may send
+ * @property {number} since the revision that brought this position
+ * @property {boolean} idle whether this page can make no move now
+ * @property {boolean} canUndo
+ * @property {boolean} paused
+ * @property {{player: string, asked: boolean} | null} wish to undo, which waits for consent
  * @property {"" | "moving" | "waiting"} botTurn
  * @property {boolean} sharedScreen
  * @property {boolean} veiled whether the player on turn has yet to uncover their cards

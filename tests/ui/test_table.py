@@ -1,0 +1,184 @@
+"""A table and its viewers, without a browser."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import timesim
+from timesim.engine import chance
+from timesim.engine.moment import Moment
+from timesim.play.history import Node
+from timesim.play.session import session
+from timesim.ui.table import Table, Viewer
+
+
+class Page:
+    """A viewer, and all replies that it was sent."""
+
+    def __init__(self, table, **options):
+        self.replies = []
+        self.viewer = Viewer(
+            table, lambda reply, data: self.replies.append((reply, data)), **options
+        )
+
+    @property
+    def frame(self):
+        return self.viewer.frame()
+
+    def ask(self, kind, buffers=(), **content):
+        """Send a request on the present frame. Returns the last reply to it, or {}."""
+        before = len(self.replies)
+        request = {"type": kind, "revision": self.viewer.table.revision, **content}
+        self.viewer.handle(request, buffers)
+        return self.replies[-1][0] if len(self.replies) > before else {}
+
+
+def only_screen(game, bots=None, **options):
+    return Page(Table(game, bots), tools=True, **options)
+
+
+def test_a_table_loads_no_widget_no_figure_and_no_dataframe():
+    program = (
+        "import sys, timesim; from timesim.ui.table import Table, Viewer\n"
+        "for name in ('khronos', 'trekking'):\n"
+        "    viewer = Viewer(Table(timesim.new(name)), print, seats={0}); viewer.frame()\n"
+        "    viewer.handle({'type': 'hint', 'revision': 1})\n"
+        "heavy = {'anywidget', 'ipywidgets', 'IPython', 'matplotlib', 'pandas'} & {*sys.modules}\n"
+        "assert not heavy, heavy"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("name", ["khronos", "trekking"])
+def test_nothing_that_a_seat_is_sent_depends_on_what_it_cannot_see(name):
+    game, keys = timesim.new(name, players=3, seed=5), chance.keys(9, np.array([0]))
+
+    def sent(to_game, seat):
+        page = Page(Table(to_game), seats={seat})
+        moves = [] if page.frame["idle"] else to_game.legal_moves()
+        for move in moves[:1] + moves[-1:]:
+            page.ask("foresee", move=move)
+        return page.frame, page.replies
+
+    for _ in range(12):
+        for seat in range(3):
+            twin, now = game.copy(), session(game).history.now
+            state = now.engine.resample(now.state.copy(), np.array([seat]), keys)
+            history = session(twin).history
+            other = Moment(now.engine, state, now.move, now.player, now.answers, now.events)
+            history.nodes[history.path[-1]] = Node(other, history.node.parent)
+            assert sent(game, seat) == sent(twin, seat)
+        game.play(game.suggest("random"))
+
+
+def test_the_log_does_not_name_the_cards_that_another_put_away():
+    game = timesim.new("khronos", seed=1)
+    move = next(move for move in game.legal_moves() if move.startswith("exchange"))
+    game.play(move)
+    table = Table(game)
+    logs = [Page(table, seats=seats).frame["log"] for seats in ({0}, {1}, ())]
+    assert [log[0]["move"] for log in logs] == [move, "", ""]
+    assert move.split()[1] not in json.dumps(logs[1:])
+
+
+def test_a_viewer_moves_only_for_its_own_seats_and_speaks_its_own_language():
+    table = Table(timesim.new("khronos", seed=1))
+    table.game.names = ["Red"]
+    second, projector = Page(table, seats={1}), Page(table, seats=(), language="de")
+    assert second.ask("play", move="end")["text"] == "Waiting for Red."
+    for kind in ("play", "go_to", "new_game", "export", "sandbox", "seat"):
+        assert projector.ask(kind, move="end")["type"] == "problem"
+    assert table.game.moves == []
+    assert Page(table, seats={0}).ask("play", move="end") == {}
+    assert second.frame["log"][0]["text"].startswith("Red ends")
+    assert projector.frame["log"][0]["text"].startswith("Red beendet")
+
+
+@pytest.mark.parametrize("request_", [None, [], {}, {"type": []}, {"type": "play", "revision": 1}])
+def test_a_malformed_request_gets_a_reply(request_):
+    page = only_screen(timesim.new("khronos", seed=1))
+    page.viewer.handle(request_)
+    assert [reply["rule"] for reply, _ in page.replies] == ["input"]
+
+
+def test_undo_waits_for_everybody_elses_consent():
+    table = Table(timesim.new("khronos", players=3, seed=1))
+    first, second, third = (Page(table, seats={seat}) for seat in range(3))
+    first.ask("play", move="end")
+    for answer, moves in ((False, ["end"]), (True, [])):
+        first.ask("undo")
+        first.ask("consent", yes=True)
+        second.ask("consent", yes=True)
+        assert [page.frame["wish"]["asked"] for page in (first, second, third)] == [0, 0, 1]
+        third.ask("consent", yes=answer)
+        assert (table.game.moves, first.frame["wish"]) == (moves, None)
+
+
+def test_a_bot_thinks_elsewhere_and_its_move_is_dropped_if_the_position_has_passed():
+    go, threads = threading.Event(), []
+
+    def slow(game):
+        threads.append(threading.current_thread())
+        go.wait(60)
+        return "end"
+
+    async def play(pool, meanwhile):
+        table = Table(timesim.new("khronos", seed=1), {"p1": slow}, executor=pool)
+        go.clear()
+        table.move_bot()
+        table.move_bot()
+        assert table.game.moves == []
+        meanwhile(table.game)
+        go.set()
+        await asyncio.get_running_loop().run_in_executor(pool, int)
+        await asyncio.sleep(0)
+        return table.game.moves
+
+    with ThreadPoolExecutor(1) as pool:
+        assert asyncio.run(play(pool, lambda game: None)) == ["end"]
+        travel = "travel might reason"
+        assert asyncio.run(play(pool, lambda game: game.play(travel))) == [travel]
+    assert len(threads) == 2
+    assert threading.current_thread() not in threads
+
+
+def test_a_move_that_cannot_be_stored_is_taken_back():
+    page = only_screen(timesim.new("khronos", seed=1))
+    page.viewer.table.observe(lambda: 1 / 0)
+    assert page.ask("play", move="end")["rule"] == "error"
+    assert page.frame["played"] == 0
+
+
+def test_open_brings_back_branches_bots_and_names_however_often_it_is_used():
+    game = timesim.new("khronos", seed=1)
+    game.names = {"p1": "Red"}
+    Table(game, {"p2": timesim.bot("greedy", income=2)})
+    game.play("end"), game.undo(), game.play("travel might reason")
+    page = only_screen(timesim.new("khronos", seed=2))
+    for _ in range(2):
+        assert page.ask("open", [game.to_scenario().encode()], name="a.toml") == {}
+    opened = page.viewer.table.game
+    assert (opened.branches, opened.branch) == (game.branches, "branch 2")
+    assert (page.frame["bots"], page.frame["names"]) == (["", "greedy(income=2.0)"], ["Red", ""])
+    assert page.frame["view"]["hands"][1] == ["hidden"] * 4
+
+    own = only_screen(timesim.new("khronos", seed=2))
+    own.ask("play", move="end")
+    own.ask("open", [game.to_scenario().encode()], name="a.toml")
+    assert own.viewer.table.game.branches == {**game.branches, "main (earlier)": ["end"]}
+
+
+def test_a_new_game_is_undone_even_without_tools_and_names_no_seed():
+    game = timesim.new("khronos", seed=1)
+    page = Page(Table(game))
+    page.ask("play", move="end")
+    page.ask("new_game", players=3)
+    assert (game.players, game.branch, page.frame["canUndo"]) == (3, "game 2", True)
+    page.ask("undo")
+    assert (game.players, game.moves) == (2, ["end"])

@@ -1,0 +1,82 @@
+"""Requests that change nothing: previews, hints, explanations and win chances."""
+
+from dataclasses import asdict
+from functools import partial
+
+from timesim.engine.contract import Json
+from timesim.engine.workshop import workshop
+from timesim.errors import IllegalMove, InputError, shown, suggest
+from timesim.language import say
+from timesim.play import whatif
+from timesim.play.game import Game
+from timesim.play.session import session
+from timesim.ui.table import opponents, secrets
+from timesim.ui.table.playing import needs_the_turn
+from timesim.ui.table.request import Request
+
+CHANCE_GAMES = 200
+
+
+def foresee(request: Request) -> None:
+    move = request.field("move", str)
+    try:
+        needs_the_turn(request)
+        request.reply("foresight", **_foresight(request, move))
+    except (IllegalMove, InputError) as refusal:
+        request.reply("foresight", move=move, refusal=str(refusal), steps=[])
+
+
+def _foresight(request: Request, move: str) -> Json:
+    now = request.session.history.now
+    account, end = whatif.foresee(now if now.over else secrets.guessed(now), move)
+    return {"move": move, "steps": [asdict(step) for step in account], "view": secrets.outcome(end)}
+
+
+def hint(request: Request) -> None:
+    needs_the_turn(request)
+    bot, history = request.field("bot", str, opponents.ADVISER), request.session.history
+    if bot not in (known := [opponents.ADVISER, *opponents.offered(request.game.name)]):
+        raise InputError(f"bot: {shown(bot)} is not known. {suggest(bot, known)}")
+    now = history.now
+
+    def finish(move: str) -> None:
+        needs_the_turn(request)  # the seat may have changed hands meanwhile
+        foresight = _foresight(request, move)
+        in_words = getattr(workshop(now.engine), "in_words", None)
+        words = in_words(now, move) if in_words else foresight["steps"][0]["text"]
+        request.reply("hint", **foresight, bot=bot, words=words)
+
+    request.later(partial(opponents.choose, now.engine, now.state, bot, history.cursor), finish)
+
+
+def explain(request: Request) -> None:
+    subject, history = request.field("subject", str), request.session.history
+    past = [request.viewer.seen(moment) for moment in history.past]
+    steps = workshop(history.now.engine).explain(past, subject.lower().split())
+    request.reply("explanation", subject=subject, steps=[asdict(step) for step in steps])
+
+
+def chances(request: Request) -> None:
+    """They are worked out from what the decider knows, and so are only for those who know it."""
+    game = request.game.copy()
+    if request.viewer.in_sandbox:
+        session(game).history.plant(request.game.sandbox()._as_start(), "sandbox")
+    elif request.session.history.now.decider not in request.viewer.sees:
+        raise InputError(say("Win chances would give hidden cards away. Ask on your own turn."))
+    about: Json = {
+        "games": CHANCE_GAMES,
+        "bot": opponents.ADVISER,
+        "revision": request.table.revision,
+    }
+    request.reply("chances", rows=None, **about)
+    request.later(
+        partial(_win_chances, game), lambda rows: request.reply("chances", rows=rows, **about)
+    )
+
+
+def _win_chances(game: Game) -> list[list[float]]:
+    from timesim.lab.studies.win_chances import win_chances  # loads pandas
+
+    table = win_chances(game, games=CHANCE_GAMES, progress=False).table
+    rows: list[list[float]] = table[["estimate", "low", "high"]].to_numpy().tolist()
+    return rows

@@ -1,0 +1,66 @@
+"""Requests that take a game away as a file, or bring one in."""
+
+import re
+
+from timesim.errors import InputError, located, shown, suggest
+from timesim.formats.files import MAX_FILE_BYTES, decode
+from timesim.language import say
+from timesim.play import scenario
+from timesim.play.game import Game
+from timesim.play.script import Script
+from timesim.play.session import session
+from timesim.ui.table import secrets
+from timesim.ui.table.request import Request
+
+_FORMATS = ("toml", "py", "svg", "png", "pdf", "html")
+
+
+def export(request: Request) -> None:
+    """A saved game is whole, and is never shown. Pictures and replays keep the viewer's secrets."""
+    game, kind = request.game, request.field("format", str)
+    if kind not in _FORMATS:
+        raise InputError(f"format: {shown(kind)} is not known. {suggest(kind, _FORMATS)}")
+    if kind == "toml":
+        data = game.to_scenario().encode()
+    elif kind == "py":
+        if request.viewer.has_secrets:
+            request.ask(say("The program gives hidden cards away."), show=say("Show it"))
+        data = game.to_python().encode(errors="replace")
+    else:
+        data = _picture(secrets.seen_game(game, request.viewer.sees), kind)
+    stem = re.sub(r"\W+", "-", game.title.lower())[:60].strip("-") or game.name
+    request.reply("file", data, name=f"{stem}.{kind}")
+
+
+def _picture(game: Game, kind: str) -> bytes:
+    from timesim.ui import replay, style  # loads matplotlib
+
+    if kind == "html":
+        return replay.page(game).encode(errors="replace")
+    return style.image(game.plot("worksheet" if kind == "pdf" else "position"), kind)
+
+
+def open_file(request: Request) -> None:
+    name = request.field("name", str)
+    data = bytes(request.buffers[0]) if request.buffers else b""
+    with located(f"{name}: "):
+        if len(data) > MAX_FILE_BYTES:
+            limit = MAX_FILE_BYTES >> 20
+            raise InputError(say("is larger than the limit of {n} MB.", n=limit))
+        outcome = scenario.play_script(Script.parse(decode(data)), {})
+        if outcome.refusal:
+            raise InputError(str(outcome.refusal))
+        take_in(request, outcome.game)
+
+
+def take_in(request: Request, other: Game) -> None:
+    """Go on with another game, with its branches, bots and names. Nothing of this one is lost."""
+    own, theirs = request.session, session(other)
+    if other.name != request.game.name:
+        raise InputError(say("That is a game of {title}.", title=theirs.engine.title))
+    own.history.adopt(theirs.history, lambda name: say("{name} (earlier)", name=name))
+    if theirs.bots or theirs.names:
+        own.names = dict(theirs.names)
+        # The bots sit down before anything is shown, or their hands would be.
+        request.table.seat(theirs.bots)
+    own.changed()

@@ -1,0 +1,45 @@
+"""The bots that a board offers, and how those in its seats are named and stored."""
+
+from contextlib import suppress
+from typing import Any
+
+from timesim import bots as bot_library
+from timesim.bots import titles
+from timesim.engine.contract import Engine, Json
+from timesim.errors import InputError
+
+#: Gives the hints, unless a player picks another.
+ADVISER = "greedy"
+#: Takes the seat of a user's own bot in a saved game, since a file holds no code.
+STAND_IN = "greedy"
+
+
+def offered(game: str) -> list[str]:
+    """The names in a board's menus."""
+    return bot_library.names(game)
+
+
+def name(bot: Any, engine: Engine[Any]) -> str:
+    """What a menu knows it by."""
+    return bot if bot in offered(engine.name) else bot_library.seat(bot, engine)[0].name
+
+
+def menu(names: list[str]) -> dict[str, Json]:
+    """By name: its title and its meaning, in the spoken language."""
+    return {each: {"title": titles.title(each), "meaning": titles.meaning(each)} for each in names}
+
+
+def written(bot: Any, engine: Engine[Any]) -> str | Json:
+    """As a saved game holds it."""
+    if isinstance(bot, str):
+        return bot
+    seated = bot_library.seat(bot, engine)[0]
+    with suppress(InputError, TypeError):
+        if bot_library.bot(**seated.describe()) == seated:
+            return seated.describe()
+    return STAND_IN
+
+
+def choose(engine: Engine[Any], state: Any, bot: Any, decisions: int) -> str:
+    """The bot's move as text. Its arguments can be sent to another process."""
+    return engine.write(bot_library.suggest(engine, state, bot, decisions))

@@ -1,0 +1,69 @@
+"""Requests about who sits where, who may see what, and in which language."""
+
+from timesim.errors import InputError, shown, suggest
+from timesim.language import LANGUAGES, choose_language, say
+from timesim.language.english import player_names
+from timesim.ui.table import opponents
+from timesim.ui.table.request import Request
+
+
+def hello(request: Request) -> None:
+    """A page has opened. Where nobody has chosen a language, the game takes the browser's."""
+    own = request.session
+    wished = (str(tag).lower().partition("-")[0] for tag in request.field("languages", list, []))
+    code = next((code for code in wished if code in LANGUAGES), own.language)
+    if not request.viewer.own_language and not own.language_chosen and code != own.language:
+        own.language = code
+        own.changed()
+
+
+def language(request: Request) -> None:
+    code = choose_language(request.field("code", str))
+    if request.viewer.own_language:
+        request.viewer.own_language = code
+        request.table.changed()
+    else:
+        request.game.language = code
+
+
+def _seat_of(request: Request) -> str:
+    seat, names = request.field("seat", str), player_names(request.game.players)
+    if seat not in names:
+        raise InputError(f"seat: {shown(seat)} is not known. {suggest(seat, names)}")
+    return seat
+
+
+def seat(request: Request) -> None:
+    """Give a seat to one of the bots on offer, or with "" to a person."""
+    table, place, bot = request.table, _seat_of(request), request.field("bot", str)
+    if bot and bot not in (offered := opponents.offered(request.game.name)):
+        raise InputError(f"bot: {shown(bot)} is not known. {suggest(bot, offered)}")
+    others = {each: other for each, other in table.bots.items() if each != place}
+    bots = others | ({place: bot} if bot else {})
+    viewer = request.viewer
+    opens = not bot or len(bots) == request.game.players
+    if opens and viewer.has_secrets and not viewer.shared_screen:
+        _ask_to_uncover(request)
+    table.bots = bots
+
+
+def name(request: Request) -> None:
+    request.game.names = {**request.game.names, _seat_of(request): request.field("name", str)}
+
+
+def shared_screen(request: Request) -> None:
+    viewer, on = request.viewer, request.field("on", bool)
+    if not on and viewer.has_secrets and len(viewer.plays) != 1:
+        _ask_to_uncover(request)
+    viewer.shared_screen, viewer.revealed = on, None
+    request.table.changed()
+
+
+def _ask_to_uncover(request: Request) -> None:
+    request.ask(say("That shows cards which are hidden now."), show=say("Show them"))
+
+
+def reveal(request: Request) -> None:
+    if request.viewer.veiled:
+        request.viewer.revealed = request.session.history.now.decider
+        request.table.changed()

@@ -1,0 +1,82 @@
+"""Requests of the workbench: branches, rules and the sandbox."""
+
+from timesim.errors import InputError
+from timesim.language import say
+from timesim.play.sandbox import Sandbox
+from timesim.ui import rule_sheet
+from timesim.ui.table import secrets
+from timesim.ui.table.request import Request
+
+
+def switch(request: Request) -> None:
+    request.game.switch(request.field("branch", str))
+
+
+def rename(request: Request) -> None:
+    request.game.rename_branch(request.field("name", str))
+
+
+def delete(request: Request) -> None:
+    request.game.delete_branch(request.field("branch", str))
+
+
+def caption(request: Request) -> None:
+    request.game.caption = request.field("text", str)
+
+
+def compare(request: Request) -> None:
+    from timesim.ui import style  # loads matplotlib
+
+    names = request.game.branch, request.field("branch", str)
+    game = secrets.seen_game(request.game, request.viewer.sees_elsewhere)
+    picture = style.image(game.plot_branches(*names), "png")
+    request.reply("comparison", picture, names=names, lines=game.differences(*names))
+
+
+def rule(request: Request) -> None:
+    key, text = request.field("key", str), request.field("text", str)
+    changes = rule_sheet.change(request.session.engine.rules, key, text)
+    request.reply("divergence", lines=request.game.change_rules(**changes).sentences)
+
+
+def sandbox(request: Request) -> None:
+    """Open or close it. A position that was left unfinished is kept, and offered again."""
+    own, now = request.session, request.session.history.now
+    if not request.field("open", bool):
+        if own.sandbox:
+            own.sandbox.close()
+        return
+    if own.sandbox:
+        return
+    kept, answers = own.unfinished, {}
+    questions = [say("The sandbox shows every player's cards.")] * request.viewer.has_secrets
+    if kept and kept.opened_at is not now:
+        questions.append(say("You have an unfinished position."))
+        answers = {"kept": say("Go on with it"), "fresh": say("Start from this position")}
+    if questions and request.ask(" ".join(questions), **answers or {"show": say("Show them")}) == (
+        "fresh"
+    ):
+        kept = None
+    own.sandbox = kept or Sandbox(request.game)
+    own.sandbox.opened_at = now
+    own.changed()
+
+
+def _open_sandbox(request: Request) -> Sandbox:
+    if request.session.sandbox is None:
+        raise InputError(say("Open the sandbox first."))
+    return request.session.sandbox
+
+
+def edit(request: Request) -> None:
+    ripple = request.field("ripple", bool, False)
+    _open_sandbox(request).edit(request.field("command", str), ripple=ripple)
+
+
+def set_up(request: Request) -> None:
+    _open_sandbox(request).set(**request.field("setup", dict))
+
+
+def play_on(request: Request) -> None:
+    _open_sandbox(request).play_on()
+    request.session.unfinished = None

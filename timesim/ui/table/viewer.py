@@ -1,0 +1,220 @@
+"""One page's place at a table: what it sees, and what it may ask for."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from timesim.engine.contract import Json
+from timesim.engine.moment import Moment
+from timesim.language import catalogue, choose_language, speaking
+from timesim.language.english import player_name, player_names
+from timesim.ui import frames, rule_sheet
+from timesim.ui.table import opponents, requests, secrets
+from timesim.ui.table.request import Request, Right
+from timesim.ui.table.table import Table
+
+Send = Callable[[Json, bytes | None], None]
+
+#: The keys under which frames and replies hold sentences.
+_SENTENCES = frozenset({"text", "status", "prompt", "refusal", "lines", "words"})
+_PLAYER = re.compile(r"\bp\d\b")
+
+
+class Viewer:
+    """What one page is shown of a table, and the handling of its requests.
+
+    Parameters
+    ----------
+    table
+        Observe it, and send `frame()` after each change.
+    send
+        Takes each reply to this viewer's requests, with the bytes of a file or `None`.
+    seats
+        The seats that it sees and moves for; none for a projector. `None` is the table's only
+        screen, which plays every seat that has no bot.
+    language
+        Its own language. By default it follows the game's.
+    tools
+        Whether it has the sandbox, branches, rules and files. Only the table's only screen can.
+    shared_screen
+        Whether people take turns at it, so that each must uncover their cards.
+    without
+        Types of request that it lacks, such as "hint" or "new_game". Their controls vanish.
+
+    Examples
+    --------
+    >>> viewer = Viewer(Table(timesim.new("khronos", seed=1)), print, seats={1})
+    >>> viewer.frame()["view"]["hands"][0]
+    ['hidden', 'hidden', 'hidden', 'hidden']
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        send: Send,
+        *,
+        seats: Collection[int] | None = None,
+        language: str | None = None,
+        tools: bool = False,
+        shared_screen: bool = False,
+        without: Collection[str] = (),
+    ) -> None:
+        self.table, self.send, self.seats = table, send, seats
+        self.own_language = None if language is None else choose_language(language)
+        self.tools, self.shared_screen, self.without = tools, shared_screen, frozenset(without)
+        #: The seat whose player has said that nobody else is looking.
+        self.revealed: int | None = None
+        #: The types of its requests whose work is still under way.
+        self.waiting: set[str] = set()
+
+    @property
+    def language(self) -> str:
+        return self.own_language or self.table.game.language
+
+    # What it sees.
+
+    @property
+    def plays(self) -> frozenset[int]:
+        """The seats that it moves for."""
+        people = self.table.people
+        return people if self.seats is None else people & frozenset(self.seats)
+
+    @property
+    def in_sandbox(self) -> bool:
+        return self.seats is None and self.table.session.sandbox is not None
+
+    @property
+    def veiled(self) -> bool:
+        """Whether a person is on turn at a shared screen whose secrets are still covered."""
+        now = self.table.session.history.now
+        if not self.shared_screen or now.over or self.in_sandbox:
+            return False
+        return now.decider in self.plays and now.decider != self.revealed
+
+    @property
+    def sees(self) -> frozenset[int]:
+        """The seats whose secrets it is shown. The only screen sees all once the game is over."""
+        if self.seats is None and (self.in_sandbox or self.table.game.over):
+            return self._everyone
+        return self.sees_elsewhere
+
+    @property
+    def sees_elsewhere(self) -> frozenset[int]:
+        """The same for a game that goes on. A bot's are not shown to a person who plays it."""
+        if self.shared_screen:
+            return frozenset() if self.veiled else self.plays & {self.revealed}
+        if self.seats is not None:
+            return frozenset(self.seats)
+        return self.plays if self.plays and self.table.bots else self._everyone
+
+    @property
+    def _everyone(self) -> frozenset[int]:
+        # Other branches may have more seats than this one.
+        return frozenset(range(self.table.session.engine.player_range[-1]))
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether anything is kept from it."""
+        return not self.sees.issuperset(range(self.table.game.players))
+
+    def seen(self, moment: Moment) -> Moment:
+        """The moment as this viewer may see it."""
+        return secrets.seen(moment, self.sees)
+
+    def frame(self) -> Json:
+        """All that its board shows now."""
+        table, game, now = self.table, self.table.game, self.table.session.history.now
+        if self.veiled:
+            self.revealed = None  # so that it is covered again when the turn comes back
+        bots = [table.bots.get(seat) for seat in player_names(game.players)]
+        seated = ["" if bot is None else opponents.name(bot, now.engine) for bot in bots]
+        bot_turn = "" if table.bot_to_move() is None else "waiting"
+        sees, may = self.sees, self.may()
+        with speaking(self.language):
+            frame = {
+                **frames.frame(game, lambda moment: secrets.seen(moment, sees), self.in_sandbox),
+                "revision": table.revision,
+                "since": table.since,
+                "may": sorted(may),
+                "tools": Right.TOOLS in self._rights(),
+                "seats": None if self.seats is None else sorted(self.seats),
+                "names": [game.names.get(seat, "") for seat in player_names(game.players)],
+                "bots": seated,
+                "botMenu": opponents.menu([*opponents.offered(game.name), *filter(None, seated)]),
+                "adviser": opponents.ADVISER,
+                "botTurn": "moving" if bot_turn and table.bots_go_on else bot_turn,
+                "asksBots": "bot" in may and not table.drives_bots,
+                "idle": now.over or now.decider not in self.plays or self.veiled or table.paused,
+                "canUndo": self._can_undo(),
+                "paused": table.paused,
+                "wish": self._wish(),
+                "sharedScreen": self.shared_screen,
+                "veiled": self.veiled,
+            }
+        if "switch" not in may:  # a branch's name may tell of rules and lines that were tried
+            frame["branch"], frame["branches"] = "", []
+        return self.named(frame)
+
+    def _can_undo(self) -> bool:
+        history = self.table.session.history
+        if Right.HISTORY not in self._rights():
+            return self.table.place_to_undo(self.plays) is not None
+        return history.cursor > history.floor or history.left is not None
+
+    def _wish(self) -> Json | None:
+        if (wish := self.table.wish) is None:
+            return None
+        return {"player": player_name(wish.seat), "asked": bool(wish.awaited & self.plays)}
+
+    def words(self) -> dict[str, str]:
+        """The translations of the board's own words."""
+        return catalogue(self.language, "board")
+
+    def sheet(self) -> list[Json]:
+        """The rows of the rules panel."""
+        with speaking(self.language):
+            return rule_sheet.rows(self.table.session.engine.rules) if self.tools else []
+
+    def named(self, content: Json) -> Json:
+        """The content with the players' names in its sentences."""
+        names = self.table.session.names
+
+        def visit(value: Any, sentence: bool) -> Any:
+            if isinstance(value, dict):
+                return {key: visit(item, key in _SENTENCES) for key, item in value.items()}
+            if isinstance(value, list | tuple):
+                return [visit(item, sentence) for item in value]
+            if sentence and isinstance(value, str):
+                return _PLAYER.sub(lambda found: names.get(found[0], found[0]), value)
+            return value
+
+        return visit(content, False) if names else content
+
+    # What it may ask for.
+
+    def _rights(self) -> set[Right]:
+        whole, table = self.seats is None, self.table
+        # Each tool could show a hand, so at a shared screen they wait for the game's end.
+        tools = self.tools and (not self.shared_screen or table.game.over)
+        held = {
+            Right.WATCH: True,
+            Right.PLAY: whole or bool(self.plays),
+            Right.HISTORY: whole or (bool(self.plays) and self.plays == table.people),
+            Right.HOST: whole,
+            Right.FILES: whole and self.tools,
+            Right.TOOLS: whole and tools,
+            Right.SANDBOX: whole and (tools or self.in_sandbox),
+        }
+        return {right for right, holds in held.items() if holds}
+
+    def may(self) -> set[str]:
+        """The types of request that it may send now."""
+        rights = self._rights()
+        return {
+            name for name, kind in requests.KINDS.items() if kind.right in rights
+        } - self.without
+
+    def handle(self, request: object, buffers: Sequence[bytes] = ()) -> None:
+        """Do what the page asks for. Whatever goes wrong is sent as a reply, and not raised."""
+        asked = Request(self, request if isinstance(request, dict) else {}, buffers)
+        asked.attempt(lambda: requests.handle(asked))
