@@ -8,8 +8,6 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from timesim.play.session import session
-
 
 class Run(NamedTuple):
     games: int
@@ -37,9 +35,9 @@ def _peak_megabytes() -> float:
 
 def _dismiss_workers() -> None:
     """They would otherwise keep this process alive for minutes."""
-    from joblib.externals.loky import get_reusable_executor
+    from timesim.lab.run.pools import dismiss_idle
 
-    get_reusable_executor(reuse=True).shutdown()
+    dismiss_idle()
 
 
 def simulation(game: str, games: int, bots: Any = "random", players: int = 3, **more: Any) -> Run:
@@ -104,6 +102,7 @@ def latencies(name: str, **rules: Any) -> dict[str, float]:
     """Milliseconds in one game between greedy bots: late means in its last quarter."""
     import timesim
     from timesim import bots
+    from timesim.play.session import session
     from timesim.ui.frames import frame
 
     played = timesim.simulate(name, 4, 1, "greedy", seed=1, progress=False, **rules).replay(0)

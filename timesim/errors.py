@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from timesim.language import numeral, say
+
 MAX_PROBLEMS = 50  # that one error spells out
+MAX_CHOICES = 60  # that one hint lists
 
 
 class IllegalMove(ValueError):
@@ -19,6 +22,33 @@ class IllegalMove(ValueError):
         return self.message
 
 
+class Problem(str):
+    """A line of an `InputError` that also tells a program where it lies, and of what kind it is."""
+
+    place = kind = ""
+
+    @classmethod
+    def at(cls, place: str, cause: str, kind: str = "") -> "Problem":
+        problem = cls(f"{place}: {cause}" if place else cause)
+        problem.place, problem.kind = place, kind
+        return problem
+
+
+class Offer(str):
+    """A line of an `InputError` that tells a way on. A page shows it as a button instead.
+
+    `label` is the button's text, and `rules` are the rule parameters to try again with.
+    """
+
+    label: str
+    rules: dict[str, object]
+
+    def __new__(cls, text: str, label: str = "", **rules: object) -> "Offer":
+        offer = super().__new__(cls, text)
+        offer.label, offer.rules = label, rules
+        return offer
+
+
 class InputError(ValueError):
     """An unusable file or parameter. `problems` holds one line per fault."""
 
@@ -29,6 +59,11 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return "\n".join(self.problems)
 
+    @property
+    def offers(self) -> list[Offer]:
+        """Those of the lines that tell a way on."""
+        return [line for line in self.problems if isinstance(line, Offer)]
+
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
@@ -36,13 +71,20 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(*(f"{place}{problem}" for problem in error.problems)) from None
+        raise InputError(*placed(place, error.problems)) from None
+
+
+def placed(place: str, problems: Iterable[str]) -> list[str]:
+    return [line if isinstance(line, Offer) else place + line for line in problems]
 
 
 def abridged(problems: Sequence[str], total: int = 0) -> list[str]:
     """The first of `total` problems, and a line that counts the rest."""
     rest = max(total, len(problems)) - MAX_PROBLEMS
-    return [*problems[:MAX_PROBLEMS], *[f"and {rest:,} more problems."] * (rest > 0)]
+    return [
+        *problems[:MAX_PROBLEMS],
+        *[say("and {n} more problems.", n=numeral(rest))] * (rest > 0),
+    ]
 
 
 def shown(value: object) -> str:
@@ -50,7 +92,7 @@ def shown(value: object) -> str:
     try:
         text = repr(value[:100] if isinstance(value, str | list) else value)
     except (ValueError, RecursionError):  # thousands of digits, or of brackets
-        return "a huge value"
+        return say("a huge value")
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -66,5 +108,6 @@ def suggest(word: object, known: Iterable[str]) -> str:
     """A sentence with the nearest of the known names, or with all of them."""
     names = list(known)
     if near := nearest(word, names):
-        return f"Did you mean {near!r}?"
-    return f"Choose from: {', '.join(names)}."
+        return say("Did you mean {name}?", name=repr(near))
+    listed = ", ".join([*names[:MAX_CHOICES], *["…"] * (len(names) > MAX_CHOICES)])
+    return say("Choose from: {names}.", names=listed)

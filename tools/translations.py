@@ -20,6 +20,7 @@ ROOT = Path(__file__).parent.parent
 Text = str | tuple[str, str]  # or a singular and its plural
 #: Which of a function's arguments are text for players.
 _MARKS = {"say": [0], "sayable": [0], "Phrase": [0], "say_number": [0, 1], "parameter": [2]}
+_TITLE = 3  # of a parameter, which need not have one
 _STRING = r'\s*("(?:[^"\\]|\\.)*")'
 
 
@@ -30,6 +31,8 @@ def _in_python(path: Path) -> Iterator[Text]:
             if not all(isinstance(text, str) for text in texts):
                 raise ValueError(f"{path}:{node.lineno}: text for players must be a literal.")
             yield (str(texts[0]), str(texts[1])) if texts[1:] else str(texts[0])
+            if places == _MARKS["parameter"]:
+                yield from (str(getattr(title, "value", "")) for title in node.args[_TITLE:])
 
 
 def _in_javascript(path: Path) -> Iterator[Text]:

@@ -53,7 +53,7 @@ LIMITS = {
     "Values, surcharges, `restore_cubes`": "games.khronos.rules.parameters.MAX_VALUE",
     "Coins, cubes, tiles, cards of a kind": "games.khronos.rules.parameters.MAX_AMOUNT",
     "Games in a simulation": "lab.studies.simulation.MAX_GAMES",
-    "Workers": "lab.run.scheduling.MAX_WORKERS",
+    "Workers": "lab.run.workers.MAX_WORKERS",
     "A study": "lab.run.request.MAX_VARIANTS lab.run.request.MAX_STUDY_GAMES",
     "A search bot's `budget`": "bots.MAX_BUDGET",
 }

@@ -6,9 +6,10 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from timesim.engine.batch import Batch, Ints, Mask, runs
+from timesim.engine.batch import ONLY, Batch, Ints, Mask, runs, where
 from timesim.engine.chance import Keys
 from timesim.engine.events import Recorder, Step
+from timesim.engine.formulas.house import House
 from timesim.engine.parameters import Model
 from timesim.engine.variant import Variant, shared_engine
 
@@ -49,6 +50,8 @@ class Engine(ABC, Generic[S]):
     unordered: ClassVar[frozenset[str]] = frozenset()
     #: What `scores` counts.
     score_unit: ClassVar[str]
+    #: Its house rules, if its rules are `HouseRules`.
+    house: House | None = None
 
     def __init__(self, variant: Variant) -> None:
         """Raises `InputError` if the variant's parts cannot be played together."""
@@ -81,6 +84,14 @@ class Engine(ABC, Generic[S]):
     @abstractmethod
     def choices(self, state: S, games: Ints) -> Choices:
         """The legal moves of games that are not over. Their order is the same in any batch."""
+
+    def is_legal(self, state: S, games: Ints, moves: Ints) -> Mask:
+        """Whether each move is among its game's `choices`. Here a game may repeat, or be over."""
+        legal = np.zeros(len(games), bool)
+        if (running := where(~self.over(state)[games])).size:
+            rows, listed_moves = listed(self.choices(state, games[running]))
+            legal[running[rows[listed_moves == moves[running][rows]]]] = True
+        return legal
 
     @abstractmethod
     def step(self, state: S, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
@@ -120,6 +131,18 @@ class Engine(ABC, Generic[S]):
     @abstractmethod
     def prompt(self, state: S) -> str:
         """The open question as a sentence, or '' if there is none."""
+
+    def rules_in_play(self) -> Json:
+        """The rules as they are written, but with any default that follows from the players."""
+        return self.variant.rules.written()
+
+    def glossary(self, state: S, parameter: str) -> list[Json]:
+        """The names that a parameter's formula may read, with their values for the decider."""
+        if self.house is None:
+            return []
+        return self.house.glossary(
+            parameter, self.house.scope(state, ONLY, self.decider(state, ONLY))
+        )
 
     @abstractmethod
     def snapshot(self, state: S) -> Json:

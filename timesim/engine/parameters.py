@@ -2,18 +2,32 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self, cast, get_args, get_origin
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, cast, get_args, get_origin
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, model_validator
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
-from timesim.errors import MAX_PROBLEMS, InputError, abridged, located, shown, suggest
+from timesim.errors import (
+    MAX_PROBLEMS,
+    InputError,
+    Problem,
+    abridged,
+    located,
+    placed,
+    shown,
+    suggest,
+)
+from timesim.language import numeral, say, sayable, translated
 from timesim.language.english import folded
 
-Source = Literal["stated", "published", "assumed", "ruling", "disputed"]
+if TYPE_CHECKING:
+    from timesim.engine.formulas.settings import Takes
+
+Source = Literal["stated", "published", "assumed", "ruling", "disputed", "house"]
 
 MAX_LIST = 100_000
 
@@ -27,9 +41,9 @@ def between(low: int, high: int) -> Any:
 EXACT = Strict()
 
 
-def parameter(default: Any, source: Source, meaning: str) -> Any:
-    """A rule parameter, with where its default comes from and what it means."""
-    return Field(default, description=meaning, json_schema_extra={"source": source})
+def parameter(default: Any, source: Source, meaning: str, title: str = "") -> Any:
+    """A rule parameter: where its default comes from, what it means, and its plain name."""
+    return Field(default, title=title, description=meaning, json_schema_extra={"source": source})
 
 
 class Model(BaseModel):
@@ -40,6 +54,11 @@ class Model(BaseModel):
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    #: The parameters that hold a table as text.
+    TABLES: ClassVar[tuple[str, ...]] = ()
+    #: Defaults of an earlier release, for the scenarios that were written against them.
+    EARLIER_DEFAULTS: ClassVar[Mapping[str, Any]] = {}
 
     @classmethod
     def read(cls, values: object, name: str = "") -> Self:
@@ -65,7 +84,7 @@ class Model(BaseModel):
         for key, value in values.items():
             name = folded(key) if isinstance(key, str) and folded(key) in fields else key
             if name in spelt:
-                raise ValueError(f"{name} is given twice.")
+                raise ValueError(say("{name} is given twice.", name=name))
             kind = fields[name].annotation if name in fields else None
             if isinstance(value, str) and get_origin(kind) is Literal:
                 value = folded(value) if folded(value) in get_args(kind) else value
@@ -74,9 +93,11 @@ class Model(BaseModel):
             if (path := spelt.pop(f"{name}_file", None)) is None:
                 continue
             if name in spelt:
-                raise ValueError(f"give either {name} or {name}_file, not both.")
+                raise ValueError(say("give either {name} or {name}_file, not both.", name=name))
             if not isinstance(path, str | os.PathLike):
-                raise ValueError(f"{name}_file must be a file's name, not {shown(path)}.")
+                raise ValueError(
+                    say("{name}_file must be a file's name, not {it}.", name=name, it=shown(path))
+                )
             spelt[name] = Path(path)
         return spelt
 
@@ -85,10 +106,29 @@ class Model(BaseModel):
         """Where a rule parameter's default comes from."""
         return cast(dict[str, Source], cls.model_fields[name].json_schema_extra)["source"]
 
+    @classmethod
+    def parameters(cls) -> dict[str, FieldInfo]:
+        """The fields, in the order in which to show them."""
+        return cls.model_fields
+
+    @classmethod
+    def plain_name(cls, name: str) -> str:
+        """A parameter's plain name, in the spoken language."""
+        return translated(cls.model_fields[name].title or name.replace("_", " ").capitalize())
+
+    @classmethod
+    def takes(cls, name: str) -> "Takes | None":
+        """How a parameter takes a formula, if it does."""
+        return None
+
+    def with_entry(self, name: str, path: Sequence[str | int], value: object) -> str:
+        """One of the `TABLES` with one cell changed."""
+        raise NotImplementedError
+
     def by_player(self, players: int, *names: str) -> list[str]:
         """The problems of a setup's lists that should have one entry per player."""
         return [
-            f"setup.{name}: needs one entry for each of the {players} players, not {len(value)}."
+            f"setup.{name}: {one_for_each(players, len(value))}"
             for name in names
             if (value := getattr(self, name)) is not None and len(value) != players
         ]
@@ -99,27 +139,38 @@ class Model(BaseModel):
 
     def written(self) -> dict[str, Any]:
         """The values as plain data, which `read` turns back into an equal model."""
-        return self.model_dump(mode="json", exclude_none=True)
+        values = self.model_dump(mode="json", exclude_none=True)
+        return {name: values[name] for name in self.parameters() if name in values}
+
+
+def one_for_each(players: int, given: int) -> str:
+    return say(
+        "needs one entry for each of the {players} players, not {n}.", players=players, n=given
+    )
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """A function's argument, checked like a parameter."""
     number = plain(value)
     if type(number) is not int or not low <= number <= high:
-        raise InputError(
-            f"{name}: must be a whole number from {low} to {high}, not {shown(value)}."
-        )
+        about = {"low": low, "high": high, "it": shown(value)}
+        cause = say("must be a whole number from {low} to {high}, not {it}.", **about)
+        raise InputError(f"{name}: {cause}")
     return number
 
 
 def plain(value: Any, depth: int = 0) -> Any:
-    """The value with numpy's numbers and arrays turned into Python's."""
+    """The value with numpy's numbers and arrays turned into Python's, and 2.0 into 2."""
     if isinstance(value, list | tuple | range | np.ndarray):
         length = value.size if isinstance(value, np.ndarray) else len(value[: MAX_LIST + 1])
         if length > MAX_LIST:
-            raise InputError(f"has a list with more than the limit of {MAX_LIST:,} entries.")
+            raise InputError(
+                say("has a list with more than the limit of {n} entries.", n=numeral(MAX_LIST))
+            )
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        value = value.tolist()
+    if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+        return int(value)
     if depth > 8:  # deeper than any model, so validation will refuse it
         return value
     if isinstance(value, Mapping):
@@ -130,15 +181,15 @@ def plain(value: Any, depth: int = 0) -> Any:
 
 
 _EXPECTED = {
-    "int_type": "a whole number",
-    "bool_type": "true or false",
-    "string_type": "text",
-    "tuple_type": "a list",
-    "list_type": "a list",
-    "dict_type": "a table",
-    "model_type": "a table",
-    "greater_than_equal": "at least {ge}",
-    "less_than_equal": "at most {le}",
+    "int_type": sayable("must be a whole number, not {it}."),
+    "bool_type": sayable("must be true or false, not {it}."),
+    "string_type": sayable("must be text, not {it}."),
+    "tuple_type": sayable("must be a list, not {it}."),
+    "list_type": sayable("must be a list, not {it}."),
+    "dict_type": sayable("must be a table, not {it}."),
+    "model_type": sayable("must be a table, not {it}."),
+    "greater_than_equal": sayable("must be at least {n}, not {it}."),
+    "less_than_equal": sayable("must be at most {n}, not {it}."),
 }
 _BARE = re.compile(r"-?\d+|true|false", re.IGNORECASE)
 
@@ -146,32 +197,37 @@ _BARE = re.compile(r"-?\d+|true|false", re.IGNORECASE)
 def _explain(model: type[BaseModel], name: str, problem: ErrorDetails) -> list[str]:
     path, kind, value = problem["loc"], problem["type"], problem["input"]
     context = problem.get("ctx", {})
-    steps = (f", entry {p + 1}" if isinstance(p, int) else f".{p[:60]}" for p in path)
+    steps = (f", {say('entry {n}', n=p + 1)}" if isinstance(p, int) else f".{p[:60]}" for p in path)
     place = (name + "".join(steps)).lstrip(".")
     if kind == "extra_forbidden":
-        cause = f"unknown name. {suggest(path[-1], _names(model, path[:-1]))}"
-    elif kind == "missing":
-        cause = "is missing."
+        cause = f"{say('unknown name.')} {suggest(path[-1], _names(model, path[:-1]))}"
+        return [Problem.at(place, cause, "unknown-name")]
+    if kind == "missing":
+        cause = say("is missing.")
+    elif kind == "value_error" and isinstance(context["error"], InputError):
+        return placed(f"{place}: " if place else "", context["error"].problems)
     elif kind == "value_error":
         cause = str(context["error"])
     elif kind == "literal_error":
         choices = str(context["expected"]).split("'")[1::2]
-        cause = f"{shown(value)} is not known. {suggest(value, choices)}"
+        cause = f"{say('{value} is not known.', value=shown(value))} {suggest(value, choices)}"
     elif kind == "too_long":
-        length = context["actual_length"]
-        entries = f"{length:,} entries" if length else "too many entries"
-        cause = f"has {entries}, but takes at most {context['max_length']:,}."
+        length, most = context["actual_length"], numeral(context["max_length"])
+        cause = say("has too many entries, but takes at most {most}.", most=most)
+        if length:
+            cause = say("has {n} entries, but takes at most {most}.", n=numeral(length), most=most)
     elif kind == "string_too_long":
-        cause = f"is longer than the limit of {context['max_length']:,} characters."
+        cause = say("is longer than the limit of {n} characters.", n=numeral(context["max_length"]))
     elif kind == "too_short":
-        cause = "must not be empty."
+        cause = say("must not be empty.")
     elif kind in _EXPECTED:
-        cause = f"must be {_EXPECTED[kind].format(**context)}, not {shown(value)}."
+        limit = context.get("ge", context.get("le"))
+        cause = translated(_EXPECTED[kind]).format(it=shown(value), n=limit)
         if kind in ("int_type", "bool_type") and isinstance(value, str) and _BARE.fullmatch(value):
-            cause += " Leave out the quotes."
+            cause += " " + say("Leave out the quotes.")
     else:
         cause = f"{problem['msg']}, not {shown(value)}."
-    return [f"{place}: {line}" if place else line for line in cause.split("\n")]
+    return [Problem.at(place, line) for line in cause.split("\n")]
 
 
 def _names(model: type[BaseModel], path: tuple[int | str, ...]) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
+from timesim.engine import changes
 from timesim.engine.description import Description
 from timesim.engine.parameters import Model, whole_number
 from timesim.errors import InputError
@@ -42,12 +43,17 @@ class Variant:
             ("setup", kind.setup_model, {} if setup is None else setup),
         ):
             try:
-                models.append(model.read(values, place))
+                whole = changes.expanded(model, values) if place == "rules" else values
+                models.append(model.read(whole, place))
             except InputError as error:
                 problems += error.problems
         if problems:
             raise InputError(*problems)
         return cls(game, seats, *models)
+
+    def changed(self, changed: Mapping[str, Any]) -> Self:
+        """With other rules, `players` or `setup`. A name may be a path, such as `deck.civil`."""
+        return self.read(self.game, **changes.changed(type(self.rules), self.written(), changed))
 
     def engine(self) -> "Engine[Any]":
         """A new engine that plays it. Raises `InputError` if its parts do not fit together."""

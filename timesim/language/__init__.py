@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from importlib.resources import files
-
-from timesim.errors import InputError, shown, suggest
+from pathlib import Path
 
 LANGUAGES = {"en": "English", "de": "Deutsch", "it": "Italiano"}
 _SPOKEN = ContextVar("language", default="en")
@@ -21,6 +19,8 @@ def choose_language(language: object) -> str:
         return spoken()
     code = language.strip().lower() if isinstance(language, str) else ""
     if code not in LANGUAGES:
+        from timesim.errors import InputError, shown, suggest  # which speak through this module
+
         raise InputError(f"language: {shown(language)} is not known. {suggest(code, LANGUAGES)}")
     return code
 
@@ -45,7 +45,7 @@ def catalogue(language: str, domain: str = "messages") -> dict[str, str]:
         return {}
     from babel.messages.pofile import read_po
 
-    with files(__name__).joinpath(f"locale/{language}/{domain}.po").open("rb") as file:
+    with (Path(__file__).parent / f"locale/{language}/{domain}.po").open("rb") as file:
         messages = [message for message in read_po(file) if message.id]
     entries: dict[str, str] = {}
     for message in messages:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from timesim.errors import IllegalMove, nearest, shown
+from timesim.errors import IllegalMove, shown, suggest
 from timesim.language import say, translated
 
 
@@ -10,10 +10,7 @@ def known(word: str, names: Collection[str], complaint: str) -> str:
     """The word, if it is one of the names. `complaint` is a `sayable` with the field {word}."""
     if word in names:
         return word
-    if near := nearest(word, names):
-        hint = say("Did you mean {name}?", name=repr(near))
-    else:
-        hint = say("Choose from: {names}.", names=", ".join(names))
+    hint = suggest(word, names)
     raise IllegalMove("notation", f"{translated(complaint).format(word=shown(word))} {hint}")
 
 

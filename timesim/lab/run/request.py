@@ -1,18 +1,17 @@
 """What a user asks to have played, checked with all of its problems at once."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from timesim import bots as bot_library
 from timesim import catalog
 from timesim.engine import chance
+from timesim.engine.changes import changed
 from timesim.engine.contract import Json
-from timesim.engine.parameters import plain, whole_number
-from timesim.errors import MAX_PROBLEMS, InputError, abridged, shown, suggest
+from timesim.engine.parameters import whole_number
+from timesim.errors import MAX_PROBLEMS, InputError, abridged, placed, shown
 from timesim.lab.run.jobs import read_metrics
 from timesim.lab.run.match import Match
 from timesim.language.english import folded
@@ -20,8 +19,6 @@ from timesim.language.english import folded
 MAX_STUDY_GAMES = 5_000_000  # of all variants together
 MAX_VARIANTS = 1000
 MAX_LABEL = 200
-_STEP = re.compile(r"\[([0-9]{1,4})\]|(\w+)")
-_PATH = re.compile(r"\w+(\.\w+|\[[0-9]{1,4}\]){0,4}")
 
 
 class Problems:
@@ -35,7 +32,7 @@ class Problems:
         try:
             yield
         except InputError as error:
-            self.lines += [place + line for line in error.problems if line not in self.lines]
+            self.lines += placed(place, (p for p in error.problems if p not in self.lines))
 
     def report(self) -> None:
         if self.lines:
@@ -93,43 +90,12 @@ class Request:
 
     def changed(self, changes: object) -> "Request":
         """With other rules, `players`, `bots` or `setup`. A name may be a path: `deck.civil`."""
-        if not isinstance(changes, Mapping):
-            raise InputError(f"must be a table of changes, not {shown(changes)}.")
-        rules, setup = deepcopy(plain(self.rules)), deepcopy(plain(self.setup)) or {}
-        own = {"players": self.players, "bots": self.bots, "setup": setup}
-        for name, value in changes.items():
-            key = folded(name) if isinstance(name, str) else name
-            path: list[Any] = [key]
-            if isinstance(key, str) and _PATH.fullmatch(key):
-                path = [int(step[1]) if step[1] else step[2] for step in _STEP.finditer(key)]
-            if key == "bots":
-                own["bots"] = value
-            elif path[0] in ("players", "setup"):
-                _assign(own, path, plain(value), key)
-            else:
-                if key != (table := str(key).removesuffix("_file")):
-                    rules.pop(table, None)
-                _assign(rules, path, plain(value), key)
-        return Request(**{**vars(self), **own, "rules": rules})
-
-
-def _assign(table: Any, path: list[Any], value: Any, key: object) -> None:
-    step, *rest = path
-    if isinstance(step, int):
-        if not isinstance(table, list) or step >= len(table):
-            raise InputError(f"{key}: there is no entry [{step}] in {shown(table)}.")
-    elif not isinstance(table, dict):
-        raise InputError(f"{key}: {shown(table)} has no part named {shown(step)}.")
-    elif rest and step not in table:
-        if isinstance(rest[0], int):
-            raise InputError(f"{key}: {shown(step)} is not set. {suggest(step, table)}")
-        table[step] = {}
-    if rest:
-        _assign(table[step], rest, value, key)
-    elif isinstance(value, dict) and isinstance(table, dict) and isinstance(table.get(step), dict):
-        table[step] = {**table[step], **{folded(str(k)): part for k, part in value.items()}}
-    else:
-        table[step] = value
+        bots, others = self.bots, changes
+        if isinstance(changes, Mapping):
+            others = {key: v for key, v in changes.items() if folded(str(key)) != "bots"}
+            bots = next((v for key, v in changes.items() if key not in others), bots)
+        model = catalog.find(self.game).engine.rules_model
+        return replace(self, bots=bots, **changed(model, vars(self), others))
 
 
 def within_limits(place: str, variants: int, games: int) -> None:

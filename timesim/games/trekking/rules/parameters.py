@@ -23,8 +23,8 @@ def _data(name: str) -> str:
 
 
 def _cards(table: object, info: ValidationInfo) -> str:
-    length = {name: info.data[name] for name in ("days", "day_hours") if name in info.data}
-    cards, filled = content.read_deck(table, **length)
+    names = "days", "day_hours", "skip_bad_rows", "first_year_of_spans"
+    cards, filled = content.read_deck(table, **{n: info.data[n] for n in names if info.data.get(n)})
     if info.context is not None:
         info.context["filled"] = filled
     return content.write_cards(cards)
@@ -52,10 +52,16 @@ Itineraries = Annotated[
 class Rules(Model):
     """The parameters of one game of Trekking Through History."""
 
-    # These two come first, since a deck is completed to suit them.
+    # These four come first, since a deck is read and completed to suit them.
     days: Annotated[int, between(1, MAX_DAYS)] = parameter(3, "stated", "Days in a game.")
     day_hours: Annotated[Hours, AfterValidator(_short_enough)] = parameter(
         12, "stated", "Hours in a day."
+    )
+    skip_bad_rows: Annotated[bool, EXACT] | None = parameter(
+        None, "stated", "Leave out the rows of `cards` that cannot be used, instead of refusing it."
+    )
+    first_year_of_spans: Annotated[bool, EXACT] | None = parameter(
+        None, "stated", "Read a span in `cards`, such as 1914–18, as its first year."
     )
     cards: Cards = parameter(
         _data("cards"), "published", "The cards, as CSV text. Their number is published."

@@ -1,0 +1,180 @@
+"""The parameters that take formulas, and those that every game with house rules has."""
+
+import keyword
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar
+
+from pydantic import Field, ValidationInfo, field_validator
+from pydantic.fields import FieldInfo
+
+from timesim.engine.formulas.names import Sight
+from timesim.engine.parameters import Model, between, parameter
+from timesim.errors import shown, suggest
+from timesim.language import say
+from timesim.language.english import folded
+
+MAX_GAIN = 10**9  # from one formula at one time
+MAX_COUNT = 10**12  # a counter stops here, and so does a score
+MAX_ENTRIES = 50  # in each table of formulas or constants
+MAX_NAME = 100
+
+#: A number, a number for each seat, or a formula.
+Setting = int | tuple[int, ...] | str
+
+
+@dataclass(frozen=True)
+class Takes:
+    """Marks a parameter that takes a formula: `cost: Annotated[Setting, Takes(0, 9)]`."""
+
+    low: int
+    high: int
+    sight: Sight = Sight.MOVE
+    #: Names that it sees beyond its sight, and names within it that it does not.
+    also: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    #: Whether it is a condition, so that every result but 0 counts as 1.
+    truth: bool = False
+    #: Whether it adds to a score, so that a log tells of a gain and not of a changed amount.
+    gain: bool = False
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    """A house rule on a game's shelf. Saved games hold its name, so its formulas never change.
+
+    A formula comes on top of the parameter's own value, which it sees as `usual`.
+    """
+
+    title: str  # a `sayable`
+    formulas: Mapping[str, str] = field(default_factory=dict)
+    forbid: str = ""
+    counters: Mapping[str, str] = field(default_factory=dict)
+    constants: Mapping[str, int] = field(default_factory=dict)
+
+
+Table = Field(max_length=MAX_ENTRIES)
+Gain = Annotated[Setting, Takes(-MAX_GAIN, MAX_GAIN, gain=True)]
+FinalGain = Annotated[Setting, Takes(-MAX_GAIN, MAX_GAIN, Sight.POSITION, gain=True)]
+
+
+class HouseRules(Model):
+    """Base of a game's rule parameters, if they take house rules."""
+
+    SHELF: ClassVar[Mapping[str, HouseRule]] = {}
+
+    bonus: Gain = parameter(0, "house", "Added to the score for each move.", "Bonus for a move")
+    final_bonus: FinalGain = parameter(
+        0, "house", "Added to each score after the last move.", "Final bonus"
+    )
+    forbid: Annotated[dict[str, str], Table] = parameter(
+        {}, "house", "Conditions by name. A move that meets one is not legal.", "Forbidden moves"
+    )
+    counters: Annotated[dict[str, str], Table] = parameter(
+        {},
+        "house",
+        "Formulas by name. Each player has their own, from 0, worked out anew at each move.",
+        "Counters",
+    )
+    constants: Annotated[dict[str, Annotated[int, between(-MAX_COUNT, MAX_COUNT)]], Table] = (
+        parameter({}, "house", "Whole numbers by name, for formulas to read.", "Constants")
+    )
+    house_rules: tuple[str, ...] = parameter(
+        (), "house", "Ready-made house rules to switch on, by name.", "House rules"
+    )
+
+    @classmethod
+    def parameters(cls) -> dict[str, FieldInfo]:
+        fields = cls.model_fields
+        return dict(sorted(fields.items(), key=lambda item: item[0] in HouseRules.model_fields))
+
+    @classmethod
+    def takes(cls, name: str) -> Takes | None:
+        """How a parameter takes a formula, if it does."""
+        return next((m for m in cls.model_fields[name].metadata if isinstance(m, Takes)), None)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _setting(cls, value: Any, info: ValidationInfo) -> Any:
+        takes = cls.takes(str(info.field_name))
+        if takes is None or isinstance(value, str):
+            return value
+        if isinstance(value, list | tuple) and "seat" not in takes.without:
+            return tuple(_number(each, takes) for each in value)
+        return _number(value, takes)
+
+    @field_validator("forbid", "counters", "constants", mode="before")
+    @classmethod
+    def _table(cls, table: Any, info: ValidationInfo) -> Any:
+        """`None` takes an entry out, where changes are merged into other rules."""
+        if not isinstance(table, dict):
+            return table
+        for name in table:
+            _check_name(name, as_word=info.field_name != "forbid")
+        as_text = info.field_name != "constants"
+        return {
+            name: str(value) if as_text and isinstance(value, int) else value
+            for name, value in table.items()
+            if value is not None
+        }
+
+    @field_validator("house_rules", mode="before")
+    @classmethod
+    def _on_the_shelf(cls, names: Any) -> Any:
+        if isinstance(names, str):
+            names = [name for name in names.split(",") if name.strip()]
+        if not isinstance(names, list | tuple):
+            return names
+        for name in names:
+            if not isinstance(name, str) or folded(name) not in cls.SHELF:
+                unknown = say("{value} is not known.", value=shown(name))
+                raise ValueError(f"{unknown} {suggest(name, cls.SHELF)}")
+        return tuple(dict.fromkeys(map(folded, names)))
+
+    def shelved(self) -> dict[str, HouseRule]:
+        """The ready-made house rules that are switched on."""
+        return {name: self.SHELF[name] for name in self.house_rules}
+
+    def all_constants(self) -> dict[str, int]:
+        """Those of the ready-made house rules too."""
+        ready = (item for rule in self.shelved().values() for item in rule.constants.items())
+        return dict(ready) | self.constants
+
+    def mentioned(self) -> set[str]:
+        """Every word in any formula."""
+        texts = [getattr(self, name) for name in type(self).model_fields if self.takes(name)]
+        texts += [*self.forbid.values(), *self.counters.values()]
+        for rule in self.shelved().values():
+            texts += [*rule.formulas.values(), rule.forbid, *rule.counters.values()]
+        return set(re.findall(r"\w+", " ".join(map(str, texts))))
+
+    def remarks(self) -> list[str]:
+        mentioned = self.mentioned()
+        unread = (name for name in self.constants if name not in mentioned)
+        return [say("No formula reads the constant {name}.", name=repr(name)) for name in unread]
+
+
+def _number(value: Any, takes: Takes) -> int:
+    if takes.truth and isinstance(value, bool):
+        return int(value)
+    if type(value) is not int:
+        raise ValueError(say("must be a whole number or a formula, not {it}.", it=shown(value)))
+    if value < takes.low:
+        raise ValueError(say("must be at least {n}, not {it}.", n=takes.low, it=shown(value)))
+    if value > takes.high:
+        raise ValueError(say("must be at most {n}, not {it}.", n=takes.high, it=shown(value)))
+    return value
+
+
+def _check_name(name: object, as_word: bool) -> None:
+    if not (isinstance(name, str) and name.strip() and name.isprintable()) or len(name) > MAX_NAME:
+        text = say(
+            "the name {it} must be 1 to {n} printable characters.", it=shown(name), n=MAX_NAME
+        )
+        raise ValueError(text)
+    if as_word and (not name.isidentifier() or keyword.iskeyword(name)):
+        text = say(
+            "a formula could not read the name {it}. Use one word, like cap.", it=shown(name)
+        )
+        raise ValueError(text)
