@@ -20,7 +20,8 @@ from hypothesis import strategies as st
 from support import ROOT
 
 import timesim
-from timesim.lab.store import experiments, folders, parquet
+from timesim.lab.store import experiments, parquet
+from timesim.lab.store.manifest import Manifest
 
 FIXTURE = Path(__file__).parent / "format-1"
 HEAD = 'game = "trekking"\nseed = 1\n'
@@ -135,21 +136,16 @@ def test_another_experiments_folder_is_refused_untouched(finished, tmp_path, old
     assert contents(finished) == before
 
 
-def test_other_folders_and_versions_are_refused(finished, tmp_path, monkeypatch):
+def test_other_folders_are_refused(tmp_path):
     file = written(tmp_path, COMPARISON)
     for out, text in ((tmp_path, "has other files"), (file, "cannot hold a study")):
         with pytest.raises(timesim.InputError, match=text):
             timesim.experiment(file, out)
     assert list(tmp_path.iterdir()) == [file]
-    out = shutil.copytree(finished, tmp_path / "out")
-    max(out.glob("parts/*")).unlink()
-    monkeypatch.setattr(folders, "__version__", "99")
-    with pytest.raises(timesim.InputError, match="was begun by Timesim"):
-        timesim.experiment(file, out)
 
 
 def test_another_studys_parts_are_never_mixed_in(finished):
-    assert parquet.take(finished / "parts", "another", [2, 2], 400) == [[], []]
+    assert parquet.read_parts(finished / "parts", "another", [2, 2], 400) == [[], []]
 
 
 def test_text_stays_text(tmp_path):
@@ -164,6 +160,17 @@ def test_text_stays_text(tmp_path):
         with (out / f"{name}.csv").open(encoding="utf-8-sig") as file:
             assert next(csv.DictReader(file))["variant"] == f"'{label}"
     assert pd.read_parquet(out / "table.parquet")["variant"][0] == label
+
+
+def test_a_label_stays_one_cell_whatever_it_holds(tmp_path, no_report):
+    labels = ["a\r=1+1", "b\n=1+1", "c\r\n@x", '\t=1,"2"', "\r-1"]
+    content = {"game": "trekking", "games": 2, "variants": {key: {"days": 1} for key in labels}}
+    timesim.experiment(written(tmp_path, tomlkit.dumps(content)), tmp_path / "out")
+    for name in ("table", "games", "cards"):
+        with (tmp_path / f"out/{name}.csv").open(encoding="utf-8-sig", newline="") as file:
+            header, *rows = csv.reader(file)
+        assert {len(row) for row in rows} == {len(header)}
+        assert {row[0] for row in rows} == {*labels[:3], *(f"'{key}" for key in labels[3:])}
 
 
 @pytest.mark.parametrize(
@@ -292,5 +299,5 @@ def test_any_file_is_read_or_refused(tmp_path_factory, game, content):
     file = written(tmp_path_factory.getbasetemp(), tomlkit.dumps({"game": game, **content}))
     with suppress(timesim.InputError):
         kind, title, design = experiments.read(file)
-        manifest = folders.Manifest.of(kind, title, design)
-        assert folders.Manifest.read(json.loads(manifest.model_dump_json())) == manifest
+        manifest = Manifest.of(kind, title, design)
+        assert Manifest.read(json.loads(manifest.model_dump_json())) == manifest

@@ -1,6 +1,7 @@
 """The `timesim` command."""
 
 import io
+import signal
 import sys
 from typing import Annotated
 
@@ -41,10 +42,17 @@ def _options(
     pass
 
 
+def _terminate(number: int, _frame: object) -> None:
+    """Leave as by an exception, so that workers are ended and no file is left half written."""
+    signal.signal(number, signal.SIG_DFL)  # a second one ends it at once
+    sys.exit(128 + number)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # not every console has every letter
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         app(prog_name="timesim")
     except InputError as error:

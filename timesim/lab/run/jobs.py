@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from timesim.bots import generators
 from timesim.bots.base import Random
 from timesim.engine import chance
 from timesim.engine.batch import Array, Batch, Ints, where
@@ -18,6 +19,7 @@ from timesim.lab.run.measuring import watcher
 from timesim.lab.run.parts import Part
 from timesim.play.game import Game
 
+MAX_METRIC = 1e150  # beyond it, the squares of a study's values would overflow
 Metrics = Mapping[str, Callable[[Any], Any]]
 Script = tuple[Array, Ints]  # the moves game after game, and how many each game has
 
@@ -76,11 +78,15 @@ class Job:
         for name in self.metrics.keys() & {*taken, *part.basics()}:
             raise InputError(f"metrics: {shown(name)} is the name of a built-in metric.")
         columns = {name: np.zeros(len(deals)) for name in self.metrics}
-        if columns:
-            scripts = np.split(np.asarray(part.moves), part.decisions.cumsum()[:-1])
+        if not columns:
+            return columns
+        scripts = np.split(np.asarray(part.moves), part.decisions.cumsum()[:-1])
+        luck = chance.bits(state.key, chance.Stream.BOTS, part.decisions) >> np.uint64(32)
+        with generators.borrowed() as seed:
             for i, (deal, moves) in enumerate(zip(deals, scripts, strict=True)):
                 game = Finished(self.match, deal, moves, state.select(np.array([i])))
                 for name, metric in self.metrics.items():
+                    seed(int(luck[i]))
                     columns[name][i] = _value(name, metric, game, deal)
         return columns
 
@@ -134,6 +140,8 @@ class Finished:
         return replayed(self._match, self._deal, self._moves)
 
     def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):  # as when it is copied, before it has any attributes
+            raise AttributeError(name)
         return getattr(self._game, name)
 
 
@@ -144,9 +152,15 @@ def _value(name: str, metric: Callable[[Any], Any], game: Finished, deal: int) -
         raise InputError(f"metrics: {shown(name)} failed in game {deal}: {error!r}") from error
     if value is None:
         return np.nan
-    if not isinstance(value, Real | np.bool_) or np.isinf(float(value)):
+    if not isinstance(value, Real | np.bool_):
         raise InputError(
             f"metrics: {shown(name)} must give a number, a truth value or None, "
+            f"but gave {shown(value)} in game {deal}."
+        )
+    size = abs(value) if isinstance(value, int) else abs(float(value))
+    if size > MAX_METRIC:
+        raise InputError(
+            f"metrics: {shown(name)} must give a number from {-MAX_METRIC:g} to {MAX_METRIC:g}, "
             f"but gave {shown(value)} in game {deal}."
         )
     return float(value)

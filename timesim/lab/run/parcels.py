@@ -2,13 +2,12 @@
 
 import io
 import pickle
-import random
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import cloudpickle
-import numpy as np
 
+from timesim.bots.generators import GLOBAL
 from timesim.errors import InputError
 
 T = TypeVar("T")
@@ -18,21 +17,15 @@ class Unsendable(InputError):
     """Something could not be pickled here, or not be unpickled on a worker."""
 
 
-def _global_generators() -> tuple[object, ...]:
-    return tuple(getattr(draw, "__self__") for draw in (random.random, np.random.random))  # noqa: B009
-
-
 def _global_generator(number: int) -> object:
-    return _global_generators()[number]
+    return GLOBAL[number]
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """`from random import choice` is a method of the global generator: the worker's, not a copy."""
 
-    _shared = _global_generators()
-
     def reducer_override(self, thing: object) -> Any:
-        for number, generator in enumerate(self._shared):
+        for number, generator in enumerate(GLOBAL):
             if thing is generator:
                 return _global_generator, (number,)
         return super().reducer_override(thing)

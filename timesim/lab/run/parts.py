@@ -20,7 +20,7 @@ class Part:
     decisions: Array  # [game]
     moves: Array | None = None  # [move] game after game; not kept where a seed gives them cheaply
     columns: dict[str, Array] = field(default_factory=dict)  # each [game]; none if not measured
-    tallies: dict[str, Array] = field(default_factory=dict)  # each [games, sum, squares; item]
+    tallies: dict[str, Array] = field(default_factory=dict)  # each made by `tally`
 
     def __len__(self) -> int:
         return len(self.decisions)
@@ -50,23 +50,37 @@ class Part:
 
 
 def joined(parts: Sequence[Part]) -> Part:
-    first = parts[0]
+    """Consecutive parts as one. It counts as not measured unless all were measured alike."""
     moves = [part.moves for part in parts if part.moves is not None]
+    alike = len({(frozenset(part.columns), frozenset(part.tallies)) for part in parts}) == 1
+    columns, tallies = (parts[0].columns, parts[0].tallies) if alike else ({}, {})
     return Part(
         np.concatenate([part.scores for part in parts]),
         np.concatenate([part.winners for part in parts]),
         np.concatenate([part.decisions for part in parts]),
         np.concatenate(moves) if moves else None,
-        {name: np.concatenate([part.columns[name] for part in parts]) for name in first.columns},
-        {name: np.sum([part.tallies[name] for part in parts], axis=0) for name in first.tallies},
+        {name: np.concatenate([part.columns[name] for part in parts]) for name in columns},
+        {name: np.sum([part.tallies[name] for part in parts], axis=0) for name in tallies},
     )
 
 
 def tally(values: Array, counted: Mask | None = None) -> Array:
-    """The sums behind a mean per item, from [item, game] values of which only some may count."""
+    """The sums behind a mean per item, from [item, game] values of which only some may count.
+
+    Gives [games, sum, squares; item] as Python's whole numbers, which cannot overflow.
+    """
     counted = np.ones(values.shape, bool) if counted is None else counted
     if values.dtype == bool:
         hits = (values & counted).sum(axis=1, dtype=np.int64)
-        return np.stack([counted.sum(axis=1), hits * UNIT, hits * UNIT**2])
-    units = np.rint(values * float(UNIT)).astype(np.int64) * counted
-    return np.stack([counted.sum(axis=1), units.sum(axis=1), (units * units).sum(axis=1)])
+        total, squares = hits * UNIT, hits * UNIT**2
+    else:
+        units = np.rint(np.where(counted, values, 0).astype(np.float64) * UNIT)
+        small = squares_fit(np.abs(units).max(initial=0), values.shape[1])
+        units = units.astype(np.int64) if small else np.frompyfunc(int, 1, 1)(units)
+        total, squares = units.sum(axis=1), (units * units).sum(axis=1)
+    return np.stack([counted.sum(axis=1), total, squares]).astype(object)
+
+
+def squares_fit(largest: float, games: int) -> bool:
+    """Whether 64 bits hold the sum of so many squares, of numbers up to `largest`."""
+    return float(largest) ** 2 * games < 2.0**62

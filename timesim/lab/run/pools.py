@@ -1,5 +1,6 @@
 """What every kind of pool offers to `Workers`, and the pool of this machine's processes."""
 
+import atexit
 import os
 import signal
 import sys
@@ -159,6 +160,7 @@ def processes(needed: int, most: int) -> Reused:
     return Reused(needed)
 
 
+@atexit.register  # later, while Python is being taken apart, loky would complain
 def dismiss_idle() -> None:
     """End the processes that are waiting for more work."""
     with suppress(IndexError):

@@ -115,8 +115,10 @@ def in_step(parts: Sequence[Sequence[Part]]) -> list[list[Part]]:
 
 
 @contextmanager
-def bar(total: int, progress: bool | None, done: int = 0) -> Iterator[Callable[[int], object]]:
-    """By default there is one in notebooks and terminals."""
+def bar(
+    total: int, progress: bool | None, done: int = 0, label: str = ""
+) -> Iterator[Callable[[int], object]]:
+    """A progress bar, as a function that advances it. By default, in notebooks and terminals."""
     if progress is None:
         progress = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
     if not progress:
@@ -124,5 +126,7 @@ def bar(total: int, progress: bool | None, done: int = 0) -> Iterator[Callable[[
         return
     from tqdm.auto import tqdm
 
-    with tqdm(total=total, initial=done, unit=" games", leave=False) as shown_bar:
+    with tqdm(
+        total=total, initial=done, desc=label or None, unit=" games", leave=False
+    ) as shown_bar:
         yield shown_bar.update

@@ -35,10 +35,18 @@ class Sample:
         return cls(given.size, given.mean(), given.var())
 
     @classmethod
-    def from_sums(cls, games: Array, total: Array, squares: Array) -> Self:
+    def from_sums(cls, games: Array, total: Array, squares: Array, unit: int = 1) -> Self:
+        """From sums of the numbers times `unit`, and of their squares.
+
+        Whole numbers are worked exactly, so a small spread is not lost beside a large mean.
+        """
+        spread = np.asarray(
+            games * np.asarray(squares, object) - np.asarray(total, object) ** 2, np.float64
+        )
+        games = np.asarray(games, np.int64)
         with np.errstate(all="ignore"):
-            mean = total / games
-            return cls(games, mean, np.maximum(squares / games - mean**2, 0))
+            mean = np.asarray(total, np.float64) / unit / games
+            return cls(games, mean, np.maximum(spread, 0) / (games * float(unit)) ** 2)
 
     @property
     def error(self) -> Any:

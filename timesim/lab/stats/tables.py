@@ -28,9 +28,9 @@ def details(items: Mapping[str, list[Any]], tallies: Mapping[str, Array]) -> pd.
     """By item and metric, from each metric's tally."""
     frames = []
     for metric, (games, total, squares) in tallies.items():
-        sample = Sample.from_sums(games, total / UNIT, squares / UNIT**2)
+        sample = Sample.from_sums(games, total, squares, UNIT)
         interval = dict(zip(INTERVAL, sample.interval(metric.endswith("_rate")), strict=True))
-        frames.append(pd.DataFrame({**items, "metric": metric, **interval, "games": games}))
+        frames.append(pd.DataFrame({**items, "metric": metric, **interval, "games": sample.games}))
     return pd.concat(frames).sort_index(kind="stable").set_index([*items, "metric"])
 
 

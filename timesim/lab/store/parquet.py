@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +12,14 @@ import pyarrow.parquet as pq
 
 from timesim.errors import InputError
 from timesim.formats.files import write_atomically
-from timesim.lab.run.parts import Part
+from timesim.lab.run.parts import UNIT, Part, squares_fit
 
 MAX_PART_BYTES = 2**29  # once unpacked
 _NAME = re.compile(r"([0-9]{1,4})_([0-9]{1,9})-([0-9]{1,9})\.parquet")
 _METRIC = "metric:"
 
 
-def put(folder: Path, owner: str, variant: int, start: int, part: Part) -> None:
+def write_part(folder: Path, owner: str, variant: int, start: int, part: Part) -> None:
     """`owner` is the fingerprint of the study, so that no other can take the part for its own."""
     players = range(part.scores.shape[1])
     columns = {
@@ -32,14 +33,14 @@ def put(folder: Path, owner: str, variant: int, start: int, part: Part) -> None:
         columns["moves"] = pa.ListArray.from_arrays(offsets, part.moves)
     name = f"{variant}_{start}-{start + len(part)}.parquet"
     tallies = {key: sums.tolist() for key, sums in part.tallies.items()}
-    notes = json.dumps({"owner": owner, "name": name, "tallies": tallies})
+    notes = json.dumps({"owner": owner, "name": name, "tallies": tallies, "exact": True})
     buffer = io.BytesIO()
     table = pa.table(columns, metadata={"timesim": notes})
     pq.write_table(table, buffer, compression="zstd", write_page_checksum=True)
     write_atomically(folder / name, buffer.getvalue())
 
 
-def take(folder: Path, owner: str, players: list[int], games: int) -> list[list[Part]]:
+def read_parts(folder: Path, owner: str, players: list[int], games: int) -> list[list[Part]]:
     """For each variant, the longest unbroken run of sound parts from game 0."""
     names = [_NAME.fullmatch(path.name) for path in folder.glob("*.parquet")]
     found = sorted((int(m[1]), int(m[2]), int(m[3]), m[0]) for m in names if m)
@@ -73,11 +74,18 @@ def _read(path: Path, owner: str, players: int, games: int) -> Part:
     if "moves" in table.column_names:
         moves = table["moves"].combine_chunks().flatten().to_numpy()
     metrics = [name for name in table.column_names if name.startswith(_METRIC)]
-    return Part(
+    part = Part(
         np.stack([table[f"score_{p}"].to_numpy() for p in range(players)], axis=1),
         np.stack([table[f"won_{p}"].to_numpy() for p in range(players)], axis=1),
         table["decisions"].to_numpy(),
         moves,
         {name.removeprefix(_METRIC): table[name].to_numpy() for name in metrics},
-        {key: np.array(sums, np.int64) for key, sums in notes["tallies"].items()},
+        {key: np.array(sums, object) for key, sums in notes["tallies"].items()},
     )
+    # The first release summed in 64 bits. What may have overflowed is measured again.
+    largest = 2.0 * UNIT * np.abs(part.scores).max()
+    sound = notes.get("exact") or squares_fit(largest, games)
+    return part if sound else replace(part, columns={}, tallies={})
+
+
+put = write_part  # until experiments.py uses `resuming.run`

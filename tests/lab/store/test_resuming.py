@@ -1,0 +1,114 @@
+"""Folders that an earlier Timesim began, and folders that two runs want at once."""
+
+import json
+import os
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pyarrow.parquet as pq
+import pytest
+from support import ROOT
+
+import timesim
+from timesim.lab.store import claiming, parquet
+from timesim.lab.store.manifest import Manifest
+
+RELEASED = ROOT / "tests/lab/format-1"
+SMALL = "game = 'trekking'\ngames = 6\nbots = 'random'\nrules.days = 1\n"
+
+
+@pytest.fixture(autouse=True)
+def no_report(monkeypatch):
+    """Drawing takes most of a small study's time."""
+    monkeypatch.setattr(timesim.Study, "save_report", lambda self, path: None)
+
+
+def run(folder, text, out="out"):
+    file = folder / f"{threading.get_ident()}.toml"
+    file.write_text(text)
+    return timesim.experiment(file, folder / out)
+
+
+def stored(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("parts/*")}
+
+
+@pytest.fixture
+def stopped(tmp_path):
+    """The text of an experiment, of which the first release has played half into `out`."""
+    return (shutil.copytree(RELEASED / "stopped", tmp_path / "out") / "experiment.toml").read_text()
+
+
+def test_a_folder_of_the_first_release_resumes_with_the_defaults_of_its_day(tmp_path, stopped):
+    before = stored(tmp_path / "out")
+    assert timesim.open_study(tmp_path / "out").provenance["games"] == 4
+    study = run(tmp_path, stopped)
+    assert before.items() < stored(tmp_path / "out").items()
+    assert study.provenance["rules"]["ancestors"] == 12
+    spelled_out = stopped.replace("[rules]", "[rules]\nancestors = 12")
+    assert study.table.equals(run(tmp_path, spelled_out, "fresh").table)
+    assert study.table.equals(run(tmp_path, spelled_out).table)
+
+
+@pytest.mark.parametrize("rules", ["days = 1\nancestors = 6", "", "days = 1\nstart_crystals = 2"])
+def test_other_rules_are_still_refused_there(tmp_path, stopped, rules):
+    with pytest.raises(timesim.InputError, match="with other rules"):
+        run(tmp_path, stopped.replace("days = 1", rules))
+
+
+def test_todays_folder_does_not_lend_its_values(tmp_path):
+    run(tmp_path, SMALL + "rules.ancestors = 12\nplayers = 3")
+    with pytest.raises(timesim.InputError, match="with other rules"):
+        run(tmp_path, SMALL + "players = 3")
+
+
+def test_games_of_bots_that_have_changed_are_put_aside(tmp_path, stopped, capsys):
+    out, expected = tmp_path / "out", stopped.replace("[rules]", "[rules]\nancestors = 12")
+    manifest = Manifest.load(out).model_copy(update={"version": "0.0.1"})
+    for variant, (part,) in enumerate(Manifest.load(out).parts(out)):
+        other = replace(part, scores=part.scores + 1)
+        parquet.write_part(out / "parts", manifest.fingerprint(), variant, 0, other)
+    (out / "study.json").write_bytes(manifest.content())
+    before = stored(out)
+    study = run(tmp_path, stopped)
+    assert "All games are played again" in capsys.readouterr().err
+    assert study.table.equals(run(tmp_path, expected, "fresh").table)
+    assert study.provenance["version"] == timesim.__version__
+    assert stored(out / "earlier-1") == before
+    assert timesim.open_study(out / "earlier-1").provenance["version"] == "0.0.1"
+
+
+def test_tallies_that_may_have_overflowed_in_the_first_release_are_measured_again(tmp_path):
+    rich = "rules.crystal_points = 10000\nrules.start_crystals = 10000"
+    expected = run(tmp_path, SMALL + rich).details("cards")
+    for path in tmp_path.glob("out/parts/*"):
+        table = pq.read_table(path)
+        notes = json.loads(table.schema.metadata[b"timesim"])
+        del notes["exact"]
+        notes["tallies"]["cards/lead"][2] = [-1] * len(notes["tallies"]["cards/lead"][2])
+        pq.write_table(table.replace_schema_metadata({"timesim": json.dumps(notes)}), path)
+    assert timesim.open_study(tmp_path / "out").details("cards").equals(expected)
+
+
+def test_only_old_drafts_are_cleared_away(tmp_path):
+    run(tmp_path, SMALL)
+    old, new = (tmp_path / f"out/parts/.timesim-{name}.tmp" for name in ("killed", "busy"))
+    old.touch(), new.touch(), os.utime(old, (0, 0))
+    run(tmp_path, SMALL)
+    assert new.exists() and not old.exists()
+
+
+@pytest.mark.parametrize("seeds", [(1, 1), (1, 2)], ids=["the same", "different"])
+def test_two_studies_that_start_in_one_folder_at_once(tmp_path, monkeypatch, seeds):
+    together, create = threading.Barrier(2, timeout=120), claiming._create
+    monkeypatch.setattr(claiming, "_create", lambda *given: (together.wait(), create(*given)))
+    with ThreadPoolExecutor(2) as pool:
+        runs = [pool.submit(run, tmp_path, f"{SMALL}seed = {seed}") for seed in seeds]
+    opened = timesim.open_study(tmp_path / "out")
+    for seed, each in zip(seeds, runs, strict=True):
+        if seed == opened.seed:
+            assert each.result().table.equals(opened.table)
+        else:
+            assert "holds a different experiment, with other seed" in str(each.exception())
