@@ -15,6 +15,7 @@ from timesim.engine import chance
 from timesim.engine.batch import Batch, Ints
 from timesim.engine.contract import Engine, Json
 from timesim.errors import IllegalMove, shown
+from timesim.language import say
 from timesim.play.game import game_at
 
 
@@ -88,13 +89,21 @@ class Function(Bot):
         try:
             text = self.function(game_at(engine, state.copy()), **more)
         except Exception as error:
-            raise Misplay(self.name, game, f"raised {type(error).__name__}: {error}") from error
+            fault = say("raised {error}", error=f"{type(error).__name__}: {error}")
+            raise Misplay(self.name, game, fault) from error
         if not isinstance(text, str):
-            fault = f"returned {shown(text)}, but a move is text, as in game.legal_moves()."
+            fault = say(
+                "returned {it}, but a move is text, as in game.legal_moves().", it=shown(text)
+            )
             raise Misplay(self.name, game, fault)
         text = str(text)  # `rng.choice` gives numpy's kind of text
         try:
             return engine.read(state, text)
         except IllegalMove as refusal:
-            fault = f"played {shown(text)}, which is refused ({refusal.rule}): {refusal}"
+            fault = say(
+                "played {move}, which is refused ({rule}): {reason}",
+                move=shown(text),
+                rule=refusal.rule,
+                reason=refusal,
+            )
             raise Misplay(self.name, game, fault) from None

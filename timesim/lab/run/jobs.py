@@ -101,10 +101,10 @@ def outcome(engine: Engine[Any], state: Batch, decisions: Ints, moves: Array | N
 
 def _by_game(record: list[Ints], decisions: Ints) -> Array:
     """The moves game after game, from each step's moves in the games that were still running."""
-    first, script = decisions.cumsum() - decisions, np.zeros(decisions.sum(), np.int32)
+    first, script = decisions.cumsum() - decisions, np.zeros(decisions.sum(), np.int64)
     for number, moves in enumerate(record):
         script[first[decisions > number] + number] = moves
-    return script
+    return script.astype(np.int32) if script.max(initial=0) < 2**31 else script
 
 
 def _repeat(script: Array, lengths: Ints, step: Callable[[Ints, Ints], object]) -> None:

@@ -14,6 +14,7 @@ from timesim.lab.run import pools
 from timesim.lab.run.cluster import Cluster
 from timesim.lab.run.parcels import Parcel, Unsendable
 from timesim.lab.run.pools import Pool, WorkersLost
+from timesim.language import say
 
 MAX_WORKERS = 1024
 MAX_LOSSES = 3  # of one call, before it counts as the cause
@@ -85,7 +86,9 @@ class Workers:
         try:
             yield from _in_order(self._take(len(first)), chain(first, waiting))
         except Unsendable as error:
-            problems = list(self._unsendable(named)) or [_refusal("workers: the work", error)]
+            problems = list(self._unsendable(named)) or [
+                _refusal("workers: " + say("the work"), error)
+            ]
             raise InputError(*problems) from None
 
     def _take(self, needed: int) -> Pool:
@@ -102,8 +105,6 @@ class Workers:
 
 def _number_of_processes(workers: object) -> int:
     number = plain(workers)
-    if type(number) is float and number.is_integer():
-        number = int(number)
     if type(number) is int and number == -1:
         from loky import cpu_count
 
@@ -117,9 +118,11 @@ def _number_of_processes(workers: object) -> int:
 
 
 def _refusal(place: str, error: Unsendable) -> str:
-    return (
-        f"{place} cannot be sent to other processes ({error}). "
-        "Use workers=1, or let it open or import what it needs when it is called."
+    return say(
+        "{it} cannot be sent to other processes ({error}). "
+        "Use workers=1, or let it open or import what it needs when it is called.",
+        it=place,
+        error=error,
     )
 
 
@@ -152,10 +155,12 @@ def _send_again(pool: Pool, sent: deque[_Sent]) -> None:
     pool.recover()
     sent[0].losses += 1
     if sent[0].losses >= MAX_LOSSES:
-        raise WorkersLost(
-            f"workers: a worker died {MAX_LOSSES} times over the same games. It may have run out "
-            "of memory, or a bot or a metric may crash it. Try fewer workers."
+        cause = say(
+            "a worker died {n} times over the same games. Memory may have run out, or a bot or a "
+            "metric may crash it.",
+            n=MAX_LOSSES,
         )
+        raise WorkersLost(f"workers: {cause}")
     for each in sent:
         if pool.lost(each.future):
             each.future = pool.submit(each.parcel)

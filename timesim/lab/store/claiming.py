@@ -85,7 +85,7 @@ def _same_rules(
     model = found.variant(stored).rules
     theirs, ours = model.written(), {name: v for name, v in ours.items() if v is not None}
     defaults = type(model)().written()
-    for name, former in getattr(model, "EARLIER_DEFAULTS", {}).items() if earlier else ():
+    for name, former in model.EARLIER_DEFAULTS.items() if earlier else ():
         if theirs.get(name) == former and ours.get(name) == defaults.get(name):
             ours[name] = former  # the experiment leaves it open, so the study keeps its value
     return theirs == ours
