@@ -83,7 +83,8 @@ def connected(address: str) -> Iterator[Any]:
     except ModuleNotFoundError as error:
         raise InputError(str(error)) from None
     for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        log = logging.getLogger(name)
+        log.handlers, log.propagate = [logging.NullHandler()], False
     try:
         client = distributed.Client(address, timeout=10)
     except (OSError, ValueError, RuntimeError) as error:
