@@ -20,6 +20,17 @@ ROOT = Path(__file__).parent.parent
 Text = str | tuple[str, str]  # or a singular and its plural
 #: Which of a function's arguments are text for players.
 _MARKS = {"say": [0], "sayable": [0], "Phrase": [0], "say_number": [0, 1], "parameter": [2]}
+_LESSON_TEXTS = {
+    "title",
+    "about",
+    "text",
+    "question",
+    "questions",
+    "options",
+    "task",
+    "why",
+    "label",
+}
 _TITLE = 3  # of a parameter, which need not have one
 _STRING = r'\s*("(?:[^"\\]|\\.)*")'
 
@@ -41,9 +52,23 @@ def _in_javascript(path: Path) -> Iterator[Text]:
         yield json.loads(text) if text else (json.loads(one), json.loads(many))
 
 
+def _in_lesson(value: object, key: str = "") -> Iterator[Text]:
+    """Each paragraph that pupils read. An option like "149" or "A" needs no translation."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from _in_lesson(inner, name)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _in_lesson(inner, key)
+    elif isinstance(value, str) and key in _LESSON_TEXTS and re.search("[a-z]", value):
+        yield from value.split("\n\n")
+
+
 def _in_content(path: Path) -> Iterator[Text]:
     text = path.read_text(encoding="utf-8")
-    if path.suffix == ".csv":
+    if path.parent.name == "lessons":
+        yield from _in_lesson(tomllib.loads(text))
+    elif path.suffix == ".csv":
         for row in csv.DictReader(text.splitlines()):
             yield from (row[key] for key in ("title", "note", "plan") if row.get(key))
     else:
@@ -55,7 +80,7 @@ def _in_content(path: Path) -> Iterator[Text]:
 _SOURCES = {
     "messages": (["timesim/**/*.py"], _in_python),
     "board": (["widgets/**/*.js"], _in_javascript),
-    "content": (["timesim/games/*/data/*.csv", "timesim/games/*/data/puzzles/*.toml"], _in_content),
+    "content": (["timesim/games/*/data/*.csv", "timesim/games/*/data/*/*.toml"], _in_content),
 }
 DOMAINS = tuple(_SOURCES)
 OTHER_LANGUAGES = [code for code in LANGUAGES if code != "en"]

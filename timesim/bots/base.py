@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from timesim.engine import chance
-from timesim.engine.batch import Batch, Ints
+from timesim.engine.batch import Batch, Ints, where
 from timesim.engine.contract import Engine, Json
-from timesim.errors import InputError
+from timesim.errors import IllegalMove, InputError
 
 
 class Bot(ABC):
@@ -67,3 +67,28 @@ class Misplay(InputError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return InputError, self.problems
+
+
+def checked(bot: Bot, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
+    """The bot's moves. Raises `Misplay` for one that is not legal."""
+    moves = np.asarray(bot.choose(engine, state, games, decisions))
+    if type(bot) is Random:  # which draws from the legal ones
+        return moves
+    if moves.shape != games.shape or moves.dtype.kind not in "iu":
+        raise Misplay(bot.name, int(games[0]), "did not give one whole number for each game.")
+    moves = moves.astype(np.intp, copy=False)
+    if (wrong := where(~engine.is_legal(state, games, moves))).size:
+        fault = _why_illegal(engine, state.select(games[wrong[:1]]), int(moves[wrong[0]]))
+        raise Misplay(bot.name, int(games[wrong[0]]), fault)
+    return moves
+
+
+def _why_illegal(engine: Engine[Any], state: Batch, move: int) -> str:
+    try:
+        text = engine.write(move)
+        engine.read(state, text)
+    except IllegalMove as refusal:
+        return f"played {text!r}, which is refused ({refusal.rule}): {refusal}"
+    except (ValueError, LookupError):
+        pass
+    return f"played the number {move}, which is no legal move."

@@ -116,7 +116,7 @@ def test_our_deck_is_whole_and_each_year_has_a_source():
         ({"plans": ["a", "c"]}, "setup.plans: 'c' is no itinerary"),
         ({"plans": ["a", "b"], "tokens": [[2, 0, 0, 0], [0] * 4]}, "p1's itinerary has room for"),
         ({"unused": [["a", "b"], []]}, "setup.unused: p1 must have 1"),
-        ({"ancestors": 13}, "the rules have only 12"),
+        ({"ancestors": 13}, "the rules have only 6"),
     ],
 )
 def test_a_setup_that_breaks_the_rules_is_refused(setup, text):

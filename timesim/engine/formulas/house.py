@@ -21,6 +21,8 @@ from timesim.language.english import player_name
 #: The name of the refusal for a forbidden move, and the kind of the step that tells of a change.
 HOUSE_RULE = "house-rule"
 
+#: What no constant, counter or column may be called.
+RESERVED = ("usual", "players", *BUILT_IN)
 _USUAL = Name(lambda scope: 0, sayable("What the game would do without this formula."), Sight.START)
 _CONDITION = Takes(0, 1, without=("usual",), truth=True)
 _COUNTER = Takes(-MAX_COUNT, MAX_COUNT, without=("usual",))
@@ -59,21 +61,28 @@ class Rule:
     def __bool__(self) -> bool:
         return bool(self.clauses)
 
-    def __call__(self, scope: Scope, usual: Any = None, log: Recorder | None = None) -> Any:
-        """Its values, which broadcast against [game]. The log is told of each that is unusual."""
+    def __call__(
+        self, scope: Scope, usual: Any = None, log: Recorder | None = None, told: Any = True
+    ) -> Any:
+        """Its values, which broadcast against [game].
+
+        The log is told of each that is unusual, in the games where `told` holds.
+        """
         amount = usual if self.number is None else self.number
         for clause in self.clauses:
             before, amount = amount, clause(scope, amount)
             if log:
                 old, new, player = np.broadcast_arrays(whole(before), amount, scope.player)
-                i = where(old != new)
+                i = where((old != new) & told)
                 facts = {"player": player[i], "usual": old[i], "amount": new[i]}
                 log.add(HOUSE_RULE, scope.games[i], clause=clause.number, **facts)
         return amount
 
-    def each(self, scope: Scope, usual: Any = None, log: Recorder | None = None) -> Ints:
+    def each(
+        self, scope: Scope, usual: Any = None, log: Recorder | None = None, told: Any = True
+    ) -> Ints:
         """[game] the same, spread out."""
-        return np.broadcast_to(self(scope, usual, log), len(scope.games))
+        return np.broadcast_to(self(scope, usual, log, told), len(scope.games))
 
     def reads(self, name: str | tuple[str, str]) -> bool:
         return any(name in clause.formula.names for clause in self.clauses)
@@ -136,7 +145,7 @@ class House:
             for number, word in enumerate(counters)
         ]
         for table, word, name in added:
-            if word in names or word in BUILT_IN:
+            if word in names or word in RESERVED:
                 taken = say("that name is taken. Choose another.")
                 self._problems.append(f"rules.{table}.{word}: {taken}")
             names.setdefault(word, name)

@@ -55,6 +55,9 @@ class HouseRule:
 
 
 Table = Field(max_length=MAX_ENTRIES)
+Count = Annotated[int, between(-MAX_COUNT, MAX_COUNT)]
+#: For a setup: by counter, each player's count.
+Counts = Annotated[dict[str, tuple[Count, ...]], Table]
 Gain = Annotated[Setting, Takes(-MAX_GAIN, MAX_GAIN, gain=True)]
 FinalGain = Annotated[Setting, Takes(-MAX_GAIN, MAX_GAIN, Sight.POSITION, gain=True)]
 
@@ -77,8 +80,8 @@ class HouseRules(Model):
         "Formulas by name. Each player has their own, from 0, worked out anew at each move.",
         "Counters",
     )
-    constants: Annotated[dict[str, Annotated[int, between(-MAX_COUNT, MAX_COUNT)]], Table] = (
-        parameter({}, "house", "Whole numbers by name, for formulas to read.", "Constants")
+    constants: Annotated[dict[str, Count], Table] = parameter(
+        {}, "house", "Whole numbers by name, for formulas to read.", "Constants"
     )
     house_rules: tuple[str, ...] = parameter(
         (), "house", "Ready-made house rules to switch on, by name.", "House rules"
@@ -159,7 +162,7 @@ def _number(value: Any, takes: Takes) -> int:
     if takes.truth and isinstance(value, bool):
         return int(value)
     if type(value) is not int:
-        raise ValueError(say("must be a whole number or a formula, not {it}.", it=shown(value)))
+        raise ValueError(say("must be a whole number, not {it}.", it=shown(value)))
     if value < takes.low:
         raise ValueError(say("must be at least {n}, not {it}.", n=takes.low, it=shown(value)))
     if value > takes.high:

@@ -11,7 +11,7 @@ from timesim.engine.contract import Engine, Json
 from timesim.engine.events import Recorder, Step
 from timesim.engine.variant import Variant
 from timesim.games.khronos.rules import actions, cards, scoring
-from timesim.games.khronos.rules.choices import Choices
+from timesim.games.khronos.rules.choices import Choices, is_legal
 from timesim.games.khronos.rules.moves import verb_of
 from timesim.games.khronos.rules.parameters import Rules
 from timesim.games.khronos.rules.state import State
@@ -35,6 +35,7 @@ class Khronos(Engine[State]):
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
         self._start = arrange(self.rules, self.players, self.setup)
+        self.house = self._start.tables.house
 
     @property
     def batch_size(self) -> int:
@@ -51,6 +52,9 @@ class Khronos(Engine[State]):
 
     def choices(self, state: State, games: Ints) -> Choices:
         return Choices(state, games)
+
+    def is_legal(self, state: State, games: Ints, moves: Ints) -> Mask:
+        return is_legal(state, games, moves)
 
     def step(self, state: State, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
         actions.step(state, games, moves, log)
@@ -76,7 +80,7 @@ class Khronos(Engine[State]):
         return notation.write(move)
 
     def narrate(self, kind: str, facts: Mapping[str, Any]) -> Step:
-        return narration.narrate(kind, facts)
+        return narration.narrate(self._start.tables.house, kind, facts)
 
     def prompt(self, state: State) -> str:
         asked = position.question(state)

@@ -29,6 +29,8 @@ class KhronosWatcher(Watcher):
     def __init__(self, engine: Engine[Any], state: Any) -> None:
         super().__init__(engine, state)
         self._income = np.zeros((len(ERAS), self.games), np.int64)  # [era, game]
+        self._rewards = np.zeros(self.games, np.int64)  # [game]
+        self._head_start = (state.coins - state.coins.min(axis=0)).mean(axis=0)  # [game]
         self._counts = {kind: np.zeros(self.games, np.int32) for kind in _COUNTED}
         # [era, row, column, game] bit p: that player has built on the cell
         self._builders = np.zeros((len(BUILDING_ERAS), *_extent(engine), self.games), np.uint8)
@@ -48,6 +50,7 @@ class KhronosWatcher(Watcher):
         if event.kind == "income":
             self._income[:, games] += np.stack([facts[era] for era in ERAS])
         elif event.kind == "built":
+            self._rewards[games] += facts["coins"]
             row, column = np.divmod(facts["cell"], SPAN)
             bit = (1 << facts["player"].astype(np.intp)).astype(np.uint8)
             for down, right in product(SIZES, SIZES):
@@ -62,6 +65,9 @@ class KhronosWatcher(Watcher):
         income = self._income / self.engine.players
         return {
             **{f"income_{era}": coins for era, coins in zip(ERAS, income, strict=True)},
+            "coins_building": self._rewards / self.engine.players,
+            "coins_house_rules": self.state.house_coins.mean(axis=0),
+            "coins_handicap": self._head_start,
             **{_COUNTED[kind]: number for kind, number in self._counts.items()},
         }
 

@@ -8,7 +8,15 @@ import numpy as np
 
 from timesim.engine.batch import Array
 from timesim.games.khronos.engine import Khronos
-from timesim.games.khronos.terms import ANSWERS, ERAS, KINDS, SPAN, TILE_BY_NAME, cell_name
+from timesim.games.khronos.terms import (
+    ANSWERS,
+    ERAS,
+    KINDS,
+    MAX_HAND,
+    SPAN,
+    TILE_BY_NAME,
+    cell_name,
+)
 from timesim.games.khronos.text.notation import read_cell, read_player
 from timesim.language.english import player_names
 
@@ -24,7 +32,9 @@ class Encoding:
     def moves(self) -> Iterator[str]:
         """Every move that could ever be listed."""
         engine, (height, width) = self._engine, self._grid.shape
-        most = max([engine.rules.hand_size, *map(len, engine.setup.hands or ())])
+        assert engine.house
+        rule = engine.house["hand_size"]
+        most = max([MAX_HAND if rule else rule.number or 0, *map(len, engine.setup.hands or ())])
         hands = [
             " ".join(cards)
             for number in range(1, most + 1)

@@ -8,11 +8,12 @@ from pydantic import BeforeValidator, Field
 
 from timesim.engine.batch import ONLY
 from timesim.engine.chance import Keys
-from timesim.engine.parameters import Model
+from timesim.engine.formulas.settings import MAX_COUNT, Counts
+from timesim.engine.parameters import Model, between
 from timesim.errors import IllegalMove, InputError, abridged, shown
 from timesim.games.khronos.grid import planes
-from timesim.games.khronos.rules import board, cards, domains
-from timesim.games.khronos.rules.parameters import Amount, Round, Rules
+from timesim.games.khronos.rules import board, domains, rounds
+from timesim.games.khronos.rules.parameters import Round, Rules
 from timesim.games.khronos.rules.state import State, empty
 from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import (
@@ -48,11 +49,14 @@ class Setup(Model):
 
     round: Round | None = None
     turn: Annotated[str, BeforeValidator(_lower)] | None = None
-    coins: tuple[Amount, ...] | None = None
+    #: Who began the round.
+    first: Annotated[str, BeforeValidator(_lower)] | None = None
+    coins: tuple[Annotated[int, between(0, MAX_COUNT)], ...] | None = None
     hands: tuple[Hand, ...] | None = None
     pawns: tuple[tuple[Era, Era], ...] | None = None
     buildings: Annotated[tuple[str, ...], Field(max_length=len(ERAS) * SPAN**2)] | None = None
     draws: tuple[Kind, ...] | None = None
+    counters: Counts | None = None
 
 
 @dataclass(frozen=True)
@@ -80,12 +84,25 @@ def lay_out(rules: Rules, players: int, setup: Setup) -> tuple[State, list[Breac
     tables = Tables(rules, players, [KINDS.index(kind) for kind in setup.draws or ()])
     state = empty(tables, np.zeros(1, np.uint64))
     state.round[0] = setup.round or 1
-    state.turn[0] = player_names(players).index(setup.turn or "p1")
+    state.counters[..., 0] = tables.house.start_counters(setup.counters)
     if setup.coins is not None:
         state.coins[:, 0] = setup.coins
     for player, eras in enumerate(setup.pawns or ()):
         state.pawns[:, player, 0] = sorted(map(ERAS.index, eras))
-    return state, _set_cards_aside(state, setup) + _put_buildings(state, setup.buildings or ())
+    built = _put_buildings(state, setup.buildings or ())
+    breaches = _set_cards_aside(state, setup) + built
+    _begin_round(state, setup)
+    return state, breaches
+
+
+def _begin_round(state: State, setup: Setup) -> None:
+    seats = player_names(state.tables.players)
+    state.first[:] = (
+        seats.index(setup.first)
+        if setup.first
+        else rounds.first_player(state, np.arange(len(state)))
+    )
+    state.turn[:] = seats.index(setup.turn) if setup.turn else state.first
 
 
 def deal(start: State, setup: Setup, keys: Keys) -> State:
@@ -93,17 +110,18 @@ def deal(start: State, setup: Setup, keys: Keys) -> State:
     state = start.select(np.zeros(len(keys), np.intp))
     state.key = keys
     if setup.hands is None:
-        games, full = np.arange(len(keys)), np.full(len(keys), state.tables.rules.hand_size)
         for player in range(state.tables.players):
-            cards.draw(state, games, np.full(len(keys), player), full, None)
+            rounds.fill_hands(state, np.arange(len(keys)), np.full(len(keys), player), None)
+        _begin_round(state, setup)  # a formula may count the cards
     state.stacked[:] = len(state.tables.draws)
     return state
 
 
 def _check_players(rules: Rules, players: int, setup: Setup) -> None:
     problems = setup.by_player(players, "coins", "hands", "pawns")
-    if setup.turn is not None and setup.turn not in player_names(players):
-        problems.append(f"setup.turn: must be p1 to p{players}, not {shown(setup.turn)}.")
+    for key, seat in (("turn", setup.turn), ("first", setup.first)):
+        if seat is not None and seat not in player_names(players):
+            problems.append(f"setup.{key}: must be p1 to p{players}, not {shown(seat)}.")
     if setup.round is not None and setup.round > rules.rounds:
         problems.append(f"setup.round: is {setup.round}, but the last round is {rules.rounds}.")
     if problems:
@@ -122,11 +140,13 @@ def _set_cards_aside(state: State, setup: Setup) -> list[Breach]:
             about = {"cards": words.cards_of(kind, wanted), "has": has}
             text = say("Hands and draws take {cards}, but the deck has {has}.", **about)
             breaches.append(Breach("setup", text))
-    dealt = tables.players * tables.rules.hand_size
+    # Hands of a house rule's size are dealt as far as the cards go.
+    rule = tables.house["hand_size"]
+    dealt = 0 if rule else tables.players * (rule.number or 0)
     if not breaches and setup.hands is None and state.pile.sum() < dealt:
         text = (
             f"has {counted(state.pile.sum(), 'card')} to deal, but {tables.players} "
-            f"hands of {tables.rules.hand_size} take {dealt}."
+            f"hands of {rule.number} take {dealt}."
         )
         breaches.append(Breach("rules.deck", text))
     return breaches

@@ -22,6 +22,9 @@ TILES = (
 )
 TILE_BY_NAME = {name: (k, s) for k, names in enumerate(TILES) for s, name in enumerate(names)}
 
+#: As formulas call them, with their signs on a map.
+TERRAINS, TERRAIN_SIGNS = ("plain", "forest", "mountain", "river", "hamlet"), ".fm~h"
+
 #: A cell is row * SPAN + column, so that integer order is reading order.
 SPAN = 32
 MAX_HAND = 30

@@ -33,7 +33,8 @@ def deal(position: Position, keys: Keys) -> State:
             deck[first:end] = shuffled(keys, Stream.DECK, first, end)
         plans = shuffled(keys, Stream.HANDS, 0, len(tables.plans))
     order = setup.order or player_names(players)
-    start_crystals = rules.start_crystals if setup.crystals is None else setup.crystals
+    start_crystals = setup.crystals or tables.house.start_values("start_crystals")
+    from_plans, start_points = _points(position)
 
     state = State(
         key=keys,
@@ -46,8 +47,12 @@ def deal(position: Position, keys: Keys) -> State:
         clock=numbers(setup.clock or 0, players),
         arrival=numbers([players - order.index(name) for name in player_names(players)], players),
         crystals=numbers(start_crystals, players),
-        plan_points=numbers(np.subtract(setup.points or 0, setup.punctual or 0), players),
+        plan_points=numbers(from_plans, players),
         punctual_points=numbers(setup.punctual or 0, players),
+        bonus_points=numbers(setup.bonus or 0, players),
+        final_points=numbers(0, players),
+        start_points=numbers(start_points, players),
+        counters=numbers(position.counters, *position.counters.shape),
         hand=_hands(position, plans),
         plan=numbers(position.plans, players),
         planned=numbers(NO_PLAN, rules.days, players, dtype=np.int16),
@@ -63,6 +68,7 @@ def deal(position: Position, keys: Keys) -> State:
         turn=numbers(0),
         expected=numbers(0),
         source=numbers(0),
+        continues=numbers(False, dtype=bool),
         wilds=numbers(0),
     )
     state.offer[tables.from_ancestors] = tables.ancestor if position.ancestors else GAP
@@ -72,6 +78,15 @@ def deal(position: Position, keys: Keys) -> State:
     _lay_display(state, position)
     days.call_next(state, days.ask_for_plans(state, every, None), None)
     return state
+
+
+def _points(position: Position) -> tuple[Ints, Ints]:
+    """[player] the points at the start that count as from itineraries, and as a handicap."""
+    setup = position.setup
+    total = setup.points or position.tables.house.start_values("start_points")
+    rest = np.array(total) - (setup.punctual or 0) - (setup.bonus or 0)
+    handicap = rest if setup.punctual is None else np.array(setup.handicap or 0)
+    return rest - handicap, handicap
 
 
 def _hands(position: Position, plans: Array) -> Array:
@@ -103,7 +118,8 @@ def _lay_treks(state: State, position: Position) -> None:
             state.taken[places], state.taker[places] = np.array(trek)[:, None], seat
             state.position[places] = np.arange(1, len(trek) + 1)[:, None]
             state.closed_points[seat] += tables.trek_points[state.trek_length[seat]]
-            state.trek_length[seat], state.trek_year[seat] = len(trek), tables.year[trek].max()
+            years = [tables.year[card] for card in trek if card != tables.ancestor]
+            state.trek_length[seat], state.trek_year[seat] = len(trek), [ANY_YEAR, *years][-1]
     state.takes[:] = take
 
 

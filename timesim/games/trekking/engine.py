@@ -12,7 +12,7 @@ from timesim.engine.events import Recorder, Step
 from timesim.engine.variant import Variant
 from timesim.games.trekking.dealing import deal, redeal
 from timesim.games.trekking.rules import actions, scoring
-from timesim.games.trekking.rules.legal import Choices
+from timesim.games.trekking.rules.legal import Choices, is_legal
 from timesim.games.trekking.rules.parameters import Rules
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.rules.tables import Tables
@@ -34,6 +34,7 @@ class Trekking(Engine[State]):
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
         self.tables = Tables(self.rules, self.players, len(self.setup.taken()))
+        self.house = self.tables.house
         self._start = Position(self.tables, self.setup)
 
     @property
@@ -53,6 +54,9 @@ class Trekking(Engine[State]):
 
     def choices(self, state: State, games: Ints) -> Choices:
         return Choices(state, games)
+
+    def is_legal(self, state: State, games: Ints, moves: Ints) -> Mask:
+        return is_legal(state, games, moves)
 
     def step(self, state: State, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
         actions.step(state, games, moves, log)
@@ -79,6 +83,9 @@ class Trekking(Engine[State]):
 
     def prompt(self, state: State) -> str:
         return refusals.prompt(state)
+
+    def rules_in_play(self) -> Json:
+        return {**super().rules_in_play(), "ancestors": self.tables.ancestors}
 
     def snapshot(self, state: State) -> Json:
         return view.snapshot(state)

@@ -34,7 +34,7 @@ class TrekkingWatcher(Watcher):
         cards, plans = (len(tables.cards), self.games), (len(tables.plans) + 1, self.games)
         self._offered, self._taker = np.zeros(cards, bool), np.full(cards, _NOBODY, np.int8)
         self._dealt, self._planner = np.zeros(plans, bool), np.full(plans, _NOBODY, np.int8)
-        self._earned = np.zeros((2, *plans), np.int32)  # [points or crystals, plan, game]
+        self._earned = np.zeros((2, *plans), np.int64)  # [points or crystals, plan, game]
         self._sources = np.zeros((tables.slots + 2, self.games), np.int32)  # [source, game]
         self._spent = np.zeros(self.games, np.int32)  # [game] crystals
         self._plan = state.plan.copy()  # [player, game] kept beyond the day's last move

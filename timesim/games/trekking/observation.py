@@ -7,7 +7,7 @@ import numpy as np
 
 from timesim.engine.batch import Array
 from timesim.games.trekking.engine import Trekking
-from timesim.games.trekking.terms import ANCESTOR, COLUMNS, Verb
+from timesim.games.trekking.terms import ANCESTOR, COLUMNS, MAX_HOURS, Verb
 from timesim.language.english import player_names
 
 
@@ -20,9 +20,10 @@ class Encoding:
     def moves(self) -> Iterator[str]:
         """Every move that could ever be listed."""
         tables = self._engine.tables
+        most = MAX_HOURS if tables.house["hours"] else tables.hours.max()
         for source in [*range(1, tables.slots + 1), "deck", ANCESTOR]:
             yield f"take {source}"
-            yield from (f"take {source} crystals {n}" for n in range(1, tables.hours.max()))
+            yield from (f"take {source} crystals {n}" for n in range(1, most))
         yield from (f"wild {column}" for column in COLUMNS)
         yield from (f"plan {plan.id}" for plan in tables.plans)
 

@@ -7,10 +7,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from timesim.engine.formulas.settings import Counts
 from timesim.engine.parameters import EXACT, Model, between
 from timesim.errors import InputError, abridged, shown, suggest
 from timesim.games.trekking.decks.card_rows import MAX_DAYS
-from timesim.games.trekking.rules import scoring
 from timesim.games.trekking.rules.parameters import Amount
 from timesim.games.trekking.rules.tables import Tables
 from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, GAP, NO_PLAN
@@ -19,7 +19,18 @@ from timesim.language.english import player_name, player_names
 Name = Annotated[str, AfterValidator(lambda text: " ".join(text.lower().split()))]
 Names = tuple[Name, ...]
 Total = Annotated[int, between(-(10**9), 10**9)]
-_BY_PLAYER = ("clock", "crystals", "points", "punctual", "treks", "plans", "tokens", "unused")
+_BY_PLAYER = (
+    "clock",
+    "crystals",
+    "points",
+    "punctual",
+    "bonus",
+    "handicap",
+    "treks",
+    "plans",
+    "tokens",
+    "unused",
+)
 
 
 class Setup(Model):
@@ -34,12 +45,15 @@ class Setup(Model):
     ancestors: Amount | None = None
     crystals: tuple[Annotated[int, between(0, 1_000_000)], ...] | None = None
     points: tuple[Total, ...] | None = None
-    #: The part of `points` that came from punctuality.
+    #: Parts of `points`. With `punctual` the rest came from itineraries, and else is a handicap.
     punctual: tuple[Total, ...] | None = None
+    bonus: tuple[Total, ...] | None = None
+    handicap: tuple[Total, ...] | None = None
     treks: tuple[tuple[Annotated[Names, Field(min_length=1)], ...], ...] | None = None
     plans: Names | None = None
     tokens: tuple[tuple[Amount, Amount, Amount, Amount], ...] | None = None
     unused: tuple[Names, ...] | None = None
+    counters: Counts | None = None
 
     def taken(self) -> list[str]:
         return [card for treks in self.treks or () for trek in treks for card in trek]
@@ -63,7 +77,8 @@ class Position:
         self.unused = setup.unused and [sorted(plans[name] for name in own) for own in setup.unused]
         #: By player, how many unused itineraries are left.
         self.held = [tables.rules.plans_dealt - self.day + (p == NO_PLAN) for p in self.plans]
-        spare = tables.rules.ancestors - setup.taken().count(ANCESTOR)
+        self.counters = tables.house.start_counters(setup.counters)
+        spare = tables.ancestors - setup.taken().count(ANCESTOR)
         self.ancestors = spare if setup.ancestors is None else setup.ancestors
         if problems := [*self._impossible_cards(spare), *self._impossible_itineraries()]:
             raise InputError(*abridged(problems))
@@ -111,7 +126,7 @@ class Position:
     def _impossible_cards(self, spare: int) -> Iterator[str]:
         tables = self.tables
         if not 0 <= self.ancestors <= spare:
-            yield f"setup.ancestors: treks included, the rules have only {tables.rules.ancestors}."
+            yield f"setup.ancestors: treks included, the rules have only {tables.ancestors}."
         for card in (*(self.display or ()), self.top):
             if card not in (None, GAP) and tables.cards[card or 0].day != self.day:
                 yield f"setup.display: {shown(tables.cards[card or 0].id)} is not today's."
@@ -121,7 +136,10 @@ class Position:
                 name = shown(tables.cards[card].id)
                 if tables.cards[card].day > self.day:
                     yield f"setup.treks: {name} belongs to a later day."
-                if not scoring.continues(tables, np.array([card]), np.array([year]))[0]:
+                if not (
+                    tables.house["continues"]
+                    or tables.in_order(np.array([card]), np.array([year]))[0]
+                ):
                     yield f"setup.treks: {name} cannot follow the card before it."
                 year = year if card == tables.ancestor else tables.cards[card].year
 

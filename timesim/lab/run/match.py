@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from timesim.bots.base import Bot, Misplay
+from timesim.bots.base import Bot, Misplay, checked
 from timesim.engine import chance
 from timesim.engine.batch import Array, Batch, Ints, keep_freed_memory, where
 from timesim.engine.contract import Engine
 from timesim.errors import InputError
+from timesim.language import say
 
 #: So many idle moves in a row mean that a bot will never end its turn.
 MOST_IDLE = 200
@@ -34,12 +35,13 @@ class Match:
         """The next move of each game, by the bot of the seat that decides."""
         distinct = [bot for i, bot in enumerate(self.bots) if bot not in self.bots[:i]]
         if len(distinct) == 1:
-            return distinct[0].choose(self.engine, state, games, decisions)
+            return checked(distinct[0], self.engine, state, games, decisions)
         moves = np.zeros(len(games), np.intp)
         decider = self.engine.decider(state, games)
-        for bot in distinct:
-            if (rows := where(np.array([each == bot for each in self.bots])[decider])).size:
-                moves[rows] = bot.choose(self.engine, state, games[rows], decisions[rows])
+        for number, bot in enumerate(distinct):
+            seats = np.array([distinct.index(each) == number for each in self.bots])
+            if (rows := where(seats[decider])).size:
+                moves[rows] = checked(bot, self.engine, state, games[rows], decisions[rows])
         return moves
 
     def finish(
@@ -61,7 +63,11 @@ class Match:
             try:
                 moves = self.choose(state, games, decisions[games])
             except Misplay as error:
-                place = f"in game {deals[error.game]}, at move {decisions[error.game] + 1}"
+                place = say(
+                    "in game {game}, at move {n}",
+                    game=deals[error.game],
+                    n=decisions[error.game] + 1,
+                )
                 raise InputError(f"bots: {place}, {error.bot} {error.fault}") from error.__cause__
             idle[games] = run = (idle[games] + 1) * engine.idles(moves)
             if run.max() > MOST_IDLE:

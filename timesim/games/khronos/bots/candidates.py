@@ -3,8 +3,7 @@
 The gains are a player's estimates. They leave out what a shadow covers and how a join is settled.
 """
 
-from functools import lru_cache, reduce
-from operator import and_
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +11,23 @@ import numpy as np
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
 from timesim.engine.chance import Keys
-from timesim.games.khronos.bots.holdings import Lands, Paydays, Standing, adds_up, collected, stakes
+from timesim.games.khronos.bots.holdings import (
+    Holdings,
+    Paydays,
+    Standing,
+    Yield,
+    adds_up,
+    collected,
+    stakes,
+)
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid import planes
-from timesim.games.khronos.grid.planes import Plane, bit, column_of, row_of
-from timesim.games.khronos.rules import board, legal
+from timesim.games.khronos.grid.planes import Plane, bit, row_of
+from timesim.games.khronos.rules import board, legal, prices
 from timesim.games.khronos.rules.choices import ACTIONS, stem
 from timesim.games.khronos.rules.legal import Mover
+from timesim.games.khronos.rules.names import NO_SIZE
+from timesim.games.khronos.rules.prices import Quote
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import CIVIL, ERAS, FAITH, MIGHT, REASON, RULING_KIND, SMALL, Verb
@@ -27,6 +36,7 @@ _ALL = [action for actions in ACTIONS for action in actions]
 STEM = np.array([stem(action) for action in _ALL])  # these six by action
 VERB, ERA, KIND, SIZE, _OLD = np.array([(a.verb, a.era, a.kind, a.size, a.old) for a in _ALL]).T
 _TILE = (VERB == Verb.BUILD) | (VERB == Verb.UPGRADE)
+_MOST_CLASSES = 16  # of site, that are each worth a look
 _ANYWHERE = ~np.uint32(0)
 _ERAS = np.arange(len(ERAS))[:, None]
 #: [era, action] whether it can change who is paid what there.
@@ -35,23 +45,22 @@ _MATTERS = ((ERA == _ERAS) | ((ERA == MIGHT) & (_ERAS == FAITH) & (SIZE > SMALL)
 )
 
 
-class Ideas(NamedTuple):
+class Candidates(NamedTuple):
     rows: Ints
     action: Ints
     cell: Ints
 
-    def cards(self, tables: Tables) -> Ints:
-        """All that each costs."""
-        surcharge = tables.surcharge[SIZE[self.action], row_of(self.cell), column_of(self.cell)]
-        cards: Ints = _costs(tables)[self.action] + surcharge * _TILE[self.action]
-        return cards
+    @property
+    def moves(self) -> Ints:
+        moves: Ints = STEM[self.action] | self.cell
+        return moves
 
 
 @lru_cache(maxsize=8)
-def _costs(tables: Tables) -> Ints:
-    """[action] cards of its kind, which is also the value that a tile adds."""
-    old = tables.values[KIND, _OLD] * (VERB == Verb.UPGRADE)
-    return np.where(_TILE, tables.values[KIND, SIZE] - old, 1)
+def _added(tables: Tables) -> Ints:
+    """[action] the value that a tile adds, or else 1."""
+    old = np.where(VERB == Verb.UPGRADE, _OLD, NO_SIZE)
+    return np.where(_TILE, prices.usual_cards(tables, KIND, SIZE, old), 1)
 
 
 def _open_actions(mover: Mover) -> tuple[Ints, Ints, Plane]:
@@ -59,12 +68,13 @@ def _open_actions(mover: Mover) -> tuple[Ints, Ints, Plane]:
     rows: list[Ints] = [np.zeros(0, np.intp)]
     actions = rows.copy()
     sites = [np.zeros((mover.state.tables.height, 0), np.uint32)]
+    paid = mover.state.tables.house["bonus"]
     for number, action in enumerate(_ALL):
-        if action.verb == Verb.DEMOLISH and not _MATTERS[action.era, number]:
+        if action.verb == Verb.DEMOLISH and not (_MATTERS[action.era, number] or paid):
             continue
         needs = legal.needs(mover, action)
         del needs["pawn"]
-        if (able := where(reduce(and_, needs.values()))).size:
+        if (able := where(legal.met(needs))).size:
             able, allowed = legal.allowed(mover, able, action)
             if action.verb == Verb.DEMOLISH:
                 marked = mover.state.marked[action.era]
@@ -87,25 +97,27 @@ def _preferring(sites: Plane, better: Plane) -> Plane:
     return preferred
 
 
-def gather(mover: Mover, lands: list[Lands], luck: Keys) -> Ideas:
+def gather(mover: Mover, known: list[Holdings], luck: Keys) -> Candidates:
     """For each action, a site beside each domain where it could pay, and one anywhere."""
     state, tables = mover.state, mover.state.tables
     rows, action, sites = _open_actions(mover)
     size = SIZE[action]
     plain = at(tables.without_surcharge, size) | _ANYWHERE * ~_TILE[action]
     # A shadow should not fall on the player's own domains in Faith.
-    own = lands[FAITH].area(lands[FAITH].standing.held) & ~board.occupied(state, MIGHT, mover.games)
+    own = known[FAITH].area(known[FAITH].standing.held) & ~board.occupied(state, MIGHT, mover.games)
     crushes = _by_size(planes.reach(own), size, rows)
     crushes *= ((ERA == MIGHT) & (SIZE > SMALL))[action]
     sites = _preferring(sites, ~crushes)
 
     tile = where(_TILE[action])
-    rivals = np.stack([planes.touching(e.area(e.standing.lost)) for e in lands[:REASON]], axis=-2)
+    rivals = np.stack([planes.touching(e.area(e.standing.lost)) for e in known[:REASON]], axis=-2)
     rivals = rivals.reshape(*rivals.shape[:2], -1)  # [size, row, era and game]
     beside = _by_size(rivals, size[tile], ERA[action[tile]] * len(mover.games) + rows[tile])
     found = [(tile, np.zeros_like(tile), _preferring(at(sites, tile), ~beside))]
 
-    for era, each in enumerate(lands):
+    found += _wherever_paid(tables, action, sites)
+
+    for era, each in enumerate(known):
         some = where(_MATTERS[era][action])
         i, domain, place = each.pairs(rows[some])
         i = some[i]
@@ -125,7 +137,19 @@ def gather(mover: Mover, lands: list[Lands], luck: Keys) -> Ideas:
     options = _preferring(at(options, some), at(plain, i))
     number = place * len(_ALL) + action[i]
     nth = chance.below(planes.count(options), luck[rows[i]], chance.Stream.BOTS, number)
-    return Ideas(rows[i], action[i], planes.nth(options, nth))
+    return Candidates(rows[i], action[i], planes.nth(options, nth))
+
+
+def _wherever_paid(tables: Tables, action: Ints, sites: Plane) -> list[tuple[Ints, Ints, Plane]]:
+    """Under a house rule, a move may be worth making for its bonus or its price alone."""
+    found = []
+    if tables.house["bonus"] or tables.house["final_bonus"]:
+        i = where(~_TILE[action])
+        found.append((i, np.zeros_like(i), at(sites, i)))
+    for size, (_, classes) in enumerate(tables.paying_classes):
+        i = where((_TILE & (size == SIZE))[action] & (len(classes) > 1))
+        found += [(i, np.zeros_like(i), at(sites, i) & each) for each in classes[:_MOST_CLASSES]]
+    return found
 
 
 def _promising(state: State, era: int, action: Ints, standing: Standing, domain: Ints) -> Mask:
@@ -140,36 +164,44 @@ def _promising(state: State, era: int, action: Ints, standing: Standing, domain:
     return np.where(_TILE[action], builds, standing.lost[domain])
 
 
-def gains(mover: Mover, ideas: Ideas, lands: list[Lands], weights: Weights) -> Array:
-    """What each idea is worth in coins, leaving aside the cards and any journey."""
-    state, (rows, action, cell) = mover.state, ideas
-    rules = state.tables.rules
+def gains(
+    mover: Mover,
+    found: Candidates,
+    quote: Quote,
+    worth: Yield,
+    known: list[Holdings],
+    weights: Weights,
+) -> Array:
+    """What each candidate is worth in coins, leaving aside the cards and any journey."""
+    state, (rows, action, cell) = mover.state, found
     paydays = Paydays.of(state, mover.games, mover.player)
     income, change = np.zeros((len(ERAS), len(mover.games))), np.zeros((len(ERAS), len(rows)))
     harm = np.zeros(len(rows))
-    for era, each in enumerate(lands):
+    for era, each in enumerate(known):
         own, others = stakes(era, each.standing, paydays.only(each.rows), weights)
         i = where(_MATTERS[era][action])
         if era == FAITH:
             i = i[~_blocked(state, mover.games[rows[i]], action[i], cell[i])]
-        idea, domain = each.touched(rows[i], SIZE[action[i]], cell[i])
+        candidate, domain = each.touched(rows[i], SIZE[action[i]], cell[i])
 
-        before = _merged(each.standing, idea, domain, len(i), adds_up(state, era))
+        before = _merged(each.standing, candidate, domain, len(i), adds_up(state, era))
         after = _after(state, era, before, mover.games[rows[i]], action[i], cell[i])
         own_after, others_after = stakes(era, after, paydays.only(rows[i]), weights)
         liking = getattr(weights, ERAS[era])
-        income[era] = liking * each.total(own)
-        change[era, i] = liking * (own_after - np.bincount(idea, own[domain], len(i)))
-        harm[i] += np.bincount(idea, others[domain], len(i)) - others_after
+        income[era] = liking * each.total(own) * worth.held[era]
+        change[era, i] = liking * (own_after - np.bincount(candidate, own[domain], len(i)))
+        change[era] *= worth.further[era][rows]
+        harm[i] += (np.bincount(candidate, others[domain], len(i)) - others_after) * worth.first[
+            era
+        ][rows[i]]
 
     gained = collected(at(income, rows) + change, weights) - collected(income, weights)[rows]
     gained += harm * (weights.rivalry / (state.tables.players - 1))
-    coins = np.array([*rules.build_reward, 0])[ERA] * (SIZE > SMALL)
-    coins = coins - (VERB == Verb.DEMOLISH) * rules.demolish_cost * weights.thrift
+    coins = quote.reward + quote.bonus - quote.coins * weights.thrift
     taste = np.array([weights.military, weights.religious, weights.civil])[KIND]
-    taste = taste * _costs(state.tables) * (VERB != Verb.DEMOLISH)
-    worth: Array = weights.income * gained + (coins + taste)[action]
-    return worth
+    taste = taste * _added(state.tables) * (VERB != Verb.DEMOLISH)
+    total: Array = weights.income * gained + coins + taste[action]
+    return total
 
 
 def _blocked(state: State, games: Ints, action: Ints, cell: Ints) -> Mask:
@@ -181,12 +213,12 @@ def _blocked(state: State, games: Ints, action: Ints, cell: Ints) -> Mask:
     return blocked
 
 
-def _merged(standing: Standing, idea: Ints, domain: Ints, ideas: int, adds: bool) -> Standing:
-    """All the domains that each idea touches, as one."""
-    merged = np.zeros((len(standing), ideas))
+def _merged(standing: Standing, candidate: Ints, domain: Ints, found: int, adds: bool) -> Standing:
+    """All the domains that each candidate touches, as one."""
+    merged = np.zeros((len(standing), found))
     power = np.add if adds else np.maximum
     for total, part, combine in zip(merged, standing, (np.add, np.add, power, power), strict=True):
-        combine.at(total, idea, part[domain])
+        combine.at(total, candidate, part[domain])
     return Standing(*merged)
 
 
@@ -203,10 +235,10 @@ def _after(
         return Standing(worth + share, ruins - share, mine + ~restoring, theirs)
 
     value, civil, razing = tables.values[KIND, SIZE], KIND == CIVIL, VERB == Verb.DEMOLISH
-    worth = worth + (civil * np.where(razing, -value, _costs(tables)))[action]
+    worth = worth + (civil * np.where(razing, -value, _added(tables)))[action]
     razed = (razing * ~civil * value)[action]
     if adds_up(state, era):
-        mine, theirs = mine + (_TILE * ~civil * _costs(tables))[action], theirs - razed
+        mine, theirs = mine + (_TILE * ~civil * _added(tables))[action], theirs - razed
     else:
         mine = np.maximum(mine, (_TILE * ~civil * value)[action])
         theirs = theirs * (np.floor(theirs) > razed)

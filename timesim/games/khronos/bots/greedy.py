@@ -6,16 +6,17 @@ import numpy as np
 
 from timesim.bots.ratings import Ratings
 from timesim.engine import chance
-from timesim.engine.batch import Array, Ints, at, where
+from timesim.engine.batch import Array, Ints, Mask, at, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import listed
 from timesim.games.khronos.bots import candidates, holdings
-from timesim.games.khronos.bots.holdings import Lands, Paydays
+from timesim.games.khronos.bots.holdings import Holdings, Paydays, Yield
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid import planes
-from timesim.games.khronos.rules import board, legal, moves, pawns
+from timesim.games.khronos.rules import board, legal, moves, pawns, prices
 from timesim.games.khronos.rules.choices import Choices
 from timesim.games.khronos.rules.legal import Mover
+from timesim.games.khronos.rules.names import Deed
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import CIVIL, ERAS, KINDS, NO_QUESTION, SETTLING, Verb
 
@@ -42,23 +43,28 @@ def rate(state: State, games: Ints, weights: Weights) -> Ratings:
 def _moves(mover: Mover, weights: Weights, luck: Keys) -> list[Ratings]:
     state, games = mover.state, mover.games
     parts = [_ending(mover, weights)]
-    due = state.tables.pays_income[state.round[games]]
+    due = state.tables.pays_income[state.round[games]] | bool(state.tables.house["bonus"])
     if (i := where(due | (mover.held > 0) & (pawns.together(state, games) > 0))).size:
         mover = mover.only(i)
         known = holdings.survey(state, mover.games, mover.player)
-        income = np.array([each.total(each.standing.worth * each.standing.held) for each in known])
-        rated = [*_actions(mover, known, income, weights, luck[i]), _collecting(mover, income)]
+        worth = Yield.of(state, mover.games, mover.player, known)
+        rated = [*_actions(mover, known, worth, weights, luck[i]), _collecting(mover, worth.income)]
         parts += [part.of(i) for part in rated]
     return parts
 
 
-def _may_travel(mover: Mover, most: int) -> Array:
-    able: Array = legal.travel_needs(mover)["coins"] & (mover.state.journeys[mover.games] < most)
-    return able
+def _may_travel(mover: Mover, origin: Ints, most: int) -> Mask:
+    """[era, game] whether it may go there from that origin, and has made fewer journeys."""
+    able = legal.met(legal.travel_needs(mover, origin, _ERAS))
+    fresh: Mask = mover.state.journeys[mover.games] < most
+    return able & fresh
 
 
-def _journey(origin: Ints, destination: Ints) -> Ints:
-    return moves.encode(Verb.TRAVEL) | moves.journey_field(origin, destination)
+def _fares(mover: Mover) -> Array:
+    """[era, game] what a journey there costs, less its bonus."""
+    deed = Deed(Verb.TRAVEL, _ERAS)
+    fare = prices.coins(mover.names, deed) - prices.bonus(mover.names, deed)
+    return np.broadcast_to(fare, (len(ERAS), len(mover.games)))
 
 
 def _errands(mover: Mover, income: Array) -> tuple[Ints, Ints]:
@@ -70,17 +76,19 @@ def _errands(mover: Mover, income: Array) -> tuple[Ints, Ints]:
     here = mover.pawns[:, None] == _ERAS
     origin = np.where(here[0], second, np.where(here[1], first, free))
     reach = np.where(here[0] | here[1], pawns.together(state, games), left.max(axis=0))
-    return np.where(_may_travel(mover, _ERRANDS), reach, mover.allowance), origin
+    return np.where(_may_travel(mover, origin, _ERRANDS), reach, mover.allowance), origin
 
 
 def _actions(
-    mover: Mover, known: list[Lands], income: Array, weights: Weights, luck: Keys
+    mover: Mover, known: list[Holdings], worth: Yield, weights: Weights, luck: Keys
 ) -> list[Ratings]:
     """Actions, or the journeys that they need; and an exchange of the cards that have no use."""
-    state, rules = mover.state, mover.state.tables.rules
+    state, income = mover.state, worth.income
     reach, origin = _errands(mover, income)
     found = candidates.gather(replace(mover, allowance=reach), known, luck)
-    gain, cards = candidates.gains(mover, found, known, weights), found.cards(state.tables)
+    quote = prices.quote(state, mover.games[found.rows], found.moves)
+    gain = candidates.gains(mover, found, quote, worth, known, weights)
+    cards = quote.cards + quote.surcharge
     rows, era = found.rows, candidates.ERA[found.action]
 
     away = cards > mover.allowance[era, rows]
@@ -89,9 +97,10 @@ def _actions(
     left_behind = income[start, rows] * (mover.pawns[0] != mover.pawns[1])[rows]
     forgone = left_behind - income[era, rows] * (mover.allowance[era, rows] == 0)
     due = state.tables.pays_income[state.round[mover.games]][rows]
-    fare = rules.travel_cost + due * np.clip(forgone, 0, rules.travel_cost)
+    fares = np.maximum(_fares(mover), 0)
+    fare = fares[era, rows] + due * np.clip(forgone, 0, fares[start, rows])
     gain -= away * (fare * weights.thrift + _LEAST_GAIN)
-    move = np.where(away, _journey(start, era), candidates.STEM[found.action] | found.cell)
+    move = np.where(away, moves.journey(start, era), found.moves)
     value = np.where(gain >= _LEAST_GAIN, gain / (cards + 1) + _LAST, gain - 1)
 
     use = np.zeros((len(KINDS), len(mover.games)))  # the most that a card of each kind brings
@@ -107,23 +116,24 @@ def _exchange(mover: Mover, use: Array, weights: Weights) -> Ratings:
     hope = weights.fresh_card * (1 + np.minimum(now + later, 2) / 2)
     given = mover.hand * (use < hope)
     military, religious, civil = given * (hope - use)
-    gain = military + religious + civil - state.tables.rules.exchange_cost * weights.thrift
-    needs = legal.exchange_needs(mover)
-    i = where(needs["exchange"] & needs["coins"] & given.any(axis=0))
-    move = moves.encode(Verb.EXCHANGE) | moves.card_field(*at(given, i))
+    deed = Deed(Verb.EXCHANGE)
+    price = prices.coins(mover.names, deed) * weights.thrift - prices.bonus(mover.names, deed)
+    gain = military + religious + civil - price
+    i = where(legal.met(legal.exchange_needs(mover)) & given.any(axis=0))
+    move = moves.handing_in(Verb.EXCHANGE, at(given, i))
     # It has to come first or not at all.
     return Ratings(i, move, np.where(gain[i] > 0, use.max(axis=0)[i] * 2 + 1, gain[i] - 1))
 
 
 def _collecting(mover: Mover, income: Array) -> Ratings:
-    """On a payday, the journeys that bring more than they cost."""
+    """The journeys that bring more than they cost: on a payday, or by a bonus."""
     state, (first, second) = mover.state, mover.pawns
-    every, cost = np.arange(len(first)), state.tables.rules.travel_cost
+    every, due = np.arange(len(first)), state.tables.pays_income[state.round[mover.games]]
     origin = np.where(income[second, every] < income[first, every], second, first)
-    gain = income - income[origin, every] * (first != second) - cost
-    due = state.tables.pays_income[state.round[mover.games]] & _may_travel(mover, _ERRANDS + 2)
-    era, i = ((gain > 0) & (first != _ERAS) & (second != _ERAS) & due).nonzero()
-    return Ratings(i, _journey(origin[i], era), _LAST * (1 - 0.5 / (1 + gain[era, i])))
+    vacant = (first != _ERAS) & (second != _ERAS)
+    gain = due * (income * vacant - income[origin, every] * (first != second)) - _fares(mover)
+    era, i = ((gain > 0) & _may_travel(mover, origin, _ERRANDS + 2)).nonzero()
+    return Ratings(i, moves.journey(origin[i], era), _LAST * (1 - 0.5 / (1 + gain[era, i])))
 
 
 def _liking(weights: Weights) -> Array:
@@ -132,10 +142,12 @@ def _liking(weights: Weights) -> Array:
 
 
 def _ending(mover: Mover, weights: Weights) -> Ratings:
-    rules = mover.state.tables.rules
-    kept = np.minimum(mover.hand, rules.hand_size // 2) * (_liking(weights) > 0)[:, None]
-    given = (mover.hand - kept) * rules.keep_cards
-    move = moves.encode(Verb.END) | moves.card_field(*given)
+    spare, full = (
+        legal.spare_cards(mover, Verb.END),
+        mover.state.tables.house["hand_size"](mover.names),
+    )
+    kept = np.minimum(spare, full // 2) * (_liking(weights) > 0)[:, None]
+    move = moves.handing_in(Verb.END, spare - kept)
     return Ratings(np.arange(len(move)), move, np.zeros(len(move)))
 
 

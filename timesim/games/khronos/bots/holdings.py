@@ -10,11 +10,12 @@ from timesim.engine.batch import Array, Ints, Mask, at, of_player, runs, where
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane, bit, row_of
-from timesim.games.khronos.rules import board, domains, pawns, scoring
+from timesim.games.khronos.rules import board, domains, pawns, rounds, scoring
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import CIVIL, ERAS, OWNED_KINDS, REASON, RULING_KIND, SIZES, SMALL
 
 _PAIRS = 1_000_000  # of tiles and domains at once, to bound the memory
+_STEP = 2  # coins: what a usual building adds to a domain
 _BACKING = 2.0**-12  # small enough only to break ties, as it does when domains are joined
 
 
@@ -48,7 +49,9 @@ class Paydays(NamedTuple):
     @classmethod
     def of(cls, state: State, games: Ints, player: Ints) -> "Paydays":
         tables, number, running = state.tables, state.round[games], ~state.over[games]
-        waits = (player >= state.turn[games]) | (tables.rules.income_timing == "round_end")
+        waits = (
+            rounds.place(state, player, games) >= rounds.place(state, state.turn[games], games)
+        ) | (tables.rules.income_timing == "round_end")
         later = tables.pays_income.sum() - tables.pays_income.cumsum()
         now = tables.pays_income[number] & waits & running
         able = (player == state.turn[games]) & (pawns.alone(state, games).max(axis=0) > 1)
@@ -57,6 +60,27 @@ class Paydays(NamedTuple):
 
     def only(self, rows: Ints) -> "Paydays":
         return Paydays(*(each[rows] for each in self))
+
+
+class Yield(NamedTuple):
+    """[era, game] what the engine says that a player's domains pay. House rules can change it."""
+
+    income: Array  # with a pawn there
+    held: Array  # for each coin that they are worth
+    further: Array  # for each coin that they would be worth more
+    first: Array  # the same, for a player without any
+
+    @classmethod
+    def of(cls, state: State, games: Ints, player: Ints, known: list["Holdings"]) -> "Yield":
+        held = [each.total(each.standing.worth * each.standing.held) for each in known]
+        worth = np.array(held, np.int64)
+        nothing, little, now, more = (
+            scoring.income(state, games, player, each)
+            for each in (worth * 0, worth * 0 + _STEP, worth, worth + _STEP)
+        )
+        first = (little - nothing) / _STEP
+        each_coin = np.where(worth > 0, (now - nothing) / np.maximum(worth, 1), first)
+        return cls(now * 1.0, each_coin, (more - now) / _STEP, first)
 
 
 def stakes(era: int, standing: Standing, paydays: Paydays, weights: Weights) -> tuple[Array, Array]:
@@ -85,7 +109,7 @@ def adds_up(state: State, era: int) -> bool:
 
 
 @dataclass(frozen=True)
-class Lands:
+class Holdings:
     """The domains of one era that could pay, by game. All lone printed hamlets count as one."""
 
     games: int
@@ -94,7 +118,7 @@ class Lands:
     standing: Standing
 
     @classmethod
-    def of(cls, state: State, era: int, games: Ints, player: Ints) -> "Lands":
+    def of(cls, state: State, era: int, games: Ints, player: Ints) -> "Holdings":
         occupied = board.occupied(state, era, games)
         if era == REASON:
             seeds = planes.union(at(state.tiles[era, :CIVIL], games), (0, 1))
@@ -162,6 +186,6 @@ def _standing(
     return Standing(worth, ruins, mine, power.max(axis=0))
 
 
-def survey(state: State, games: Ints, player: Ints) -> list[Lands]:
+def survey(state: State, games: Ints, player: Ints) -> list[Holdings]:
     """By era."""
-    return [Lands.of(state, era, games, player) for era in range(len(ERAS))]
+    return [Holdings.of(state, era, games, player) for era in range(len(ERAS))]

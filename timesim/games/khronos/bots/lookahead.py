@@ -4,8 +4,9 @@ import numpy as np
 
 from timesim.engine.batch import Array, Ints, where
 from timesim.games.khronos.bots import holdings
-from timesim.games.khronos.bots.holdings import Paydays
+from timesim.games.khronos.bots.holdings import Paydays, Yield
 from timesim.games.khronos.bots.weights import Weights
+from timesim.games.khronos.rules import rounds
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import ERAS
 
@@ -15,7 +16,9 @@ LOOKS, WIDTH = 3, 12
 
 def period(state: State) -> Ints:
     """[game] a number for the turn."""
-    number: Ints = state.round * state.tables.players + state.turn
+    number: Ints = state.round * state.tables.players + rounds.place(
+        state, state.turn, np.arange(len(state))
+    )
     return number
 
 
@@ -32,8 +35,12 @@ def outlook(state: State, weights: Weights) -> Array:
         player = np.full(len(games), seat)
         paydays = Paydays.of(state, games, player)
         by_era = []
-        for era, each in enumerate(holdings.survey(state, games, player)):
+        known = holdings.survey(state, games, player)
+        worth = Yield.of(state, games, player, known)
+        for era, each in enumerate(known):
             own, _ = holdings.stakes(era, each.standing, paydays.only(each.rows), weights)
-            by_era.append(getattr(weights, ERAS[era]) * each.total(own))
+            by_era.append(getattr(weights, ERAS[era]) * each.total(own) * worth.held[era])
         coins[seat, games] += weights.income * holdings.collected(np.array(by_era), weights)
+    if state.tables.house["final_bonus"]:
+        coins[:, games] += state.tables.house.for_all("final_bonus", state, games)
     return coins

@@ -1,21 +1,23 @@
 """What each verb does. Every move that arrives here is legal."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from timesim.engine.batch import Ints, at, where
+from timesim.engine.batch import Ints, add_at, where
 from timesim.engine.events import Recorder
-from timesim.games.khronos.grid import planes
-from timesim.games.khronos.grid.planes import bit, column_of, row_of
+from timesim.games.khronos.grid.planes import bit, row_of
 from timesim.games.khronos.rules import (
     board,
     cards,
     domains,
     moves,
     pawns,
+    prices,
     residents,
     ripple,
+    rounds,
     scoring,
     settle,
 )
@@ -37,12 +39,30 @@ def step(state: State, games: Ints, move: Ints, log: Log) -> None:
     """Play one move in each game, and go on to the next decision."""
     state.moved[games] = True
     state.question[games] = NO_QUESTION
-    verbs = moves.verb_of(move)
-    for verb, action in _ACTIONS.items():
+    verbs, remarks = moves.verb_of(move), log and Recorder()
+    for verb, action in _MOVES.items():
         if (chosen := where(verbs == verb)).size:
-            action(state, games[chosen], move[chosen], log)
+            action(state, games[chosen], move[chosen], log, remarks)
+    for verb, answer in _ANSWERS.items():
+        if (chosen := where(verbs == verb)).size:
+            answer(state, games[chosen], move[chosen], log)
     if (busy := games[state.stage[games] != Stage.IDLE]).size:
         ripple.carry_on(state, busy, log)
+    if log and remarks:
+        log.events += remarks.events  # what house rules changed is told after the move itself
+
+
+def _open(state: State, games: Ints, move: Ints, price: Any, remarks: Log) -> None:
+    """Count the move and pay for it. From here on, the position is no longer the one before it."""
+    house, mover = state.tables.house, state.turn[games]
+    if house.notes_moves:
+        names = prices.of_mover(state, games).at(prices.deed_of(state, games, move))
+        state.bonus[games] = house.note_move(names, remarks)
+    if np.any(price):
+        add_at(state.coins, (mover, games), -price)
+    if house["bonus"]:
+        i = where(~prices.places_tile(moves.verb_of(move)))  # a tile's follows its reward
+        scoring.pay_bonus(state, games[i], mover[i], state.bonus[games[i]])
 
 
 def _play_card(state: State, games: Ints, era: int, kind: Ints | int) -> None:
@@ -50,56 +70,45 @@ def _play_card(state: State, games: Ints, era: int, kind: Ints | int) -> None:
     pawns.use_allowance(state, games, era, 1)
 
 
-def _exchange(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _exchange(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
     mover, given = state.turn[games], moves.cards_of(move)
-    cost = state.tables.rules.exchange_cost
+    cost = prices.coins_for(state, games, Verb.EXCHANGE, move, remarks)
+    _open(state, games, move, cost, remarks)
     if log:
         log.add("exchanged", games, player=mover, number=given.sum(axis=0), coins=cost)
-    state.coins[mover, games] -= cost
     cards.discard_all(state, games, given)
     cards.draw(state, games, mover, given.sum(axis=0), log)
 
 
-def _travel(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _travel(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
     mover, origin, destination = state.turn[games], moves.era_of(move), moves.cell_of(move)
-    cost = state.tables.rules.travel_cost
-    state.coins[mover, games] -= cost
+    cost = prices.coins_for(state, games, Verb.TRAVEL, move, remarks)
+    _open(state, games, move, cost, remarks)
     pawns.travel(state, games, origin, destination)
     if log:
         log.add("travelled", games, player=mover, origin=origin, era=destination, coins=cost)
 
 
-def _build(state: State, games: Ints, move: Ints, log: Log) -> None:
-    state.old_size[games] = -1
-    _order_tile(state, games, move, 0)
-
-
-def _upgrade(state: State, games: Ints, move: Ints, log: Log) -> None:
-    for era in BUILDING_ERAS:
-        if not (i := where(moves.era_of(move) == era)).size:
-            continue
-        footprint = board.square(state, moves.cell_of(move[i]), moves.size_of(move[i]))
-        anchor = planes.first(footprint & board.occupied(state, era, games[i]))
-        state.old_anchor[games[i]] = anchor
-        state.old_size[games[i]] = board.tile_at(state, era, games[i], anchor)[1]
-    _order_tile(state, games, move, state.tables.values[moves.kind_of(move), state.old_size[games]])
-
-
-def _order_tile(state: State, games: Ints, move: Ints, credit: Ints | int) -> None:
+def _order_tile(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
     """Pay the tile's own cards. The surcharge and the rest follow in `ripple.carry_on`."""
-    kind, size, anchor = moves.kind_of(move), moves.size_of(move), moves.cell_of(move)
-    cost = state.tables.values[kind, size] - credit
-    surcharge = state.tables.surcharge[size, row_of(anchor), column_of(anchor)]
-    cards.discard(state, games, kind, cost)
-    pawns.use_allowance(state, games, moves.era_of(move), cost + surcharge)
+    tile, (old_anchor, old_size) = (
+        prices.new_tile(state.tables, move),
+        prices.replaced(state, games, move),
+    )
+    cost = prices.cards(prices.of_mover(state, games), tile, old_size, remarks)
+    surcharge = prices.surcharge(state.tables, tile.size, moves.cell_of(move))
+    _open(state, games, move, 0, remarks)
+    state.old_anchor[games], state.old_size[games] = old_anchor, old_size
+    cards.discard(state, games, tile.kind, cost)
+    pawns.use_allowance(state, games, tile.era, cost + surcharge)
     ripple.begin(state, games, move)
     state.owed[games] = surcharge
     state.stage[games] = Stage.PAYING
 
 
-def _demolish(state: State, games: Ints, move: Ints, log: Log) -> None:
-    cost = state.tables.rules.demolish_cost
-    state.coins[state.turn[games], games] -= cost
+def _demolish(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
+    cost = np.broadcast_to(prices.coins_for(state, games, Verb.DEMOLISH, move, remarks), len(games))
+    _open(state, games, move, cost, remarks)
     ripple.begin(state, games, move)
     for era in BUILDING_ERAS:
         if not (i := where(moves.era_of(move) == era)).size:
@@ -109,13 +118,14 @@ def _demolish(state: State, games: Ints, move: Ints, log: Log) -> None:
         if log:
             owner = board.owner_at(state, era, here, cell)
             tile = {"kind": kind, "size": size, "cell": cell, "owner": owner}
-            log.add("demolished", here, era=era, player=state.turn[here], coins=cost, **tile)
+            log.add("demolished", here, era=era, player=state.turn[here], coins=cost[i], **tile)
         _play_card(state, here, era, kind)
         domains.survey(state, era, here, board.remove_at(state, era, here, cell))
         settle.begin(state, era, here)
 
 
-def _populate(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _populate(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
+    _open(state, games, move, 0, remarks)
     mover, anchor = state.turn[games], moves.cell_of(move)
     _play_card(state, games, REASON, CIVIL)
     board.add_cubes(state, games, anchor, board.one_cube(state, mover))
@@ -124,7 +134,8 @@ def _populate(state: State, games: Ints, move: Ints, log: Log) -> None:
         log.add("populated", games, era=REASON, player=mover, kind=kind, size=size, cell=anchor)
 
 
-def _restore(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _restore(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
+    _open(state, games, move, 0, remarks)
     mover, anchor = state.turn[games], moves.cell_of(move)
     kind, size = board.tile_at(state, REASON, games, anchor)
     _play_card(state, games, REASON, kind)
@@ -138,44 +149,12 @@ def _restore(state: State, games: Ints, move: Ints, log: Log) -> None:
         log.add("restored", games, era=REASON, player=mover, missing=missing, **tile)
 
 
-def _end(state: State, games: Ints, move: Ints, log: Log) -> None:
-    tables, rules = state.tables, state.tables.rules
-    mover, hand = state.turn[games], cards.hand(state, games)
-    last = mover == tables.players - 1
-    given = moves.cards_of(move) if rules.keep_cards else hand
+def _end(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
+    given = rounds.discards(state, cards.hand(state, games), move)
     if log:
-        log.add("ended", games, player=mover, number=given.sum(axis=0))
-
-    due = tables.pays_income[state.round[games]]
-    if rules.income_timing == "own_turn":
-        _collect(state, games[due], mover[due], log)
-    else:
-        for player in range(tables.players):
-            _collect(state, games[due & last], np.full((due & last).sum(), player), log)
-
-    cards.discard_all(state, games, given)
-    cards.draw(state, games, mover, rules.hand_size - (hand - given).sum(axis=0), log)
-
-    over = last & (state.round[games] == rules.rounds)
-    state.over[games] = over
-    state.round[games] += last & ~over
-    state.turn[games] = np.where(last, 0, mover + 1)
-    state.moved[games] = False
-    pawns.refresh(state, games)
-    if log:
-        begun, ended = games[last & ~over], games[over]
-        number = state.round[begun]
-        log.add("round", begun, round=number, income=tables.pays_income[number])
-        log.add_end(ended, at(scoring.winners(state), ended), at(state.coins, ended))
-
-
-def _collect(state: State, games: Ints, player: Ints, log: Log) -> None:
-    if not games.size:
-        return
-    might, faith, reason = scoring.income(state, games, player)
-    state.coins[player, games] += might + faith + reason
-    if log:
-        log.add("income", games, player=player, might=might, faith=faith, reason=reason)
+        log.add("ended", games, player=state.turn[games], number=given.sum(axis=0))
+    _open(state, games, move, 0, log)
+    rounds.end_turn(state, games, given, log)
 
 
 def _pay(state: State, games: Ints, move: Ints, log: Log) -> None:
@@ -198,15 +177,17 @@ def _evict(state: State, games: Ints, move: Ints, log: Log) -> None:
     residents.evict(state, games, moves.cell_of(move), log)
 
 
-_ACTIONS: dict[Verb, Callable[[State, Ints, Ints, Log], None]] = {
+_MOVES: dict[Verb, Callable[[State, Ints, Ints, Log, Log], None]] = {
     Verb.EXCHANGE: _exchange,
     Verb.TRAVEL: _travel,
-    Verb.BUILD: _build,
-    Verb.UPGRADE: _upgrade,
+    Verb.BUILD: _order_tile,
+    Verb.UPGRADE: _order_tile,
     Verb.DEMOLISH: _demolish,
     Verb.POPULATE: _populate,
     Verb.RESTORE: _restore,
     Verb.END: _end,
+}
+_ANSWERS: dict[Verb, Callable[[State, Ints, Ints, Log], None]] = {
     Verb.PAY: _pay,
     Verb.SHRINK: _shrink,
     Verb.PLACE: _place,

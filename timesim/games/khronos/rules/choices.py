@@ -1,11 +1,8 @@
 """All legal moves of many games: counted by their bits, and picked by number."""
 
-from functools import reduce
-from operator import and_
-
 import numpy as np
 
-from timesim.engine.batch import Ints, at, of_player, where
+from timesim.engine.batch import Ints, Mask, at, of_player, where
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import legal, moves
@@ -48,6 +45,21 @@ def stem(action: Action) -> int:
     return moves.encode(action.verb, action.era, action.kind * named, action.size)
 
 
+#: [journey] every one that there is, in the order in which they are counted.
+ORIGIN, DESTINATION = np.array(
+    [(era, (era + step) % len(ERAS)) for era in range(len(ERAS)) for step in (1, 2)]
+).T
+JOURNEYS = moves.journey(ORIGIN, DESTINATION)
+_JOURNEY_BITS = (1 << np.arange(len(JOURNEYS), dtype=np.uint8))[:, None]
+#: [bits, n] the place of the nth bit that is set.
+_NTH_BIT = (np.arange(1 << len(JOURNEYS)) & _JOURNEY_BITS == 0).argsort(axis=0, kind="stable").T
+_BY_STEM = {
+    stem(action): [other for other in actions if stem(other) == stem(action)]
+    for actions in ACTIONS
+    for action in actions
+}
+
+
 class Choices:
     """A game's moves come in families that differ only in their cell, cards or journey."""
 
@@ -63,15 +75,17 @@ class Choices:
             if (rows := where(free & (mover.allowance[era] > 0))).size:
                 self._add_actions(mover.only(rows), rows, era)
 
-        handfuls = (mover.hand + 1).prod(axis=0)
-        journeys = np.where(mover.pawns[0] == mover.pawns[1], 2, 4)
-        endings = handfuls if state.tables.rules.keep_cards else np.ones_like(handfuls)
-        for verb, needs, counts in (
-            (Verb.EXCHANGE, legal.exchange_needs(mover), handfuls - 1),
-            (Verb.TRAVEL, legal.travel_needs(mover), journeys),
-            (Verb.END, {}, endings),
+        may_travel = legal.met(legal.travel_needs(mover, ORIGIN[:, None], DESTINATION[:, None]))
+        self._journeys = (may_travel * _JOURNEY_BITS).sum(axis=0, dtype=np.uint8)
+        exchanges, endings = (
+            (legal.spare_cards(mover, verb) + 1).prod(axis=0) for verb in (Verb.EXCHANGE, Verb.END)
+        )
+        for verb, able, counts in (
+            (Verb.EXCHANGE, free & legal.met(legal.exchange_needs(mover)), exchanges - 1),
+            (Verb.TRAVEL, free, np.bitwise_count(self._journeys)),
+            (Verb.END, free, endings),
         ):
-            rows = where(reduce(and_, needs.values(), free))
+            rows = where(able)
             self._families.append((rows, counts[rows], moves.encode(verb)))
 
         # [family, row] how many moves there are up to the end of each family. The largest map
@@ -85,7 +99,7 @@ class Choices:
 
     def _add_actions(self, mover: Mover, rows: Ints, era: int) -> None:
         for action in ACTIONS[era]:
-            if (able := where(reduce(and_, legal.needs(mover, action).values()))).size:
+            if (able := where(legal.met(legal.needs(mover, action)))).size:
                 able, allowed = legal.allowed(mover, able, action)
                 self._add_sites(rows[able], stem(action), allowed)
 
@@ -114,13 +128,16 @@ class Choices:
             move[i] |= planes.nth(np.concatenate(sites, axis=1), nth[i])
 
         verb = moves.verb_of(move)
-        i = where((verb == Verb.EXCHANGE) | (verb == Verb.END))
-        handful = nth[i] + (verb[i] == Verb.EXCHANGE)  # handful 0 is no cards at all
-        move[i] |= _handful(at(self._mover.hand, rows[i]), handful)
+        for handing_in, first in (
+            (Verb.EXCHANGE, 1),
+            (Verb.END, 0),
+        ):  # handful 0 is no cards at all
+            i = where(verb == handing_in)
+            spare = legal.spare_cards(self._mover, handing_in)
+            move[i] |= _handful(at(spare, rows[i]), nth[i] + first)
 
         i = where(verb == Verb.TRAVEL)
-        origin = self._mover.pawns[nth[i] // 2, rows[i]]
-        move[i] |= moves.journey_field(origin, (origin + 1 + nth[i] % 2) % len(ERAS))
+        move[i] = JOURNEYS[_NTH_BIT[self._journeys[rows[i]], nth[i]]]
         return move
 
 
@@ -129,3 +146,32 @@ def _handful(hand: Ints, number: Ints) -> Ints:
     rest, military = np.divmod(number, hand[0] + 1)
     civil, religious = np.divmod(rest, hand[1] + 1)
     return moves.card_field(military, religious, civil)
+
+
+def is_legal(state: State, games: Ints, move: Ints) -> Mask:
+    """Whether each move is one that `Choices` would list. A game may repeat."""
+    found, question = np.zeros(len(games), bool), state.question[games]
+    verb, cell = moves.verb_of(move), moves.cell_of(move)
+    stems, on_a_row = move - cell, planes.row_of(cell) < state.tables.height
+    i = where((question != NO_QUESTION) & (stems == moves.with_verb(question)) & on_a_row)
+    found[i] = planes.holds(at(state.options, games[i]), cell[i])
+
+    everyone, free = Mover.of(state, games), (question == NO_QUESTION) & ~state.over[games]
+    if (i := where(free & np.isin(move, JOURNEYS))).size:
+        found[i] = legal.met(legal.travel_needs(everyone.only(i), moves.era_of(move[i]), cell[i]))
+    for handing_in in (Verb.EXCHANGE, Verb.END):
+        if (i := where(free & (verb == handing_in))).size:
+            mover, given = everyone.only(i), moves.cards_of(move[i])
+            found[i] = move[i] == moves.handing_in(handing_in, given)
+            found[i] &= (given <= legal.spare_cards(mover, handing_in)).all(axis=0)
+            if handing_in == Verb.EXCHANGE:
+                found[i] &= given.any(axis=0) & legal.met(legal.exchange_needs(mover))
+
+    acting = free & on_a_row
+    for each in _BY_STEM.keys() & np.unique(stems[acting]).tolist():
+        mover = everyone.only(i := where(acting & (stems == each)))
+        for action in _BY_STEM[each]:
+            if (able := where(legal.met(legal.needs(mover, action)))).size:
+                able, sites = legal.allowed(mover, able, action)
+                found[i[able]] |= planes.holds(sites, cell[i[able]])
+    return found

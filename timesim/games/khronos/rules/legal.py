@@ -1,23 +1,29 @@
 """Every condition on a move, as a mask that is named after its rule.
 
 An action has *needs*, which the mover meets or not, and *sites*, the anchors that a rule allows.
-`choices` takes the conjunction of both; `refusals` names the first that fails.
+`choices` takes the conjunction of both; `refusals` names the first that fails. A new condition is
+one more mask here, and its sentence in `text/reasons.py`.
 """
 
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, fields
+from functools import cached_property, reduce
 from operator import and_, or_
+from typing import Any
 
 import numpy as np
 
-from timesim.engine.batch import Ints, Mask, at, of_player
+from timesim.engine.batch import Array, Ints, Mask, at, of_player
+from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane, pulled
-from timesim.games.khronos.rules import board, cards, pawns
+from timesim.games.khronos.rules import board, cards, pawns, prices
+from timesim.games.khronos.rules.names import NO_SIZE, Deed, Names
 from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import CIVIL, ERAS, REASON, SIZES, SMALL, Verb
 
 _ERAS = np.arange(len(ERAS))[:, None]
+_SIZES = np.array(SIZES)[:, None]
 
 Needs = dict[str, Mask]
 Sites = dict[str, Plane]
@@ -56,11 +62,11 @@ class Mover:
         )
 
     def only(self, rows: Ints) -> "Mover":
-        return Mover(self.state, *(at(v, rows) for v in list(vars(self).values())[1:]))
+        return Mover(self.state, *(at(getattr(self, f.name), rows) for f in fields(self)[1:]))
 
-    def has_pawn(self, era: int) -> Mask:
-        present: Mask = self.present[era]
-        return present
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.state, self.games, self.player)
 
 
 @dataclass(frozen=True)
@@ -73,39 +79,73 @@ class Action:
     size: int = SMALL
     old: int = SMALL
 
-    def cost(self, state: State) -> int:
-        """Cards of its kind."""
-        values = state.tables.values[self.kind]
-        if self.verb == Verb.UPGRADE:
-            return int(values[self.size] - values[self.old])
-        return int(values[self.size]) if self.verb == Verb.BUILD else 1
+    def deed(self, tables: Tables) -> Deed:
+        """As formulas see it. What differs from site to site has a first axis for the class."""
+        if self.verb in (Verb.BUILD, Verb.UPGRADE):
+            return Deed(
+                self.verb, self.era, self.kind, self.size, tables.site_classes[self.size].site
+            )
+        return Deed(self.verb, self.era, self.kind, SMALL if self.verb == Verb.DEMOLISH else _SIZES)
+
+    def cost(self, mover: Mover) -> Any:
+        """Cards of its kind: one number, or under a house rule [class of site, game]."""
+        if self.verb not in (Verb.BUILD, Verb.UPGRADE):
+            return 1
+        old = self.old if self.verb == Verb.UPGRADE else NO_SIZE
+        cost = prices.cards(mover.names, self.deed(mover.state.tables), old)
+        return np.atleast_2d(cost) if np.ndim(cost) else cost
+
+
+def met(conditions: Needs) -> Mask:
+    """Their conjunction."""
+    return reduce(and_, conditions.values())
+
+
+def _priced(mover: Mover, deed: Deed) -> Needs:
+    conditions = {"coins": mover.coins >= prices.coins(mover.names, deed)}
+    if (house := mover.state.tables.house).forbid:
+        conditions[HOUSE_RULE] = ~house.forbids(mover.names.at(deed))
+    return conditions
 
 
 def exchange_needs(mover: Mover) -> Needs:
     return {
         "exchange": ~mover.state.moved[mover.games],
-        "coins": mover.coins >= mover.state.tables.rules.exchange_cost,
+        "cards": mover.held > 0,
+        **_priced(mover, Deed(Verb.EXCHANGE)),
     }
 
 
-def travel_needs(mover: Mover) -> Needs:
-    return {"coins": mover.coins >= mover.state.tables.rules.travel_cost}
+def travel_needs(mover: Mover, origin: Ints, destination: Ints) -> Needs:
+    """Both eras broadcast against [game], and so do the masks."""
+    return {
+        "pawn": (mover.pawns[0] == origin) | (mover.pawns[1] == origin),
+        "travel": origin != destination,
+        **_priced(mover, Deed(Verb.TRAVEL, destination)),
+    }
+
+
+def spare_cards(mover: Mover, verb: Verb) -> Ints:
+    """[kind, game] the cards among which an exchange or an `end` is listed with every choice."""
+    chooses = verb == Verb.EXCHANGE or mover.state.tables.rules.keep_cards
+    return mover.hand if chooses else np.zeros_like(mover.hand)
 
 
 def needs(mover: Mover, action: Action) -> Needs:
-    state, verb, cost = mover.state, action.verb, action.cost(mover.state)
-    met = {
+    state, verb, cost = mover.state, action.verb, action.cost(mover)
+    least = cost.min(axis=0) if np.ndim(cost) else cost
+    conditions = {
         "pawn": mover.present[action.era],
-        "cards": mover.hand[action.kind] >= cost,
-        "allowance": mover.allowance[action.era] >= cost,
+        "cards": mover.hand[action.kind] >= least,
+        "allowance": mover.allowance[action.era] >= least,
     }
     if verb in (Verb.BUILD, Verb.UPGRADE):
-        met["stock"] = state.stock[action.kind, action.size][mover.games] > 0
+        conditions["stock"] = state.stock[action.kind, action.size][mover.games] > 0
     if action.era == REASON or (verb == Verb.BUILD and action.kind != CIVIL):
-        met["cubes"] = mover.supply > 0
+        conditions["cubes"] = mover.supply > 0
     if verb == Verb.DEMOLISH:
-        met["coins"] = mover.coins >= state.tables.rules.demolish_cost
-    return met
+        conditions |= _priced(mover, action.deed(state.tables))
+    return conditions
 
 
 def _with_targets(mover: Mover, rows: Ints, action: Action) -> Ints:
@@ -135,25 +175,57 @@ def sites(mover: Mover, rows: Ints, action: Action) -> Sites:
     state, games, era, kind = mover.state, mover.games[rows], action.era, action.kind
     if action.verb == Verb.DEMOLISH:
         return {"target": at(state.tiles[era, kind, SMALL], games)}
-    if action.verb == Verb.RESTORE:
-        return {"target": planes.union(at(state.tiles[era, kind], games)) & at(state.ruins, games)}
-    if action.verb == Verb.POPULATE:
-        civil = reduce(or_, (board.of_tile(state, era, games, CIVIL, size) for size in SIZES))
-        return {"target": civil, "capacity": ~at(state.full, games)}
-    return _tile_sites(mover, rows, action)
+    if action.verb in (Verb.BUILD, Verb.UPGRADE):
+        masks, classes = (
+            _tile_sites(mover, rows, action),
+            state.tables.site_classes[action.size].anchors,
+        )
+    else:
+        classes = at(state.tiles[era, kind], games)  # by size
+        if action.verb == Verb.RESTORE:
+            masks = {"target": planes.union(classes) & at(state.ruins, games)}
+        else:
+            classes[SMALL] |= board.printed_hamlets(state, era, games)
+            masks = {"target": planes.union(classes), "capacity": ~at(state.full, games)}
+    if (house := state.tables.house).forbid:
+        forbidden = house.forbids(mover.names.at(action.deed(state.tables)))
+        if forbidden.any():
+            masks[HOUSE_RULE] = ~planes.union(classes * _of_rows(forbidden, rows)[:, None])
+    return masks
+
+
+def _of_rows(values: Array, rows: Ints) -> Array:
+    """[class, row] from a formula's values, either axis of which may have a single entry."""
+    values = np.atleast_2d(values)
+    return values if values.shape[1] == 1 else at(values, rows)
+
+
+def _payable(mover: Mover, rows: Ints, action: Action) -> Sites:
+    """The surcharge is paid from what the tile's own cards leave."""
+    tables, size, cost = mover.state.tables, action.size, action.cost(mover)
+    held, allowance = mover.held[rows], mover.allowance[action.era][rows]
+    if not np.ndim(cost):
+        return {
+            "cards": tables.affordable(size, held - cost),
+            "allowance": tables.affordable(size, allowance - cost),
+        }
+    costs, classes = _of_rows(cost, rows), tables.site_classes[size].anchors
+
+    def within(most: Ints, in_all: Ints) -> Plane:
+        each = [tables.affordable(size, in_all - cost) * (cost <= most) for cost in costs]
+        return planes.union(classes & np.array(each))
+
+    return {
+        "cards": within(mover.hand[action.kind][rows], held),
+        "allowance": within(allowance, allowance),
+    }
 
 
 def _tile_sites(mover: Mover, rows: Ints, action: Action) -> Sites:
     state, games, tables = mover.state, mover.games[rows], mover.state.tables
-    era, kind, size, cost = action.era, action.kind, action.size, action.cost(state)
+    era, kind, size = action.era, action.kind, action.size
     occupied = board.occupied(state, era, games)
-    # The surcharge is paid from what the tile's own cards leave.
-    held, allowance = mover.held[rows], mover.allowance[era][rows]
-    masks = {
-        "bounds": tables.on_map[size],
-        "cards": tables.affordable(size, held - cost),
-        "allowance": tables.affordable(size, allowance - cost),
-    }
+    masks = {"bounds": tables.on_map[size], **_payable(mover, rows, action)}
     if action.verb == Verb.BUILD:
         masks["occupied"] = ~planes.overlapping(occupied, size + 1)
     else:

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from timesim.engine.batch import Ints
+from timesim.games.khronos.terms import Verb
 
 N = TypeVar("N", int, Ints)
 
@@ -20,8 +21,14 @@ def card_field(military: N, religious: N, civil: N) -> N:
     return military | religious << 5 | civil << 10
 
 
-def journey_field(origin: N, destination: N) -> N:
-    return origin << 14 | destination
+def handing_in(verb: int, cards: Ints) -> Ints:
+    """An exchange or an `end`, with [kind, ...] cards."""
+    move: Ints = encode(verb) | card_field(*cards)
+    return move
+
+
+def journey(origin: N, destination: N) -> N:
+    return encode(Verb.TRAVEL) | origin << 14 | destination
 
 
 def with_verb(verb: Ints) -> Ints:

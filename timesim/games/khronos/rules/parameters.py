@@ -1,13 +1,17 @@
 """Every parameter of Khronos, with its meaning and the source of its default."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from timesim.engine.formulas.arithmetic import SAFE
+from timesim.engine.formulas.names import Sight
+from timesim.engine.formulas.settings import MAX_GAIN, HouseRules, Setting, Takes
 from timesim.engine.parameters import EXACT, Model, between, parameter
 from timesim.errors import shown, suggest
 from timesim.games.khronos.grid.maps import read_map
+from timesim.games.khronos.rules.shelf import SHELF
 from timesim.games.khronos.terms import MAX_HAND
 from timesim.language import say
 from timesim.language.english import folded
@@ -35,6 +39,7 @@ def _deck_preset(deck: Any) -> Any:
 
 
 Amount = Annotated[int, between(0, MAX_AMOUNT)]
+Price = Annotated[Setting, Takes(0, MAX_AMOUNT)]
 Value = Annotated[int, between(1, MAX_VALUE)]
 Round = Annotated[int, between(1, MAX_ROUNDS)]
 Surcharge = Annotated[int, between(0, MAX_VALUE)]
@@ -60,84 +65,137 @@ class Deck(Model):
     civil: Amount = 11
 
 
-class Rules(Model):
+class Rules(HouseRules):
     """The parameters of one game of Khronos."""
 
+    SHELF: ClassVar = SHELF
+
     map: Annotated[str, BeforeValidator(read_map)] = parameter(
-        VALLEY, "published", "The terrain. Its size is published; the layout is our own."
+        VALLEY, "published", "The terrain. Its size is published; the layout is our own.", "Map"
     )
-    map_file: None = parameter(None, "stated", "A text file to read `map` from.")
+    map_file: None = parameter(None, "stated", "A text file to read `map` from.", "Map file")
     values: Values = parameter(
-        Values(), "assumed", "What a 1×1, a 2×2 and a 3×3 building cost and are worth."
+        Values(),
+        "assumed",
+        "What a 1×1, a 2×2 and a 3×3 building cost and are worth. The keep's 2 is published; "
+        "the 3×3 values are assumed.",
+        "Values of buildings",
     )
-    stock: Stock = parameter(Stock(), "published", "Tiles by size, for all three boards together.")
+    stock: Stock = parameter(
+        Stock(), "published", "Tiles by size, for all three boards together.", "Tiles in stock"
+    )
     deck: Annotated[Deck, BeforeValidator(_deck_preset)] = parameter(
-        Deck(), "published", 'Cards of each kind, or "second edition" for 18, 18 and 19.'
+        Deck(),
+        "published",
+        'Cards of each kind, or "second edition" for 18, 18 and 19.',
+        "Cards in the deck",
     )
     rounds: Round = parameter(
-        7, "stated", "Rounds in a game. The `income_rounds` do not move with it."
+        7, "stated", "Rounds in a game. The `income_rounds` do not move with it.", "Rounds"
     )
     income_rounds: Annotated[tuple[Round, ...], Field(max_length=MAX_ROUNDS)] = parameter(
-        (4, 7), "stated", "The rounds in which income is paid."
+        (4, 7), "stated", "The rounds in which income is paid.", "Income rounds"
     )
-    start_coins: Amount = parameter(4, "published", "Coins that each player starts with.")
-    cubes: Amount = parameter(25, "published", "Cubes that each player has.")
-    hand_size: Annotated[int, between(0, MAX_HAND)] = parameter(
-        4, "stated", "Cards in a full hand."
+    start_coins: Annotated[Setting, Takes(0, MAX_AMOUNT, Sight.START)] = parameter(
+        4, "published", "Coins that each player starts with.", "Starting coins"
     )
-    cards_per_pawn: Amount = parameter(2, "stated", "Cards that one pawn may play in a turn.")
-    exchange_cost: Amount = parameter(2, "stated", "Coins to exchange cards.")
-    travel_cost: Amount = parameter(1, "stated", "Coins to move a pawn to another era.")
-    demolish_cost: Amount = parameter(1, "stated", "Coins to demolish, on top of the card.")
+    cubes: Amount = parameter(25, "published", "Cubes that each player has.", "Cubes a player")
+    hand_size: Annotated[Setting, Takes(0, MAX_HAND, Sight.POSITION)] = parameter(
+        4, "stated", "Cards in a full hand.", "Hand size"
+    )
+    cards_per_pawn: Amount = parameter(
+        2, "stated", "Cards that one pawn may play in a turn.", "Cards a pawn"
+    )
+    exchange_cost: Price = parameter(
+        2, "stated", "Coins to exchange cards.", "Price of an exchange"
+    )
+    travel_cost: Price = parameter(
+        1, "stated", "Coins to move a pawn to another era.", "Price of a journey"
+    )
+    demolish_cost: Price = parameter(
+        1, "stated", "Coins to demolish, on top of the card.", "Price of a demolition"
+    )
+    card_cost: Annotated[Setting, Takes(1, MAX_VALUE)] = parameter(
+        "usual",
+        "stated",
+        "Cards of its kind that a build or an upgrade costs. Usually, the value that it adds.",
+        "Cards for a building",
+    )
+    income: Annotated[Setting, Takes(0, MAX_GAIN, Sight.POSITION, also=("era",))] = parameter(
+        "usual",
+        "stated",
+        "Coins from one era where a pawn stands. Usually, what the player's domains there pay.",
+        "Income of an era",
+    )
+    first_player: Annotated[Setting, Takes(-SAFE, SAFE, Sight.POSITION)] = parameter(
+        0,
+        "published",
+        "The player with the highest value starts a round; among equals, the lowest seat.",
+        "Start player",
+    )
     build_reward: tuple[Amount, Amount] = parameter(
-        (1, 2), "stated", "Coins for a 2×2 or 3×3 built in Might, and in Faith."
+        (1, 2),
+        "stated",
+        "Coins for a 2×2 or 3×3 built in Might, and in Faith.",
+        "Reward for building",
     )
     forest_cost: Surcharge | None = parameter(
-        None, "stated", "Extra cards on forest. If not set: 1 with 2 or 3 players, else 0."
+        None,
+        "stated",
+        "Extra cards on forest. If not set: 1 with 2 or 3 players, else 0.",
+        "Surcharge on forest",
     )
     mountain_cost: Surcharge | None = parameter(
         None,
         "stated",
         "Extra cards on mountain. If not set: 2 with 2 or 3 players, 1 with 4, 0 with 5.",
+        "Surcharge on mountain",
     )
     restore_cubes: tuple[Value, Value] = parameter(
-        (1, 2), "stated", "Cubes that restore a 2×2 ruin, and a 3×3."
+        (1, 2), "stated", "Cubes that restore a 2×2 ruin, and a 3×3.", "Cubes to restore"
     )
     control: Literal["largest_building", "total_power"] = parameter(
         "largest_building",
-        "disputed",
+        "published",
         'Who controls a domain in Might and Faith: the owner of its "largest_building" '
         '(Italian aid), or the player with most "total_power" (German aid).',
+        "Control of a domain",
     )
     keep_cards: Switch = parameter(
         True,
-        "disputed",
+        "published",
         "Unused cards may be kept (Italian aid). If false, all are discarded (German aid).",
+        "Keeping cards",
     )
     income_timing: Literal["own_turn", "round_end"] = parameter(
         "own_turn",
-        "disputed",
+        "published",
         'Players collect at the end of their "own_turn", or all together at the "round_end".',
+        "When income is paid",
     )
     blocked_shadow_reaches_reason: Switch = parameter(
-        True, "disputed", "A shadow that is blocked in Faith is still tried in Reason (German aid)."
+        True,
+        "disputed",
+        "A shadow that is blocked in Faith is still tried in Reason (German aid).",
+        "Blocked shadows reach Reason",
     )
     dominion_in_reason: Switch = parameter(
-        True, "disputed", "A ruin may not join two domains in Reason."
+        True, "disputed", "A ruin may not join two domains in Reason.", "Dominion in Reason"
     )
     ruin_values: tuple[Amount, Amount] = parameter(
-        (0, 0), "assumed", "What a 2×2 and a 3×3 ruin count for income."
+        (0, 0), "assumed", "What a 2×2 and a 3×3 ruin count for income.", "Values of ruins"
     )
 
     def remarks(self) -> list[str]:
         if not self.income_rounds or self.rounds in self.income_rounds:
-            return []
-        return [
-            say(
-                "The last round, {round}, pays no income, since it is not among income_rounds.",
-                round=self.rounds,
-            )
-        ]
+            return super().remarks()
+        text = say(
+            "The last round, {round}, pays no income, since it is not among income_rounds.",
+            round=self.rounds,
+        )
+        if min(self.income_rounds) > self.rounds:
+            text += " " + say("No income is ever paid.")
+        return [text, *super().remarks()]
 
     def surcharges(self, players: int) -> dict[str, int]:
         """Extra cards by terrain sign."""

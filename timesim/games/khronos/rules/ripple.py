@@ -4,7 +4,17 @@ import numpy as np
 
 from timesim.engine.batch import Ints, at, where
 from timesim.engine.events import Recorder
-from timesim.games.khronos.rules import board, cards, domains, moves, residents, settle, shadows
+from timesim.games.khronos.rules import (
+    board,
+    cards,
+    domains,
+    moves,
+    prices,
+    residents,
+    scoring,
+    settle,
+    shadows,
+)
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import (
     BUILDING_ERAS,
@@ -87,7 +97,7 @@ def _put_tile(state: State, era: int, games: Ints, log: Recorder | None) -> None
         return
     move, mover = state.move[games], state.turn[games]
     kind, size, anchor = moves.kind_of(move), moves.size_of(move), moves.cell_of(move)
-    reward = (size > SMALL) * state.tables.rules.build_reward[era]
+    reward = prices.reward(state.tables, era, size)
     if log:
         log.add(
             "built",
@@ -107,4 +117,6 @@ def _put_tile(state: State, era: int, games: Ints, log: Recorder | None) -> None
     footprint = board.put(state, era, games, kind, size, anchor, mover)
     domains.survey_growth(state, era, games, footprint)
     state.coins[mover, games] += reward
+    if state.tables.house["bonus"]:
+        scoring.pay_bonus(state, games, mover, state.bonus[games])
     settle.begin(state, era, games)

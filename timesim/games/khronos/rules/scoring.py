@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from timesim.engine.batch import Ints, Mask, at, of_player, where
+from timesim.engine.batch import Ints, Mask, add_at, at, of_player, set_player, where
+from timesim.engine.events import Recorder
+from timesim.engine.formulas.settings import MAX_COUNT
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.patches import Patch
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains
+from timesim.games.khronos.rules.names import Deed, Names
 from timesim.games.khronos.rules.state import State
-from timesim.games.khronos.terms import CIVIL, ERAS, OWNED_KINDS, REASON, RULING_KIND, SMALL
+from timesim.games.khronos.terms import CIVIL, ERAS, OWNED_KINDS, REASON, RULING_KIND, SMALL, Verb
+
+_ERAS = np.arange(len(ERAS))[:, None]
 
 
 def power(state: State, era: int, games: Ints, domain: Plane) -> Ints:
@@ -64,12 +69,12 @@ def worth(state: State, era: int, games: Ints, domain: Plane) -> Ints:
     return patch.total(coins)
 
 
-def income(state: State, games: Ints, player: Ints) -> Ints:
-    """[era, game] what one player in each game would collect now. A game may repeat."""
+def controlled(state: State, games: Ints, player: Ints, counted: Mask | None = None) -> Ints:
+    """[era, game] what one player's domains are worth, where `counted`. A game may repeat."""
     coins = np.zeros((len(ERAS), len(games)), np.intp)
-    pawns = of_player(state.pawns, player, games)
     for era in range(len(ERAS)):
-        if not (present := where((pawns == era).any(axis=0))).size:
+        present = np.arange(len(games)) if counted is None else where(counted[era])
+        if not present.size:
             continue
         here = games[present]
         stakes = of_player(state.marked[era], player[present], here)
@@ -84,6 +89,39 @@ def income(state: State, games: Ints, player: Ints) -> Ints:
             controls = controllers(state, era, games[row], at(domain, i))
             np.add.at(coins[era], row, pays[i] * controls[player[row], np.arange(len(row))])
     return coins
+
+
+def income(
+    state: State, games: Ints, player: Ints, held: Ints | None = None, log: Recorder | None = None
+) -> Ints:
+    """[era, game] what one player in each game would collect now. A game may repeat.
+
+    With `held`, it supposes a pawn in every era, and domains there that are worth so much.
+    """
+    present = np.ones((len(ERAS), len(games)), bool)
+    if held is None:
+        present = (of_player(state.pawns, player, games)[:, None] == _ERAS).any(axis=0)
+        held = controlled(state, games, player, present)
+    if not (rule := state.tables.house["income"]):
+        return held
+    coins = np.zeros(held.shape, np.int64)
+    for era, i in enumerate(map(where, present)):
+        names = Names(state, games[i], player[i]).at(Deed(Verb.END, era))
+        coins[era, i] = rule(names, held[era, i], log)
+    return coins
+
+
+def gain(state: State, games: Ints, player: Ints, coins: Ints) -> Ints:
+    """Give the players coins, or take some. Returns the change, since coins stop at 0."""
+    before = of_player(state.coins, player, games)
+    after = np.minimum(np.maximum(before + coins, 0), MAX_COUNT)
+    set_player(state.coins, player, games, after)
+    change: Ints = after - before
+    return change
+
+
+def pay_bonus(state: State, games: Ints, player: Ints, coins: Ints) -> None:
+    add_at(state.house_coins, (player, games), gain(state, games, player, coins))
 
 
 def winners(state: State) -> Mask:

@@ -35,6 +35,8 @@ class State(Batch):
 
     # Players and cards. The draw pile has no order: each draw is a random card of it.
     coins: Array  # [player, game]
+    house_coins: Array  # [player, game] what bonuses have added to them
+    counters: Array  # [counter, player, game] of the house rules
     supply: Array  # [player, game] cubes
     pawns: Array  # [pawn, player, game] eras, in time order
     hands: Array  # [kind, player, game]
@@ -45,6 +47,7 @@ class State(Batch):
 
     # The turn.
     round: Array  # [game]
+    first: Array  # [game] the player who began it
     turn: Array  # [game] the mover
     over: Mask  # [game]
     moved: Mask  # [game] whether this turn has had a move
@@ -56,6 +59,7 @@ class State(Batch):
     stage: Array  # [game] a `Stage`
     move: Array  # [game]
     owed: Array  # [game] surcharge cards
+    bonus: Array  # [game] coins that are due after its reward
     old_size: Array  # [game] of the building that is upgraded, else -1
     old_anchor: Array  # [game]
     blocked: Mask  # [game] whether its shadow was blocked in Faith
@@ -108,7 +112,9 @@ def empty(tables: Tables, keys: Keys) -> State:
         rivals=plane(2, 2, 3, height),
         tied=plane(2, height),
         unsettled=np.zeros((2, games), bool),
-        coins=numbers(tables.rules.start_coins, players),
+        coins=numbers(tables.house.start_values("start_coins"), players),
+        house_coins=numbers(0, players),
+        counters=numbers(0, len(tables.house.counters), players),
         supply=numbers(tables.rules.cubes, players),
         pawns=numbers(0, 2, players),
         hands=numbers(0, 3, players),
@@ -117,6 +123,7 @@ def empty(tables: Tables, keys: Keys) -> State:
         drawn=numbers(0),
         stacked=numbers(0),
         round=numbers(1),
+        first=numbers(0),
         turn=numbers(0),
         over=flags(),
         moved=flags(),
@@ -126,6 +133,7 @@ def empty(tables: Tables, keys: Keys) -> State:
         stage=numbers(0),
         move=numbers(0),
         owed=numbers(0),
+        bonus=numbers(0),
         old_size=numbers(-1),
         old_anchor=numbers(0),
         blocked=flags(),

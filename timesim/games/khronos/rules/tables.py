@@ -1,13 +1,23 @@
 """The rules' parameters as arrays, worked out once."""
 
+from itertools import product
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from timesim.engine.batch import Array, Ints, at
+from timesim.engine.formulas.house import Clause, House
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
+from timesim.games.khronos.rules.names import Names, site_bit
 from timesim.games.khronos.rules.parameters import Rules
-from timesim.games.khronos.terms import KINDS, MAX_HAND, SIZES
+from timesim.games.khronos.terms import KINDS, MAX_HAND, SIZES, TERRAIN_SIGNS, TERRAINS
+
+
+class SiteClasses(NamedTuple):
+    site: Ints  # [class, 1] as `Deed.site`
+    anchors: Plane  # [class, row, 1]
 
 
 class Tables:
@@ -16,6 +26,8 @@ class Tables:
     def __init__(self, rules: Rules, players: int, draws: list[int]) -> None:
         self.rules = rules
         self.players = players
+        self.house = House(rules, players, Names)
+        self.build_reward = np.array([*rules.build_reward, 0])  # [era]
         self.draws = np.array(draws, np.intp)  # [card] kinds that lie on top of the draw pile
         self.values = np.array([getattr(rules.values, k) for k in KINDS])  # [kind, size]
         self.stock = np.array([getattr(rules.stock, k) for k in KINDS])  # [kind, size]
@@ -40,6 +52,25 @@ class Tables:
         self._affordable = np.concatenate(  # [size, row, spare cards]
             [planes.pack(self.surcharge <= cards) for cards in spare], axis=-1
         )
+        self.sites = _sites(grid)  # [size, row, column] of the anchor, as `Deed.site`
+        #: The sites that prices and prohibitions tell apart, and those that the bonus does too.
+        deciding = [*self.house.forbid, *self.house["card_cost"].clauses]
+        self.site_classes = self._classes(deciding)
+        self.paying_classes = self._classes([*deciding, *self.house["bonus"].clauses])
+
+    def _classes(self, clauses: list[Clause]) -> list[SiteClasses]:
+        """By size. Terrain is fixed, so a formula is worked out once for each class of site."""
+        read = sum(
+            site_bit(function, number)
+            for function in ("on", "beside")
+            for number, terrain in enumerate(TERRAINS)
+            if any((function, terrain) in clause.formula.names for clause in clauses)
+        )
+        classes = []
+        for sites in self.sites & read:
+            site = np.unique(sites)[:, None]
+            classes.append(SiteClasses(site, planes.pack(sites == site[..., None])))
+        return classes
 
     def affordable(self, size: int, spare: Ints) -> Plane:
         """The anchors whose surcharge is at most `spare` cards."""
@@ -54,3 +85,17 @@ def _dearest(grid: Array) -> Array:
         under = sliding_window_view(grid, (size + 1, size + 1)).max(axis=(2, 3))
         highest[size, : under.shape[0], : under.shape[1]] = under
     return highest
+
+
+def _sites(grid: Array) -> Array:
+    """[size, row, column] the terrain under and beside a tile anchored there."""
+    height, width = grid.shape
+    terrain = sum((grid == sign) * site_bit("on", n) for n, sign in enumerate(TERRAIN_SIGNS))
+    padded, sites = np.pad(terrain, (1, len(SIZES))), np.zeros((len(SIZES), height, width), np.intp)
+    for size in SIZES:
+        for down, right in product(range(-1, size + 2), repeat=2):
+            inside = (0 <= down <= size) + (0 <= right <= size)
+            if inside:  # a corner does not count
+                cells = padded[down + 1 : down + 1 + height, right + 1 : right + 1 + width]
+                sites[size] |= cells * site_bit("on" if inside == 2 else "beside", 0)
+    return sites

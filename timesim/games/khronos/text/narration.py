@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from timesim.engine.events import Step
+from timesim.engine.formulas.house import HOUSE_RULE, House
 from timesim.games.khronos.terms import ERAS, KINDS, NOBODY, TILES, cell_name
 from timesim.games.khronos.text import words
 from timesim.games.khronos.text.words import ERA, KIND, TILE, coins
@@ -14,7 +15,12 @@ from timesim.language.phrases import Listing, Phrase, cards, game_over, sentence
 Facts = Mapping[str, Any]
 
 
-def narrate(kind: str, facts: Facts) -> Step:
+def narrate(house: House, kind: str, facts: Facts) -> Step:
+    if kind == HOUSE_RULE:
+        return house.narrate(facts, coins)
+    if kind == "starts":
+        about = {"rule": f"'{house['first_player'].labels()[-1]}'", "who": _who(facts)}
+        return Step(kind, say("House rule {rule}: {who} starts it.", **about), _in_words(facts))
     return Step(kind, sentence(_SENTENCES[kind](facts)), _in_words(facts))
 
 

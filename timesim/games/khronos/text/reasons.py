@@ -1,16 +1,19 @@
 """Why a move is refused, in a sentence that teaches the rule."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from timesim.engine.batch import ONLY
+from timesim.engine.events import Recorder
+from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
-from timesim.games.khronos.rules import board, domains
-from timesim.games.khronos.rules.legal import Action, Mover
-from timesim.games.khronos.rules.state import State
-from timesim.games.khronos.terms import SPAN, Verb, cell_name
+from timesim.games.khronos.rules import board, domains, moves, prices
+from timesim.games.khronos.rules.legal import Mover
+from timesim.games.khronos.rules.prices import Quote
+from timesim.games.khronos.terms import Verb, cell_name
 from timesim.games.khronos.text import words
 from timesim.games.khronos.text.position import Building
 from timesim.language import say
@@ -18,163 +21,215 @@ from timesim.language.english import player_name
 from timesim.language.phrases import Listing, Phrase, cards
 
 
-def who(mover: Mover) -> str:
-    return player_name(int(mover.player[0]))
+class Case:
+    """A refused move in a batch of one. `below` are the buildings on its cells."""
 
-
-def too_poor(mover: Mover, deed: Phrase, cost: int) -> str:
-    about = {"deed": deed, "coins": words.coins(cost), "who": who(mover), "has": mover.coins[0]}
-    return say("{deed} costs {coins}, but {who} has {has}.", **about)
-
-
-def no_pawn(mover: Mover, era: int) -> str:
-    return say("{who} has no pawn {era:in}.", who=who(mover), era=words.ERA[era])
-
-
-@dataclass(frozen=True)
-class Reasons:
-    """One method for each rule: the sentence for an action that breaks it."""
-
-    mover: Mover
-    action: Action
-    anchor: int
-    below: list[Building]
+    def __init__(self, mover: Mover, move: int, below: tuple[Building, ...] = ()) -> None:
+        self.mover, self.state, self.move, self.below = mover, mover.state, move, below
+        self.who = player_name(int(mover.player[0]))
+        self.verb, self.era = Verb(moves.verb_of(move)), moves.era_of(move)
+        self.anchor, self.size = moves.cell_of(move), moves.size_of(move)
+        acts_on = below and not prices.places_tile(self.verb)
+        self.kind = below[0].kind if acts_on else moves.kind_of(move)
 
     @property
-    def _state(self) -> State:
-        return self.mover.state
+    def tile(self) -> Phrase:
+        return words.TILE[self.kind][self.size]
 
     @property
-    def _tile(self) -> Phrase:
-        return words.TILE[self.action.kind][self.action.size]
+    def new(self) -> Phrase:
+        return words.new_building(self.kind, self.size, self.anchor)
 
     @property
-    def _new(self) -> Phrase:
-        return words.new_building(self.action.kind, self.action.size, self.anchor)
-
-    @property
-    def _deed(self) -> Phrase:
-        if self.action.verb == Verb.BUILD:
-            return self._new
+    def deed(self) -> Phrase:
+        if not self.below:
+            others = {Verb.TRAVEL: Phrase("A journey"), Verb.EXCHANGE: Phrase("An exchange")}
+            return others.get(self.verb) or self.new
         old = self.below[0].phrase
         return {
-            Verb.UPGRADE: Phrase("Upgrading {building} to {tile:a}", building=old, tile=self._tile),
+            Verb.UPGRADE: Phrase("Upgrading {building} to {tile:a}", building=old, tile=self.tile),
             Verb.DEMOLISH: Phrase("Demolishing {building}", building=old),
             Verb.POPULATE: Phrase("Populating {building}", building=old),
             Verb.RESTORE: Phrase("Restoring {building}", building=old),
-        }[self.action.verb]
+        }[self.verb]
+
+    @cached_property
+    def _quoted(self) -> tuple[Quote, Recorder]:
+        log = Recorder()
+        return prices.quote(self.state, ONLY, np.array([self.move]), log), log
 
     @property
-    def _price(self) -> str:
-        action, extra = self.action, 0
-        price = words.cards_of(action.kind, action.cost(self._state))
-        if action.verb in (Verb.BUILD, Verb.UPGRADE):
-            extra = int(self._state.tables.surcharge[action.size][divmod(self.anchor, SPAN)])
-        if extra:
+    def quote(self) -> Quote:
+        return self._quoted[0]
+
+    def with_house_rules(self, text: str) -> str:
+        """The text, and after it what house rules made of the price."""
+        house = self.state.tables.house
+        told = (house.narrate(facts, words.coins).text for _, facts in self._quoted[1].of(0))
+        return " ".join([text, *told])
+
+    @property
+    def price(self) -> str:
+        price = words.cards_of(self.kind, int(self.quote.cards[0]))
+        if extra := int(self.quote.surcharge[0]):
             price = say("{cards} and {n} more for the terrain", cards=price, n=extra)
-        return say("{deed} takes {cards}", deed=self._deed, cards=price)
+        return say("{deed} takes {cards}", deed=self.deed, cards=price)
 
-    def _touched(self) -> tuple[Plane, Plane]:
+    def touched(self) -> tuple[Plane, Plane]:
         """The cells on or beside the footprint, and the domains among them."""
-        near = planes.halo(board.square(self._state, np.array([self.anchor]), self.action.size))
-        occupied = board.occupied(self._state, self.action.era, ONLY)
-        return near, domains.reaching(self._state, near, occupied)[1]
+        near = planes.halo(board.square(self.state, np.array([self.anchor]), self.size))
+        occupied = board.occupied(self.state, self.era, ONLY)
+        return near, domains.reaching(self.state, near, occupied)[1]
 
-    def bounds(self) -> str:
-        about = {"building": self._new, "side": self.action.size + 1}
-        return say("{building} would hang over the edge: it is {side}×{side} cells.", **about)
 
-    def pawn(self) -> str:
-        return no_pawn(self.mover, self.action.era) + " " + say("Travel there first.")
+def _bounds(case: Case) -> str:
+    about = {"building": case.new, "side": case.size + 1}
+    return say("{building} would hang over the edge: it is {side}×{side} cells.", **about)
 
-    def target(self) -> str:
-        rule = {
-            Verb.DEMOLISH: say("Only a 1×1 building that is not printed can be demolished"),
-            Verb.POPULATE: say("Only a civil building can be populated"),
-            Verb.RESTORE: say("Only a ruin can be restored"),
-        }[self.action.verb]
-        if self.below:
-            return say("{rule}, and {building} is none.", rule=rule, building=self.below[0].phrase)
-        about = {"rule": rule, "cell": cell_name(self.anchor), "era": words.ERA[self.action.era]}
-        return say("{rule}, and {cell} is empty {era:in}.", **about)
 
-    def occupied(self) -> str:
-        return say(
-            "{building} would cover {others}. A new building needs free cells.",
-            building=self._new,
-            others=Listing(building.phrase for building in self.below),
-        )
+def _pawn(case: Case) -> str:
+    text = say("{who} has no pawn {era:in}.", who=case.who, era=words.ERA[case.era])
+    return text if case.verb == Verb.TRAVEL else f"{text} {say('Travel there first.')}"
 
-    def upgrade(self) -> str:
-        return say(
-            "{building} would stand on {others}. An upgrade covers all of one smaller "
-            "{kind:building}, and otherwise only free cells.",
-            building=self._new,
-            others=Listing([building.phrase for building in self.below] or [Phrase("no building")]),
-            kind=words.KIND[self.action.kind],
-        )
 
-    def owner(self) -> str:
-        about = {"building": self.below[0].phrase, "owner": player_name(self.below[0].cubes[0])}
-        return say("{building} belongs to {owner}. Only its owner may upgrade it.", **about)
+def _target(case: Case) -> str:
+    rule = {
+        Verb.DEMOLISH: say("Only a 1×1 building that is not printed can be demolished"),
+        Verb.POPULATE: say("Only a civil building can be populated"),
+        Verb.RESTORE: say("Only a ruin can be restored"),
+    }[case.verb]
+    if case.below:
+        return say("{rule}, and {building} is none.", rule=rule, building=case.below[0].phrase)
+    about = {"rule": rule, "cell": cell_name(case.anchor), "era": words.ERA[case.era]}
+    return say("{rule}, and {cell} is empty {era:in}.", **about)
 
-    def river(self) -> str:
-        return say(
-            "{building} would stand in the river. Only towns and cities may cover it.",
-            building=self._new,
-        )
 
-    def dominion(self) -> str:
-        near, touched = self._touched()
-        cells = [cell_name(cell) for cell in sorted(planes.first(touched & near).tolist())]
-        return say(
-            "{building} would touch {number} domains ({cells}). "
-            "Only civil buildings may join domains.",
-            building=self._new,
-            number={2: say("two"), 3: say("three"), 4: say("four")}.get(len(cells), len(cells)),
-            cells=Listing(cells),
-        )
+def _occupied(case: Case) -> str:
+    return say(
+        "{building} would cover {others}. A new building needs free cells.",
+        building=case.new,
+        others=Listing(building.phrase for building in case.below),
+    )
 
-    def hierarchy(self) -> str:
-        action = self.action
-        equals = self._state.tiles[action.era, action.kind, action.size] & self._touched()[1]
-        return say(
-            "{building} would equal {rival}. A domain has only one highest {kind:building}.",
-            building=self._new,
-            rival=words.building(action.kind, action.size, planes.first(equals).item()),
-            kind=words.KIND[action.kind],
-        )
 
-    def capacity(self) -> str:
-        about = {"building": self.below[0].phrase, "cubes": words.cubes(len(self.below[0].cubes))}
-        return say("{building} is full: it holds {cubes}.", **about)
+def _upgrade(case: Case) -> str:
+    return say(
+        "{building} would stand on {others}. An upgrade covers all of one smaller "
+        "{kind:building}, and otherwise only free cells.",
+        building=case.new,
+        others=Listing([building.phrase for building in case.below] or [Phrase("no building")]),
+        kind=words.KIND[case.kind],
+    )
 
-    def stock(self) -> str:
-        return say("no {tile} is left in stock", tile=self._tile) + "."
 
-    def cubes(self) -> str:
-        about = {"deed": self._deed, "who": who(self.mover)}
-        return say("{deed} takes a cube, but {who} has none left.", **about)
+def _owner(case: Case) -> str:
+    about = {"building": case.below[0].phrase, "owner": player_name(case.below[0].cubes[0])}
+    return say("{building} belongs to {owner}. Only its owner may upgrade it.", **about)
 
-    def coins(self) -> str:
-        return too_poor(self.mover, self._deed, self._state.tables.rules.demolish_cost)
 
-    def cards(self) -> str:
-        of_kind = int(self.mover.hand[self.action.kind, 0])
-        if of_kind < self.action.cost(self._state):
-            held = words.cards_of(self.action.kind, of_kind)
-        else:
-            held = say("{cards} in all", cards=cards(int(self.mover.held[0])))
-        about = {"price": self._price, "who": who(self.mover), "held": held}
-        return say("{price}, but {who} holds {held}.", **about)
+def _river(case: Case) -> str:
+    return say(
+        "{building} would stand in the river. Only towns and cities may cover it.",
+        building=case.new,
+    )
 
-    def allowance(self) -> str:
-        return say(
-            "{price}, but {who} may play {left} more {era:in}. "
-            "Each pawn plays at most {cards} a turn.",
-            price=self._price,
-            who=who(self.mover),
-            left=self.mover.allowance[self.action.era, 0],
-            era=words.ERA[self.action.era],
-            cards=cards(self._state.tables.rules.cards_per_pawn),
-        )
+
+def _dominion(case: Case) -> str:
+    near, touched = case.touched()
+    cells = [cell_name(cell) for cell in sorted(planes.first(touched & near).tolist())]
+    return say(
+        "{building} would touch {number} domains ({cells}). Only civil buildings may join domains.",
+        building=case.new,
+        number={2: say("two"), 3: say("three"), 4: say("four")}.get(len(cells), len(cells)),
+        cells=Listing(cells),
+    )
+
+
+def _hierarchy(case: Case) -> str:
+    equals = case.state.tiles[case.era, case.kind, case.size] & case.touched()[1]
+    return say(
+        "{building} would equal {rival}. A domain has only one highest {kind:building}.",
+        building=case.new,
+        rival=words.building(case.kind, case.size, planes.first(equals).item()),
+        kind=words.KIND[case.kind],
+    )
+
+
+def _capacity(case: Case) -> str:
+    about = {"building": case.below[0].phrase, "cubes": words.cubes(len(case.below[0].cubes))}
+    return say("{building} is full: it holds {cubes}.", **about)
+
+
+def _stock(case: Case) -> str:
+    return say("no {tile} is left in stock", tile=case.tile) + "."
+
+
+def _cubes(case: Case) -> str:
+    about = {"deed": case.deed, "who": case.who}
+    return say("{deed} takes a cube, but {who} has none left.", **about)
+
+
+def _travel(case: Case) -> str:
+    return say("That pawn is {era:in} already. It travels to another era.", era=words.ERA[case.era])
+
+
+def _exchange(case: Case) -> str:
+    return say("Cards are exchanged only as a turn's first move.")
+
+
+def _house_rule(case: Case) -> str:
+    deed = prices.deed_of(case.state, ONLY, np.array([case.move]))
+    return case.state.tables.house.refusal(case.mover.names.at(deed))
+
+
+def _coins(case: Case) -> str:
+    about = {"deed": case.deed, "coins": words.coins(int(case.quote.coins[0])), "who": case.who}
+    text = say("{deed} costs {coins}, but {who} has {has}.", has=case.mover.coins[0], **about)
+    return case.with_house_rules(text)
+
+
+def _cards(case: Case) -> str:
+    if case.verb == Verb.EXCHANGE:
+        return say("{who} has no cards to exchange.", who=case.who)
+    of_kind = int(case.mover.hand[case.kind, 0])
+    if of_kind < case.quote.cards[0]:
+        held = words.cards_of(case.kind, of_kind)
+    else:
+        held = say("{cards} in all", cards=cards(int(case.mover.held[0])))
+    about = {"price": case.price, "who": case.who, "held": held}
+    return case.with_house_rules(say("{price}, but {who} holds {held}.", **about))
+
+
+def _allowance(case: Case) -> str:
+    text = say(
+        "{price}, but {who} may play {left} more {era:in}. Each pawn plays at most {cards} a turn.",
+        price=case.price,
+        who=case.who,
+        left=case.mover.allowance[case.era, 0],
+        era=words.ERA[case.era],
+        cards=cards(case.state.tables.rules.cards_per_pawn),
+    )
+    return case.with_house_rules(text)
+
+
+#: By the name of a mask in `legal`.
+SENTENCES: dict[str, Callable[[Case], str]] = {
+    "bounds": _bounds,
+    "pawn": _pawn,
+    "travel": _travel,
+    "target": _target,
+    "occupied": _occupied,
+    "upgrade": _upgrade,
+    "owner": _owner,
+    "river": _river,
+    "dominion": _dominion,
+    "hierarchy": _hierarchy,
+    "capacity": _capacity,
+    "stock": _stock,
+    "cubes": _cubes,
+    "exchange": _exchange,
+    "coins": _coins,
+    "cards": _cards,
+    "allowance": _allowance,
+    HOUSE_RULE: _house_rule,
+}

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from timesim.engine.batch import ONLY
+from timesim.engine.batch import ONLY, where
+from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.errors import IllegalMove
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.rules import board, legal, moves
@@ -21,17 +22,28 @@ from timesim.games.khronos.terms import (
     Verb,
     cell_name,
 )
-from timesim.games.khronos.text import position, words
+from timesim.games.khronos.text import position, reasons, words
 from timesim.games.khronos.text.notation import Cell, Proposal
 from timesim.games.khronos.text.position import Question
-from timesim.games.khronos.text.reasons import Reasons, no_pawn, too_poor, who
+from timesim.games.khronos.text.reasons import Case
 from timesim.language import say
-from timesim.language.phrases import Phrase, answer_first, sentence
+from timesim.language.english import player_name
+from timesim.language.phrases import answer_first, sentence
 
 #: A move that breaks several rules is refused by the first of these: the most basic one.
 _ORDER = (
-    *("bounds", "pawn", "target", "occupied", "upgrade", "owner", "river", "dominion"),
-    *("hierarchy", "capacity", "stock", "cubes", "exchange", "coins", "cards", "allowance"),
+    *("bounds", "pawn", "travel", "target", "occupied", "upgrade", "owner", "river", "dominion"),
+    *(
+        "hierarchy",
+        "capacity",
+        "stock",
+        "cubes",
+        "exchange",
+        HOUSE_RULE,
+        "coins",
+        "cards",
+        "allowance",
+    ),
 )
 
 
@@ -51,8 +63,12 @@ def judge(state: State, move: Proposal) -> int:
     return _action(mover, move)
 
 
-def _first_broken(needs: Needs) -> str | None:
-    return min((rule for rule, met in needs.items() if not met[0]), key=_ORDER.index, default=None)
+def _check(needs: Needs, case: Case) -> int:
+    """The case's move, if it meets all of the needs."""
+    broken = [rule for rule, met in needs.items() if not np.all(met)]
+    if rule := next((rule for rule in (*_ORDER, *broken) if rule in broken), None):
+        raise IllegalMove(rule, sentence(reasons.SENTENCES[rule](case)))
+    return case.move
 
 
 def _on_map(state: State, cell: Cell) -> bool:
@@ -73,40 +89,25 @@ def _answer(state: State, asked: Question, move: Proposal) -> int:
 
 
 def _travel(mover: Mover, move: Proposal) -> int:
-    if not mover.has_pawn(move.era)[0]:
-        raise IllegalMove("pawn", no_pawn(mover, move.era))
-    if move.target == move.era:
-        here = words.ERA[move.era]
-        text = say("That pawn is {era:in} already. It travels to another era.", era=here)
-        raise IllegalMove("travel", text)
-    if rule := _first_broken(legal.travel_needs(mover)):
-        cost = mover.state.tables.rules.travel_cost
-        raise IllegalMove(rule, too_poor(mover, Phrase("A journey"), cost))
-    return moves.encode(Verb.TRAVEL) | moves.journey_field(move.era, move.target)
+    needs = legal.travel_needs(mover, np.array([move.era]), np.array([move.target]))
+    return _check(needs, Case(mover, moves.journey(move.era, move.target)))
 
 
 def _hand_in(mover: Mover, move: Proposal) -> int:
-    rules, hand, given = mover.state.tables.rules, mover.hand[:, 0].tolist(), list(move.cards)
+    hand, given = mover.hand[:, 0], np.array(move.cards)
     if move.verb == Verb.EXCHANGE:
-        match _first_broken(legal.exchange_needs(mover)):
-            case "exchange":
-                text = say("Cards are exchanged only as a turn's first move.")
-                raise IllegalMove("exchange", text)
-            case "coins":
-                text = too_poor(mover, Phrase("An exchange"), rules.exchange_cost)
-                raise IllegalMove("coins", text)
-        if not any(hand):
-            raise IllegalMove("cards", say("{who} has no cards to exchange.", who=who(mover)))
-        given = given if any(given) else hand
-    for kind, (wanted, held) in enumerate(zip(given, hand, strict=True)):
-        if wanted > held:
-            about = {"cards": words.cards_of(kind, wanted), "who": who(mover), "held": held}
-            raise IllegalMove(
-                "cards", say("That discards {cards}, but {who} holds {held}.", **about)
-            )
-    if move.verb == Verb.END and not rules.keep_cards:
-        return moves.encode(Verb.END)
-    return moves.encode(move.verb) | moves.card_field(*given)
+        _check(legal.exchange_needs(mover), Case(mover, moves.encode(Verb.EXCHANGE)))
+        given = given if given.any() else hand
+    for kind in where(given > hand).tolist():
+        about = {"cards": words.cards_of(kind, int(given[kind])), "held": hand[kind]}
+        who = player_name(int(mover.player[0]))
+        raise IllegalMove(
+            "cards", say("That discards {cards}, but {who} holds {held}.", who=who, **about)
+        )
+    # Where the rules leave no choice of cards, naming some is the same move.
+    return int(
+        moves.handing_in(move.verb, np.minimum(given, legal.spare_cards(mover, move.verb)[:, 0]))
+    )
 
 
 def _action(mover: Mover, move: Proposal) -> int:
@@ -141,6 +142,4 @@ def _action(mover: Mover, move: Proposal) -> int:
     met = legal.needs(mover, action)
     for name, allowed in legal.sites(mover, ONLY, action).items():
         met[name] = planes.holds(allowed, np.array([anchor])) & met.get(name, True)
-    if rule := _first_broken(met):
-        raise IllegalMove(rule, sentence(getattr(Reasons(mover, action, anchor, below), rule)()))
-    return stem(action) | anchor
+    return _check(met, Case(mover, stem(action) | anchor, tuple(below)))

@@ -23,6 +23,7 @@ from timesim.games.khronos.text.position import Building
 from timesim.games.khronos.text.words import ERA
 from timesim.games.khronos.ui import view
 from timesim.language import say
+from timesim.language.english import player_name
 
 _SIGNS = {name.split()[-1]: sign for sign, name in TERRAIN.items()}
 _FORMS = (
@@ -41,6 +42,9 @@ class Draft:
     def of(cls, moment: Moment) -> "Draft":
         now, tables = moment.snapshot(), moment.state.tables
         kept = {key: now[key] for key in ("round", "coins", "hands", "pawns", "buildings")}
+        if tables.house["first_player"]:
+            kept["first"] = player_name(int(moment.state.first[0]))
+        kept["counters"] = tables.house.counted(moment.state) or None
         setup = Setup.read({**kept, "turn": now["turn"] or "p1"})
         return cls(tables.rules, tables.players, setup)
 

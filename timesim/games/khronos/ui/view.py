@@ -8,15 +8,17 @@ import numpy as np
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.games.khronos.grid import planes
-from timesim.games.khronos.rules import board, domains, legal, moves, scoring
+from timesim.games.khronos.rules import board, choices, domains, legal, moves, prices, scoring
 from timesim.games.khronos.rules.choices import ACTIONS
 from timesim.games.khronos.rules.legal import Mover
+from timesim.games.khronos.rules.names import Deed
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import (
     CIVIL,
     ERAS,
     KINDS,
     REASON,
+    SMALL,
     SPAN,
     TILE_BY_NAME,
     TILES,
@@ -71,15 +73,14 @@ def view(state: State) -> Json:
         "incomeRounds": [r for r in sorted(set(rules.income_rounds)) if r <= rules.rounds],
         "supply": state.supply[:, 0].tolist(),
         "costs": {
-            "exchange": rules.exchange_cost,
-            "travel": rules.travel_cost,
-            "demolish": rules.demolish_cost,
+            **{verb.name.lower(): _least_coins(mover, verb) for verb in prices.COIN_PRICES},
             "forest": rules.surcharges(tables.players)["f"],
             "mountain": rules.surcharges(tables.players)["m"],
         },
         "keepCards": rules.keep_cards,
-        "mayExchange": free and all(met[0] for met in legal.exchange_needs(mover).values()),
-        "mayTravel": free and all(met[0] for met in legal.travel_needs(mover).values()),
+        "mayExchange": free and bool(legal.met(legal.exchange_needs(mover))[0]),
+        "mayTravel": free
+        and bool(choices.is_legal(state, choices.JOURNEYS * 0, choices.JOURNEYS).any()),
         "eras": [_era(mover, era) for era in range(len(ERAS))],
         "tiles": [
             {
@@ -98,6 +99,16 @@ def view(state: State) -> Json:
         "sites": _sites(mover) if free else [],
         "question": _question(asked) if asked else None,
     }
+
+
+def _least_coins(mover: Mover, verb: Verb) -> int:
+    eras = np.arange(len(ERAS))[:, None]
+    deeds = {
+        Verb.EXCHANGE: Deed(verb),
+        Verb.TRAVEL: Deed(verb, eras),
+        Verb.DEMOLISH: Deed(verb, eras[:REASON, None], np.arange(len(KINDS))[:, None], SMALL),
+    }
+    return int(np.min(prices.coins(mover.names, deeds[verb])))
 
 
 def _era(mover: Mover, era: int) -> Json:

@@ -4,10 +4,10 @@ import numpy as np
 
 from timesim.bots.ratings import Ratings
 from timesim.engine import chance
-from timesim.engine.batch import Ints, at, of_player, runs, where
+from timesim.engine.batch import Array, Ints, at, of_player, where
 from timesim.games.trekking.bots import itinerary_outlook, trek_outlook
 from timesim.games.trekking.bots.weights import Weights
-from timesim.games.trekking.rules import legal, moves, scoring
+from timesim.games.trekking.rules import itinerary, legal, moves, prices, scoring
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import COLUMNS, CRYSTAL, WILD, Verb
 
@@ -33,40 +33,44 @@ def hours_left(state: State, games: Ints, player: Ints) -> tuple[Ints, Ints]:
 
 
 def _takes(state: State, games: Ints, weights: Weights) -> Ratings:
-    tables, rules, player = state.tables, state.tables.rules, state.turn[games]
-    known = trek_outlook.of(tables)
-    empty, owned, minimum_hour = legal.most_crystals(state, games).values()
-    most = np.minimum(np.minimum(empty, owned), minimum_hour)
-    source, row = (most >= 0).nonzero()
-    card = state.offer[source, games[row]].astype(np.intp)
+    known, (row, source, spent) = trek_outlook.of(state.tables), legal.takes(state, games)
+    player, games = state.turn[games][row], games[row]
+    take = prices.taking(state, games, source, spent)
+    told = prices.quote(state, games, take)
 
-    # What does not depend on the crystals spent.
-    rewards = at(tables.rewards, card) + at(tables.source_rewards, source)
-    plan, before = (at(of_player(a, player, games), row) for a in (state.plan, state.tokens))
-    tokens = np.minimum(before + rewards[:WILD], at(tables.spaces, plan))
-    crystals = rewards[CRYSTAL]
+    # The tokens do not depend on the crystals spent, so they are placed once for each card.
+    new = np.diff(row * len(state.offer) + source, prepend=-1) != 0
+    first, card = where(new), new.cumsum() - 1
+    plan, before = (of_player(a, player[first], games[first]) for a in (state.plan, state.tokens))
+    tokens, paid = itinerary.fill(state.tables, plan, before, at(told.rewards[:WILD], first))
 
-    length, year = (of_player(a, player, games) for a in (state.trek_length, state.trek_year))
-    goes_on = scoring.continues(tables, card, year[row])
-    closed = tables.trek_points[length][row] * ~goes_on
-    length = length[row] * goes_on + 1
-    era = np.where(card == tables.ancestor, known.era_of(year)[row], known.era[card])
-
-    i, spent = runs(most[source, row] + 1)
-    today, later = (hours[row[i]] for hours in hours_left(state, games, player))
-    left = today - (tables.hours[card[i]] - spent)
-    punctual, left = left == 0, np.maximum(left, 0)
-    hope = known.punctual(left, owned[0][row[i]] + crystals[i] - spent)
+    trek = (of_player(a, player, games) for a in (state.trek_length, state.trek_year))
+    length, year, closed = scoring.extended(state, take.card, told.continues, *trek)
+    left, later = state.tables.rules.day_hours - told.hour, hours_left(state, games, player)[1]
+    gained = told.rewards[CRYSTAL] - spent
+    hope = known.punctual(left, of_player(state.crystals, player, games) + gained)
     ahead = known.usable(left)
-    points = itinerary_outlook.of(tables).expected(plan[i], at(tokens, i), ahead, rewards[WILD][i])
+    points = _worth(state, paid)[card] + itinerary_outlook.of(state.tables).expected(
+        plan[card], at(tokens, card), ahead, told.rewards[WILD]
+    )
     value = (
-        weights.treks * (closed[i] + known.trek(ahead + later, length[i], era[i]))
+        weights.treks * (closed + known.trek(ahead + later, length, known.era_of(year)))
         + weights.itinerary * points
-        + weights.punctuality * rules.punctuality * np.where(left > 0, hope, punctual)
-        + (crystals[i] - spent) * (rules.crystal_points + weights.crystal * (left + later > 0))
+        + weights.punctuality * told.punctuality * np.where(left > 0, hope, told.punctual)
+        + scoring.for_crystals(state, gained)
+        + gained * weights.crystal * (left + later > 0)
+        + prices.bonus(state, games, take)
         + weights.hour * left
     )
-    return Ratings(row[i], moves.encode(spent * 0 + Verb.TAKE, source[i], spent), value)
+    return Ratings(row, moves.encode(spent * 0 + Verb.TAKE, source, spent), value)
+
+
+def _worth(state: State, paid: Ints) -> Array:
+    """Of the points and crystals that an itinerary pays."""
+    worth: Array = (
+        paid[0] + scoring.for_crystals(state, paid[1]) + itinerary_outlook.SPARE_CRYSTAL * paid[1]
+    )
+    return worth
 
 
 def _plans(state: State, games: Ints, weights: Weights) -> Ratings:
@@ -82,7 +86,7 @@ def _wilds(state: State, games: Ints, weights: Weights) -> Ratings:
     rows, move = legal.Choices(state, games).listed()
     games, player = games[rows], state.turn[games[rows]]
     plan, before = (of_player(a, player, games) for a in (state.plan, state.tokens))
-    tokens, hours = before + (moves.choice_of(move) == _COLUMN), hours_left(state, games, player)[0]
-    hours = trek_outlook.of(state.tables).usable(hours)
+    tokens, paid = itinerary.fill(state.tables, plan, before, moves.choice_of(move) == _COLUMN)
+    hours = trek_outlook.of(state.tables).usable(hours_left(state, games, player)[0])
     value = itinerary_outlook.of(state.tables).expected(plan, tokens, hours, state.wilds[games] - 1)
-    return Ratings(rows, move, value)
+    return Ratings(rows, move, _worth(state, paid) + value)

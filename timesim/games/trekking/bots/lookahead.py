@@ -28,5 +28,7 @@ def outlook(state: State, weights: Weights) -> Array:
     hours = (rules.days - state.day + 1) * rules.day_hours - state.clock
     treks = known.trek(hours, state.trek_length, known.era_of(state.trek_year))
     promise = treks - tables.trek_points[state.trek_length] + weights.crystal * state.crystals
+    if tables.house["final_bonus"]:
+        promise += tables.house.for_all("final_bonus", state, np.arange(len(state)))
     points: Array = scoring.score(state, np.arange(len(state))) + promise * ~state.over
     return points

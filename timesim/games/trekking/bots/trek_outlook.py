@@ -20,7 +20,6 @@ class Prospects:
         self.tables = tables
         years = tables.year[: tables.ancestor]
         self._years = np.sort(years)
-        self.era = self.era_of(tables.year)  # [card]
         self.hours = max(float(tables.hours[: tables.ancestor + 1].mean()) - 0.5, 1)  # of a take
         self._treks = self._plan_treks()  # [takes to come, length, era]
         self._landings = self._plan_landings()  # [hours left, crystals]
@@ -53,7 +52,9 @@ class Prospects:
         chances = np.diff((np.arange(_ERAS + 1) / _ERAS) ** offers)  # that the nth worst is best
         goes_on = np.arange(_ERAS) >= np.arange(_ERAS)[:, None]  # [era, card's era]
         takes = self.tables.players * rules.days * rules.day_hours / self.hours
-        share = min(rules.ancestors / takes, 1)  # of the takes at which an ancestor can be spared
+        share = min(
+            self.tables.ancestors / takes, 1
+        )  # of the takes at which an ancestor can be spared
         worth = [np.repeat(points, _ERAS, axis=1)]
         for _ in range(_TAKES):
             after = worth[-1]

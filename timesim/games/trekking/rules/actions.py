@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from timesim.engine.batch import Array, Ints, at, of_player, set_player, where
+from timesim.engine.batch import Array, Ints, add_at, of_player, set_player, where
 from timesim.engine.events import Recorder
-from timesim.games.trekking.rules import clock, days, display, itinerary, moves, scoring
+from timesim.games.trekking.rules import clock, days, display, itinerary, moves, prices, scoring
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import COLUMNS, CRYSTAL, WILD, Verb
 
@@ -34,20 +34,25 @@ def step(state: State, games: Ints, move: Ints, log: Log) -> None:
 
 def _take(state: State, games: Ints, source: Ints, spent: Ints, log: Log) -> None:
     """Pay, move the watch, and collect all but the wilds."""
-    tables, player = state.tables, state.turn[games]
-    card = state.offer[source, games]
-    hours = tables.hours[card] - spent
-    hour, punctual = clock.landing(state, games, hours)
+    house, player, remarks = state.tables.house, state.turn[games], log and Recorder()
+    take = prices.taking(state, games, source, spent)
+    hours, hour, punctual, punctuality, rewards, continues = prices.quote(
+        state, games, take, remarks
+    )
+    if house.notes_moves:
+        bonus = house.note_move(prices.of_mover(state, games, take), remarks)
+        add_at(state.bonus_points, (player, games), bonus)
     clock.move(state, games, player, hour)
-    state.punctual_points[player[punctual], games[punctual]] += tables.rules.punctuality
-
-    rewards = at(tables.rewards, card) + at(tables.source_rewards, source)
+    i = where(punctual)
+    state.punctual_points[player[i], games[i]] += punctuality[i]
     crystals = of_player(state.crystals, player, games) - spent + rewards[CRYSTAL]
     set_player(state.crystals, player, games, crystals)
-    if log:
+    if log and remarks:
         paid = {"hours": hours, "spent": spent, "hour": hour, "crystals": rewards[CRYSTAL]}
-        log.add("took", games, player=player, card=card, source=source, **paid)
-        log.add("punctual", games[punctual], points=tables.rules.punctuality)
+        log.add("took", games, player=player, card=take.card, source=source, **paid)
+        log.add("punctual", games[i], points=punctuality[i])
+        log.events += remarks.events  # what house rules changed is told after the move itself
+    state.continues[games] = continues
     itinerary.place(state, games, rewards[:WILD], log)
     state.source[games] = source
     state.wilds[games] = rewards[WILD]
@@ -76,21 +81,20 @@ def _place_card(state: State, games: Ints, log: Log) -> None:
     tables, player = state.tables, state.turn[games]
     card = state.offer[state.source[games], games].astype(np.intp)
     length, year = (of_player(a, player, games) for a in (state.trek_length, state.trek_year))
-    goes_on = scoring.continues(tables, card, year)
-
-    i = where(~goes_on)
-    state.closed_points[player[i], games[i]] += tables.trek_points[length[i]]
+    continues = state.continues[games]
+    grown, last_year, closed = scoring.extended(state, card, continues, length, year)
+    i = where(~continues & (length > 0))
+    state.closed_points[player[i], games[i]] += closed[i]
     if log:
-        points = tables.trek_points[length[i]]
-        log.add("closed", games[i], player=player[i], length=length[i], year=year[i], points=points)
-    length = length * goes_on + 1
-    set_player(state.trek_length, player, games, length)
-    year = np.where(card == tables.ancestor, year, tables.year[card])
-    set_player(state.trek_year, player, games, year)
+        log.add(
+            "closed", games[i], player=player[i], length=length[i], year=year[i], points=closed[i]
+        )
+    set_player(state.trek_length, player, games, grown)
+    set_player(state.trek_year, player, games, last_year)
 
     take = state.takes[games]
-    for history, entry in ((state.taken, card), (state.taker, player), (state.position, length)):
+    for history, entry in ((state.taken, card), (state.taker, player), (state.position, grown)):
         set_player(history, take, games, entry)
     state.takes[games] = take + 1
     if log:
-        log.add("trek", games, player=player, length=length, points=tables.trek_points[length])
+        log.add("trek", games, player=player, length=grown, points=tables.trek_points[grown])

@@ -4,7 +4,7 @@ import numpy as np
 
 from timesim.engine.batch import Ints, at, first_lowest, of_player, set_player, where
 from timesim.engine.events import Recorder
-from timesim.games.trekking.rules import clock, display, scoring
+from timesim.games.trekking.rules import clock, display, legal, scoring
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import GAP, NO_PLAN, Verb
 
@@ -46,23 +46,19 @@ def choose_plan(state: State, games: Ints, plan: Ints, log: Recorder | None) -> 
 
 def call_next(state: State, games: Ints, log: Recorder | None) -> None:
     """Give the turn to whoever is furthest behind, after ending the day if it is over."""
+    end = state.tables.rules.day_hours
     while games.size:
-        _wait_out(state, games[(at(state.offer, games) == GAP).all(axis=0)], log)
         player = first_lowest(clock.queue(state, games))
         state.turn[games] = player
         state.expected[games] = Verb.TAKE
-        ended = of_player(state.clock, player, games) == state.tables.rules.day_hours
-        games = _next_day(state, games[ended], log)
-
-
-def _wait_out(state: State, games: Ints, log: Recorder | None) -> None:
-    """With no card to take, all go to the day's end, in turn order."""
-    end = state.tables.rules.day_hours
-    while (games := games[(at(state.clock, games) < end).any(axis=0)]).size:
-        player = first_lowest(clock.queue(state, games))
-        clock.move(state, games, player, end)
+        ended = of_player(state.clock, player, games) == end
+        # A player without a legal take goes to the day's end.
+        i = where(~ended & ~legal.may_take(state, games))
+        clock.move(state, games[i], player[i], end)
         if log:
-            log.add("waited", games, player=player)
+            forbidden = (at(state.offer, games[i]) != GAP).any(axis=0)
+            log.add("waited", games[i], player=player[i], forbidden=forbidden)
+        games = np.concatenate([games[i], _next_day(state, games[ended], log)])
 
 
 def _next_day(state: State, games: Ints, log: Recorder | None) -> Ints:
@@ -71,6 +67,8 @@ def _next_day(state: State, games: Ints, log: Recorder | None) -> Ints:
         return games
     last = state.day[games] == state.tables.rules.days
     ended, games = games[last], games[~last]
+    if state.tables.house["final_bonus"]:
+        state.final_points[:, ended] = state.tables.house.for_all("final_bonus", state, ended, log)
     state.over[ended] = True
     state.day[games] += 1
     state.clock[:, games] = 0

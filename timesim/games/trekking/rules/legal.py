@@ -1,23 +1,74 @@
-"""The conditions on a move, and all legal moves of many games."""
+"""The conditions on a move, and all legal moves of many games.
+
+A new condition is one more mask in `needs`, and its sentence in `text/refusals.py`.
+"""
+
+from functools import reduce
+from operator import and_
 
 import numpy as np
 
-from timesim.engine.batch import Ints, at, of_player, where
+from timesim.engine.batch import Ints, Mask, add_at, at, of_player, runs, where
 from timesim.engine.contract import listed
-from timesim.games.trekking.rules import itinerary, moves
+from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.games.trekking.rules import itinerary, moves, prices
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import COLUMNS, GAP, MAX_HOURS, NO_PLAN, Verb
 
 
+def needs(state: State, games: Ints) -> dict[str, Mask]:
+    """By rule, [source, game] whether it lets the mover take from there at all."""
+    house, offers = state.tables.house, prices.offers(state, games)
+    met = {"empty": offers.card != GAP}
+    if house.forbid and not _by_spending(state):
+        met[HOUSE_RULE] = ~house.forbids(prices.of_mover(state, games, offers))
+    return met
+
+
 def most_crystals(state: State, games: Ints) -> dict[str, Ints]:
-    """By rule, [source, game] how many crystals it lets a take spend; below 0 forbids the take."""
-    offer = at(state.offer, games)
+    """By rule, [source, game] how many crystals it lets a take spend."""
     owned = np.minimum(of_player(state.crystals, state.turn[games], games), MAX_HOURS)
     return {
-        "empty": (offer != GAP) * np.int16(MAX_HOURS + 1) - np.int16(1),
         "crystals": owned.astype(np.int16)[None],
-        "minimum-hour": state.tables.hours.take(offer) - np.int16(1),
+        "minimum-hour": prices.hours(state, games, prices.offers(state, games)) - np.int16(1),
     }
+
+
+def spending_needs(state: State, games: Ints, source: Ints, spent: Ints) -> dict[str, Mask]:
+    """By rule, whether it allows just so many crystals on a take. A game may repeat."""
+    if not _by_spending(state):
+        return {}
+    names = prices.of_mover(state, games, prices.taking(state, games, source, spent))
+    return {HOUSE_RULE: ~state.tables.house.forbids(names)}
+
+
+def _by_spending(state: State) -> bool:
+    return any("spent" in clause.formula.names for clause in state.tables.house.forbid)
+
+
+def _ways(state: State, games: Ints) -> Ints:
+    """[source, game] how many numbers of crystals, from 0, the limits leave to a take."""
+    most = reduce(np.minimum, most_crystals(state, games).values())
+    ways: Ints = (most + 1) * reduce(and_, needs(state, games).values())
+    return ways
+
+
+def takes(state: State, games: Ints) -> tuple[Ints, Ints, Ints]:
+    """Every legal take of the mover, as (row, source, crystals), by row."""
+    ways = _ways(state, games).T
+    place, spent = runs(ways.ravel())
+    row, source = np.divmod(place, ways.shape[1])
+    if not (met := spending_needs(state, games[row], source, spent)):
+        return row, source, spent
+    i = where(np.broadcast_to(reduce(and_, met.values()), len(row)))
+    return row[i], source[i], spent[i]
+
+
+def may_take(state: State, games: Ints) -> Mask:
+    """Whether the mover has any legal take."""
+    if _by_spending(state):
+        return np.isin(np.arange(len(games)), takes(state, games)[0])
+    return np.asarray(reduce(and_, needs(state, games).values()).any(axis=0))
 
 
 class Choices:
@@ -29,9 +80,13 @@ class Choices:
         sources, dealt = len(state.offer), len(state.hand)
         self._moves = np.zeros((max(sources, dealt, len(COLUMNS)), len(games)), np.int16)
 
-        empty, crystals, minimum_hour = most_crystals(state, games).values()
-        most = np.minimum(np.minimum(empty, crystals), minimum_hour)
-        self._moves[:sources] = (most + 1) * (self._verb == Verb.TAKE)
+        # Where a rule picks among the numbers of crystals, the takes have to be listed.
+        self._takes = takes(state, games) if _by_spending(state) else None
+        if self._takes:
+            row, source, _ = self._takes
+            add_at(self._moves, (source, row), self._verb[row] == Verb.TAKE)
+        else:
+            self._moves[:sources] = _ways(state, games) * (self._verb == Verb.TAKE)
         i = where(self._verb == Verb.PLAN)
         self._moves[:dealt, i] = of_player(state.hand, state.turn[games[i]], games[i]) != NO_PLAN
         i = where(self._verb == Verb.WILD)
@@ -49,8 +104,28 @@ class Choices:
         i = where(verb == Verb.PLAN)
         games = self._games[rows[i]]
         choice[i] = self._state.hand[choice[i], self._state.turn[games], games]
+        if self._takes:
+            row, _, spent = self._takes
+            i = where(verb == Verb.TAKE)
+            rest[i] = spent[row.searchsorted(rows[i]) + nth[i]]
         return moves.encode(verb, choice, rest)
 
     def listed(self) -> tuple[Ints, Ints]:
         """Every move of every game, as (row, move), by row."""
         return listed(self)
+
+
+def is_legal(state: State, games: Ints, move: Ints) -> Mask:
+    """Whether each move is one that `Choices` would list. A game may repeat."""
+    verb, choice, spent = moves.verb_of(move), moves.choice_of(move), moves.crystals_of(move)
+    found, expected = (
+        np.zeros(len(games), bool),
+        (verb == state.expected[games]) & ~state.over[games],
+    )
+    i = where(expected & (verb == Verb.TAKE) & (choice < len(state.offer)))
+    i = i[spent[i] < of_player(_ways(state, games[i]), choice[i], np.arange(len(i)))]
+    found[i] = reduce(and_, spending_needs(state, games[i], choice[i], spent[i]).values(), np.True_)
+    if (i := where(expected & (verb != Verb.TAKE))).size:
+        rows, answers = Choices(state, games[i]).listed()
+        found[i[rows[answers == move[i][rows]]]] = True
+    return found

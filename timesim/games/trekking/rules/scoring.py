@@ -4,35 +4,52 @@ import numpy as np
 
 from timesim.engine.batch import Ints, Mask, at, where
 from timesim.games.trekking.rules.state import State
-from timesim.games.trekking.rules.tables import Tables
 
-SOURCES = ("itineraries", "punctuality", "treks", "crystals")
+SOURCES = ("itineraries", "punctuality", "treks", "crystals", "house_rules", "handicap")
 
 
-def continues(tables: Tables, card: Ints, trek_year: Ints) -> Mask:
-    """Whether a card goes on a trek whose last history card has that year."""
-    year = tables.year[card]
-    in_order: Mask = year >= trek_year if tables.rules.equal_years_continue else year > trek_year
-    goes_on: Mask = in_order | (card == tables.ancestor)
-    return goes_on
+def points(state: State, games: Ints) -> Ints:
+    """[player, game] those that were earned in play, or given at its start."""
+    parts = state.plan_points, state.punctual_points, state.bonus_points, state.start_points
+    earned: Ints = np.sum([at(part, games) for part in parts], axis=0)
+    return earned
+
+
+def for_crystals(state: State, crystals: Ints) -> Ints:
+    return crystals * state.tables.rules.crystal_points
+
+
+def extended(
+    state: State, card: Ints, continues: Mask, length: Ints, year: Ints
+) -> tuple[Ints, Ints, Ints]:
+    """With a card more: the open trek's length and year, and the points of one that it closes."""
+    tables = state.tables
+    year = np.where(card == tables.ancestor, year, tables.year[card])
+    return length * continues + 1, year, tables.trek_points[length] * ~continues
+
+
+def _parts(state: State, games: Ints) -> list[Ints]:
+    open_trek = state.tables.trek_points[at(state.trek_length, games)]
+    return [
+        at(state.plan_points, games),
+        at(state.punctual_points, games),
+        at(state.closed_points, games) + open_trek,
+        for_crystals(state, at(state.crystals, games)),
+        at(state.bonus_points, games) + at(state.final_points, games),
+        at(state.start_points, games),
+    ]
 
 
 def by_source(state: State, games: Ints) -> Ints:
     """[source, player, game] the score if the game ended now, in the order of SOURCES."""
-    tables = state.tables
-    return np.stack(
-        [
-            at(state.plan_points, games),
-            at(state.punctual_points, games),
-            at(state.closed_points, games) + tables.trek_points[at(state.trek_length, games)],
-            at(state.crystals, games) * tables.rules.crystal_points,
-        ]
-    )
+    return np.stack(_parts(state, games))
 
 
 def score(state: State, games: Ints) -> Ints:
     """[player, game]"""
-    total: Ints = by_source(state, games).sum(axis=0)
+    total, *others = _parts(state, games)
+    for part in others:
+        total += part
     return total
 
 
@@ -46,8 +63,8 @@ def treks_reaching(state: State, games: Ints) -> Ints:
 
 def winners(state: State, games: Ints) -> Mask:
     """[player, game] most points; then the longest trek, the second longest, and so on."""
-    points = score(state, games)
-    leading: Mask = points == points.max(axis=0)
+    scores = score(state, games)
+    leading: Mask = scores == scores.max(axis=0)
     tied = where(leading.sum(axis=0) > 1)
     still = at(leading, tied)
     for treks in treks_reaching(state, games[tied])[:0:-1]:

@@ -1,14 +1,17 @@
 """A batch of Trekking positions."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from timesim.engine.batch import Array, Batch, Mask
-from timesim.games.trekking.rules.tables import Tables
+
+if TYPE_CHECKING:  # the tables hold formulas, whose names read a state
+    from timesim.games.trekking.rules.tables import Tables
 
 
 @dataclass
 class State(Batch):
-    tables: Tables
+    tables: "Tables"
 
     # The table. Cards are numbers into `tables.cards`, or GAP.
     day: Array  # [game]
@@ -23,6 +26,10 @@ class State(Batch):
     crystals: Array  # [player, game]
     plan_points: Array  # [player, game]
     punctual_points: Array  # [player, game]
+    bonus_points: Array  # [player, game] from house rules, in play
+    final_points: Array  # [player, game] from house rules, at the end
+    start_points: Array  # [player, game]
+    counters: Array  # [counter, player, game] of the house rules
     hand: Array  # [place, player, game] unused itineraries, in table order; NO_PLAN once used
     plan: Array  # [player, game] today's, or NO_PLAN
     planned: Array  # [day, player, game] those chosen so far, or NO_PLAN
@@ -42,4 +49,5 @@ class State(Batch):
     turn: Array  # [game]
     expected: Array  # [game] the `Verb` of the next move
     source: Array  # [game] of the card being taken, which lies there until the wilds are placed
+    continues: Mask  # [game] whether that card continues the open trek
     wilds: Array  # [game] yet to place

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from timesim.engine.batch import Array, Ints
+from timesim.engine.batch import Array, Ints, Mask
+from timesim.engine.formulas.house import RESERVED, House
 from timesim.games.trekking.decks import content
 from timesim.games.trekking.decks.content import Card, Itinerary, Space
+from timesim.games.trekking.rules.names import Names, of_the_deck
 from timesim.games.trekking.rules.parameters import Rules
 from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, COLUMNS, REWARDS
 
@@ -23,7 +25,8 @@ class Tables:
         self.slots = len(rules.slot_rewards)
         self.from_deck, self.from_ancestors = self.slots, self.slots + 1  # sources
 
-        played = [card for card in content.read_cards(rules.cards) if card.day <= rules.days]
+        deck = content.read_cards(rules.cards)
+        played = [card for card in deck if card.day <= rules.days]
         self.ancestor = len(played)
         gift = tuple(rules.ancestor_reward.split())
         self.cards = [
@@ -36,13 +39,18 @@ class Tables:
             days, np.arange(rules.days + 1), "right"
         )  # [day] in the deck
         self.year = np.array([card.year for card in self.cards])  # [card]
+        self.printed_year = np.where(self.year == ANY_YEAR, 0, self.year)  # [card]
         self.hours = np.array([card.hours for card in self.cards], np.int16)  # [card]
         self.rewards = _counted([card.rewards for card in self.cards])  # [reward, card]
         extras = (*rules.slot_rewards, rules.deck_reward, "")
         self.source_rewards = _counted([tuple(e.split()) for e in extras])  # [reward, source]
 
+        unplayed = [card for card in deck if card.day > rules.days]
+        taken_names = {*RESERVED, *rules.all_constants(), *rules.counters}
+        self.house = House(rules, players, Names, of_the_deck(self.cards, unplayed, taken_names))
+        self.ancestors = int(self.house.start_values("ancestors")[0])
         self.most_takes = min(
-            self.ancestor + rules.ancestors, taken + players * rules.days * rules.day_hours
+            self.ancestor + self.ancestors, taken + players * rules.days * rules.day_hours
         )
         beyond = np.arange(1, self.most_takes + 2) * rules.trek_extra + rules.trek_points[-1]
         self.trek_points = np.array([0, *rules.trek_points, *beyond])  # [length]
@@ -71,6 +79,13 @@ class Tables:
                     self.paid[:, p, column, tokens:] += np.array(worth(row[column]))[:, None]
                     self.served[p, column, tokens:] |= 1 << r
         self.paid, self.served = self.paid.reshape(2, -1), self.served.ravel()
+
+    def in_order(self, card: Ints, trek_year: Ints) -> Mask:
+        """Whether, as printed, a card goes on a trek whose last history card has that year."""
+        year = self.year[card]
+        later = year >= trek_year if self.rules.equal_years_continue else year > trek_year
+        goes_on: Mask = later | (card == self.ancestor)
+        return goes_on
 
     def cell(self, plan: Ints, tokens: Ints) -> Ints:
         """[column, game] the index into `paid` and `served` for [column, game] tokens."""

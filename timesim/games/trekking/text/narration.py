@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from timesim.engine.events import Step
+from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.games.trekking.rules.tables import Tables
 from timesim.games.trekking.terms import ANCESTOR, COLUMNS
 from timesim.games.trekking.text import notation, words
@@ -16,6 +17,8 @@ Facts = dict[str, Any]
 
 
 def narrate(tables: Tables, kind: str, numbers: Mapping[str, Any]) -> Step:
+    if kind == HOUSE_RULE:
+        return tables.house.narrate(numbers, points)
     facts = dict(numbers)
     if "player" in facts:
         facts["player"] = player_name(facts["player"])
@@ -68,6 +71,12 @@ def _trek(f: Facts) -> str:
     return say("The trek grows to {cards}, worth {points}.", **about)
 
 
+def _waited(f: Facts) -> str:
+    if f["forbidden"]:
+        return say("{who} may take no card, and so waits for the day's end.", who=f["player"])
+    return say("No card is left, so {who} waits for the day's end.", who=f["player"])
+
+
 _SENTENCES: dict[str, Callable[[Facts], str]] = {
     "planned": lambda f: say(
         "{who} follows the itinerary “{plan}”.", who=f["player"], plan=words.content(f["plan"])
@@ -87,7 +96,7 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
         points=points(f["points"]),
     ),
     "trek": _trek,
-    "waited": lambda f: say("No card is left, so {who} waits for the day's end.", who=f["player"]),
+    "waited": _waited,
     "day": lambda f: say("Day {day} begins.", day=f["day"]),
     "over": lambda f: game_over(f["winners"], points(f["score"])),
 }

@@ -1,8 +1,16 @@
 """Judging one proposed move by the limits of `legal`, and saying why it is refused."""
 
-from timesim.engine.batch import ONLY
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from timesim.engine.batch import ONLY, Array
+from timesim.engine.events import Recorder
+from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.errors import IllegalMove
-from timesim.games.trekking.rules import legal, moves
+from timesim.games.trekking.rules import legal, moves, prices
+from timesim.games.trekking.rules.names import Take
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import Verb
 from timesim.games.trekking.text import notation, words
@@ -50,30 +58,60 @@ def judge(state: State, move: Proposal) -> int:
         raise IllegalMove(
             "empty", say("There is no slot {slot}: the display has {slots}.", **about)
         )
-    for rule, most in legal.most_crystals(state, ONLY).items():
-        limit = most[min(move.choice, len(most) - 1), 0]
-        if limit < 0 or (rule != "empty" and move.crystals > limit):
-            raise IllegalMove(rule, _reason(state, rule, move, move.choice))
+    take = prices.taking(state, ONLY, np.array([move.choice]), np.array([move.crystals]))
+    for rule, met in _conditions(state, take):
+        if not met:
+            raise IllegalMove(rule, SENTENCES[rule](state, take))
     return moves.encode(int(Verb.TAKE), move.choice, move.crystals)
 
 
-def _reason(state: State, rule: str, move: Proposal, source: int) -> str:
-    if rule == "empty":
-        special = {"deck": say("Today's deck is used up."), "ancestor": say("No ancestor is left.")}
-        return special.get(move.word, say("Slot {slot} is empty.", slot=move.word))
-    if rule == "crystals":
-        player = int(state.turn[0])
-        return say(
-            "That spends {crystals}, but {who} has {has}. "
-            "Those that this card brings come too late.",
-            crystals=words.crystals(move.crystals),
-            who=player_name(player),
-            has=state.crystals[player, 0],
-        )
-    hours = state.tables.cards[state.offer[source, 0]].hours
-    return say_number(
+def _conditions(state: State, take: Take) -> Iterator[tuple[str, object]]:
+    def of_its_source(values: Array) -> Any:
+        return np.broadcast_to(values, state.offer.shape)[take.source, 0]
+
+    for rule, met in legal.needs(state, ONLY).items():
+        yield rule, of_its_source(met)
+    for rule, most in legal.most_crystals(state, ONLY).items():
+        yield rule, take.spent <= of_its_source(most)
+    yield from legal.spending_needs(state, ONLY, take.source, take.spent).items()
+
+
+def _empty(state: State, take: Take) -> str:
+    source = notation.sources(state.tables)[take.source[0]]
+    special = {"deck": say("Today's deck is used up."), "ancestor": say("No ancestor is left.")}
+    return special.get(source, say("Slot {slot} is empty.", slot=source))
+
+
+def _crystals(state: State, take: Take) -> str:
+    player = int(state.turn[0])
+    return say(
+        "That spends {crystals}, but {who} has {has}. Those that this card brings come too late.",
+        crystals=words.crystals(int(take.spent[0])),
+        who=player_name(player),
+        has=state.crystals[player, 0],
+    )
+
+
+def _minimum_hour(state: State, take: Take) -> str:
+    hours = int(prices.hours(state, ONLY, take, log := Recorder())[0])
+    text = say_number(
         "That card costs one hour, which must be paid, so it takes no crystals.",
         "That card costs {n} hours and one must be paid, so it takes at most {crystals}.",
         hours,
         crystals=words.crystals(hours - 1),
     )
+    changes = (state.tables.house.narrate(facts, words.points).text for _, facts in log.of(0))
+    return " ".join([text, *changes])
+
+
+def _house_rule(state: State, take: Take) -> str:
+    return state.tables.house.refusal(prices.of_mover(state, ONLY, take))
+
+
+#: By the name of a condition in `legal`.
+SENTENCES: dict[str, Callable[[State, Take], str]] = {
+    "empty": _empty,
+    "crystals": _crystals,
+    "minimum-hour": _minimum_hour,
+    HOUSE_RULE: _house_rule,
+}

@@ -10,10 +10,13 @@ _NAMES = (
     *(sayable("wild"), sayable("crystal")),
     *(sayable("itineraries"), sayable("punctuality"), sayable("treks"), sayable("crystals")),
 )
+_SOURCES = {"house_rules": sayable("house rules"), "handicap": sayable("handicap")}
 
 
 def names() -> dict[str, str]:
-    return {name: translated(name) for name in _NAMES}
+    return {name: translated(name) for name in _NAMES} | {
+        key: translated(name) for key, name in _SOURCES.items()
+    }
 
 
 def content(text: str) -> str:

@@ -35,6 +35,9 @@ class Draft:
             "shuffle": engine.setup.shuffle,
             **{key: view[key] for key in _AS_IN_SNAPSHOT},
             "punctual": view["bySource"]["punctuality"],
+            "handicap": view["bySource"]["handicap"],
+            "bonus": moment.state.bonus_points[:, 0].tolist(),
+            "counters": moment.state.tables.house.counted(moment.state) or None,
             "unused": [[plan["id"] for plan in hand] for hand in view["unused"]],
         }
         return cls(engine.variant, Setup.read(setup), moment.state.key)

@@ -5,7 +5,7 @@ import numpy as np
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.games.trekking.decks.content import Card
-from timesim.games.trekking.rules import clock, legal, moves, scoring
+from timesim.games.trekking.rules import clock, legal, prices, scoring
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, GAP, NO_PLAN, Verb
 from timesim.games.trekking.text import notation, refusals, words
@@ -42,7 +42,7 @@ def snapshot(state: State) -> Json:
         "deck": deck,
         "ancestors": int(state.ancestors[0]),
         "crystals": state.crystals[:, 0].tolist(),
-        "points": (state.plan_points + state.punctual_points)[:, 0].tolist(),
+        "points": scoring.points(state, ONLY)[:, 0].tolist(),
         "score": scoring.score(state, ONLY)[:, 0].tolist(),
         "treks": [[[card.id for card in trek] for trek in treks] for treks in _treks(state)],
         "plans": ["" if plan == NO_PLAN else tables.plans[plan].id for plan in state.plan[:, 0]],
@@ -57,7 +57,7 @@ def view(state: State) -> Json:
         **snapshot(state),
         "days": rules.days,
         "dayHours": rules.day_hours,
-        "punctuality": rules.punctuality,
+        "punctuality": tables.house["punctuality"].number,
         "trekPoints": list(rules.trek_points),
         "trekExtra": rules.trek_extra,
         "offers": _offers(state),
@@ -105,7 +105,10 @@ def _offers(state: State) -> list[Json]:
     """Each source with its card, and what every legal way of taking it would do."""
     tables, rules, mover = state.tables, state.tables.rules, state.turn[0]
     cards, length = state.offer[:, 0], int(state.trek_length[mover, 0])
-    goes_on = scoring.continues(tables, cards, state.trek_year[mover]).tolist()
+    sources = np.arange(len(cards))
+    plain = prices.quote(
+        state, sources * 0, prices.taking(state, sources * 0, sources, sources * 0)
+    )
     unseen = int(tables.day_end[state.day[0]] - state.dealt[0])
     left = {"deck": unseen + int(cards[tables.from_deck] != GAP), ANCESTOR: int(state.ancestors[0])}
     labels = {
@@ -130,15 +133,17 @@ def _offers(state: State) -> list[Json]:
             "takes": [],
         }
         for name, card, extra, fits in zip(
-            notation.sources(tables), cards.tolist(), extras, goes_on, strict=True
+            notation.sources(tables), cards.tolist(), extras, plain.continues.tolist(), strict=True
         )
     ]
     if not state.over[0] and state.expected[0] == Verb.TAKE:
-        games, listed = legal.Choices(state, ONLY).listed()
-        source = moves.choice_of(listed)
-        hours = tables.hours[cards[source]] - moves.crystals_of(listed)
-        hour, punctual = clock.landing(state, games, hours)
+        games, source, spent = legal.takes(state, ONLY)
+        told = prices.quote(state, games, prices.taking(state, games, source, spent))
         for i, number in enumerate(source.tolist()):
-            take = {"hours": int(hours[i]), "hour": int(hour[i]), "punctual": bool(punctual[i])}
-            offers[number]["takes"].append(take)
+            take = {
+                "hours": int(told.hours[i]),
+                "hour": int(told.hour[i]),
+                "crystals": int(spent[i]),
+            }
+            offers[number]["takes"].append({**take, "punctual": bool(told.punctual[i])})
     return offers

@@ -1,0 +1,92 @@
+"""What a formula may read in Trekking Through History."""
+
+import keyword
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from timesim.engine.batch import Array, Ints, at
+from timesim.engine.formulas.names import Name, Scope, Sight, declared, name
+from timesim.games.trekking.decks.content import Card
+from timesim.games.trekking.rules import scoring
+from timesim.games.trekking.terms import ANCESTOR
+from timesim.language import sayable
+
+
+class Take(NamedTuple):
+    """A move as formulas see it. Each part broadcasts against [game]."""
+
+    source: Any
+    card: Any
+    spent: Any = 0
+
+
+class Names(Scope):
+    move: Take
+
+    def scores(self) -> Ints:
+        return scoring.score(self.state, self.games)
+
+    @name(sayable("The day, from 1."))
+    def day(self) -> Array:
+        return at(self.state.day, self.games)
+
+    @name(sayable("The hour at which the player's watch stands."))
+    def clock(self) -> Array:
+        return self.own(self.state.clock)
+
+    @name(sayable("The player's crystals."))
+    def crystals(self) -> Array:
+        return self.own(self.state.crystals)
+
+    @name(sayable("The cards in the open trek. Without one, 0."))
+    def trek_length(self) -> Array:
+        return self.own(self.state.trek_length)
+
+    @name(sayable("How many treks the player has, the open one too."))
+    def treks(self) -> Any:
+        begins = at(self.state.position, self.games) == 1
+        return (begins & (at(self.state.taker, self.games) == self.player)).sum(axis=0)
+
+    @name(sayable("Where the card comes from."), Sight.MOVE, ("display", "deck", ANCESTOR))
+    def source(self) -> Any:
+        return np.maximum(self.move.source - self.state.tables.slots + 1, 0)
+
+    @name(sayable("Its slot in the display, from 1. Otherwise 0."), Sight.MOVE)
+    def slot(self) -> Any:
+        return (self.move.source + 1) * (self.move.source < self.state.tables.slots)
+
+    @name(sayable("Its year. For an ancestor, 0."), Sight.MOVE)
+    def year(self) -> Any:
+        return self.state.tables.printed_year[self.move.card]
+
+    @name(sayable("Whether the printed rule would let it continue the trek."), Sight.MOVE)
+    def in_order(self) -> Any:
+        return self.state.tables.in_order(self.move.card, self.own(self.state.trek_year))
+
+    @name(sayable("The crystals that are spent on it."), Sight.MOVE)
+    def spent(self) -> Any:
+        return self.move.spent
+
+
+def of_the_deck(cards: list[Card], unplayed: list[Card], taken: set[str]) -> dict[str, Name]:
+    """`card`, and each further column. `cards` are by number, and some names are `taken`."""
+    ids = tuple(card.id for card in (*cards, *unplayed))
+    names = {"card": Name(_card, sayable("Its id, or 'ancestor'."), Sight.MOVE, ids)}
+    taken = {*taken, *names, *declared(Names), *keyword.kwlist}
+    for column, _ in cards[0].extras:
+        if column not in taken:
+            values = np.array([dict(card.extras).get(column, 0) for card in cards])
+            names[column] = Name(
+                partial(_cell, values), sayable("A column of the deck."), Sight.MOVE
+            )
+    return names
+
+
+def _card(names: Names) -> Any:
+    return names.move.card
+
+
+def _cell(column: Array, names: Names) -> Any:
+    return column[names.move.card]
