@@ -144,7 +144,6 @@ def test_quotes_within_a_title_stay():
         ("title,yaer\na,1", "row 1: the header has no column year. If 'yaer' is it"),
         ("title,year,houres\na,1,2", "no column hours. If 'houres' is it"),
         ("title,year,Jahr\na,1,2", "two columns for year"),
-        ("day,month,year,title\n14,7,1789,a", "not of the month"),
         ("Titel;Jahr;Stunden\n\na;1;3,5", "row 3, column hours ('Stunden'): '3,5' is not a whole"),
         ("title,year\nGiza,2,560 BC", "row 2: has more cells than the header"),
         ("year,title,note\n1,a,\n2,b, the c,\n3,d,", "row 3: has more cells than the header"),
@@ -167,7 +166,7 @@ def test_all_problems_are_reported_with_the_file(tmp_path):
     (tmp_path / "t.csv").write_text("title,year,hours,rewards\na,x,0,gold\nb,1,1,\nc,,1,")
     with pytest.raises(timesim.InputError) as error:
         timesim.new("trekking", cards_file=tmp_path / "t.csv", days=0)
-    assert len(error.value.problems) == 5
+    assert len(error.value.problems) - len(error.value.offers) == 5
     assert sum(f"{tmp_path / 't.csv'}: row " in line for line in error.value.problems) == 4
     assert problems("title,year\n" + "a,x\n" * 80).endswith("and 30 more problems.")
 

@@ -16,9 +16,14 @@ def test_a_text_stays_one_cell(text):
     assert list(csv.reader(io.StringIO(line, newline=""))) == [[text, "-1", ""]]
 
 
-@pytest.mark.parametrize("text", ["=1+1", "\r=1+1", "\t@x", " +1", "-1"])
+@pytest.mark.parametrize("text", ["=1+1", "\r=1+1", "\t@x", " +1", "-1", "\uff1d1"])
 def test_a_text_is_no_formula(text):
     assert next(csv.reader(io.StringIO(csv_line([text]), newline=""))) == [f"'{text}"]
+
+
+@pytest.mark.parametrize("mark", ";\t\x0b\x85\u2028")
+def test_what_another_spreadsheet_splits_at_is_quoted(mark):
+    assert csv_line([f"a{mark}=1", 2]) == f'"a{mark}=1",2\n'
 
 
 def test_only_old_drafts_are_removed(tmp_path):

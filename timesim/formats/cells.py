@@ -1,13 +1,16 @@
 """A table's cells as tidy text, wherever they come from."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from timesim.errors import InputError
+from timesim.language import say
 
 MAX_TABLE_BYTES = 2 * 2**20  # so that a saved game with two tables can be opened again
+MAX_ROWS = 20_000
 MAX_COLUMNS = 100  # those further right are not read
 
 _INVISIBLE = re.compile(
@@ -16,6 +19,7 @@ _INVISIBLE = re.compile(
 )
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
 _ERROR = re.compile(r"#(?:N/?[AVD]|[A-ZÜ/0.]{3,12}[!?]|#{2,})|Err:\d{3}|Fehler:\s?\d{3}")
+_TYPED_YEARS = range(-800, 2101)
 
 
 class Dated(str):
@@ -30,6 +34,36 @@ class Faulty(str):
     """A cell whose value is lost. Its text is the cause."""
 
 
+class Doubtful(Faulty):
+    """A date around 1900, which is also what a year becomes in a cell that is meant for dates."""
+
+    year: int  # if it is a date
+    number: int  # if it is a year
+
+
+def dated(date: datetime.date, epoch: datetime.date) -> str:
+    """A date's cell, in a spreadsheet that counts its days from `epoch`."""
+    if (number := (date - epoch).days) not in _TYPED_YEARS:
+        return Dated(date.isoformat())
+    cell = Doubtful(made_a_date())
+    cell.year, cell.number = date.year, number
+    return cell
+
+
+def made_a_date() -> Faulty:
+    return Faulty(
+        say("was made a date or a time by the spreadsheet. Format it as text and type it again.")
+    )
+
+
+def no_result() -> Faulty:
+    return Faulty(say("is a formula without a result. Open the file in a spreadsheet and save it."))
+
+
+def spreadsheet_error(text: str) -> Faulty:
+    return Faulty(say("holds the spreadsheet error {error}.", error=text[:20]))
+
+
 @dataclass(frozen=True)
 class Sheet:
     """One way to read a source: a workbook's sheet, or text with one of the separators."""
@@ -42,7 +76,9 @@ class Sheet:
 
 def check_size(size: int) -> None:
     if size > MAX_TABLE_BYTES:
-        raise InputError(f"holds more than the limit of {MAX_TABLE_BYTES // 2**20} MB of text.")
+        raise InputError(
+            say("holds more than the limit of {n} MB of text.", n=MAX_TABLE_BYTES // 2**20)
+        )
 
 
 def tidy(value: object) -> str:
@@ -57,7 +93,7 @@ def tidy(value: object) -> str:
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     text = " ".join(text.split())
     if text.startswith(("#", "Err:", "Fehler:")) and _ERROR.fullmatch(text):
-        return Faulty(f"holds the spreadsheet error {text[:20]}.")
+        return spreadsheet_error(text)
     return text
 
 

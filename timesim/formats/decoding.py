@@ -4,6 +4,7 @@ import codecs
 import re
 
 from timesim.errors import InputError
+from timesim.language import say
 
 _MARKS = (
     ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
@@ -29,15 +30,17 @@ _FENCE = re.compile(r"(\s*)```[\w-]*[ \t]*(\n.*\n)[ \t]*```\s*", re.DOTALL)
 def decode(data: bytes) -> str:
     """The text, without a byte-order mark and with its line ends made plain."""
     if data.startswith((b"{\\rtf", b"PK\x03\x04", b"%PDF")):
-        raise InputError("is a formatted document, not a text file. Save it as plain text.")
+        raise InputError(say("is a formatted document, not a text file. Save it as plain text."))
     try:
         text = data.decode(_encoding(data))
     except UnicodeDecodeError:
-        raise InputError("is not a text file in a known encoding. Save it as UTF-8.") from None
+        raise InputError(say("is not a text file in a known encoding. Save it as UTF-8.")) from None
     text = plain_lines(text.rstrip("\x1a"))  # that is how MS-DOS ends a file
     if (place := text.find("\0")) >= 0:
         line = text.count("\n", 0, place) + 1
-        raise InputError(f"is not a text file: line {line} has a NUL character. Save it as UTF-8.")
+        raise InputError(
+            say("is not a text file: line {line} has a NUL character. Save it as UTF-8.", line=line)
+        )
     return text
 
 
@@ -66,7 +69,10 @@ def _encoding(data: bytes) -> str:
         if _UTF8_LETTER.search(data):
             line = data.count(b"\n", 0, error.start) + 1
             raise InputError(
-                f"line {line}: is in another encoding than the rest. Save the file as UTF-8."
+                say(
+                    "line {line}: is in another encoding than the rest. Save the file as UTF-8.",
+                    line=line,
+                )
             ) from None
         return _legacy(data[max(0, error.start - 100) :][:_SAMPLE])
     return "utf-8"
@@ -75,5 +81,5 @@ def _encoding(data: bytes) -> str:
 def _legacy(sample: bytes) -> str:
     texts = {encoding: sample.decode(encoding, "replace") for encoding in _LEGACY}
     if _OTHER_ALPHABET.search(texts["cp1252"]):
-        raise InputError("is in an old encoding for another alphabet. Save it as UTF-8.")
+        raise InputError(say("is in an old encoding for another alphabet. Save it as UTF-8."))
     return min(_LEGACY, key=lambda e: len(_ODD.findall(texts[e])) + texts[e].count("\ufffd"))

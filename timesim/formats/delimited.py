@@ -9,12 +9,18 @@ from itertools import chain, islice
 from timesim.errors import InputError
 from timesim.formats.cells import MAX_COLUMNS, Faulty, Sheet, check_size, tidy
 from timesim.formats.decoding import plain_lines, unfenced
+from timesim.language import numeral, say
 
 MAX_LINES = 100_000
 _ROW_LINES = 50  # a quote that is open for longer was never meant to be
 
 #: A spreadsheet takes these for formulas, unless an apostrophe comes first.
-_FORMULA = re.compile(r"'*[=+@-]")
+_FORMULA = re.compile(r"'*[-=+@\uff0d\uff1d\uff0b\uff20]")
+#: What ends a cell in CSV, and what else does so in some spreadsheet or other.
+_BREAK, _ANY_BREAK = re.compile(r'[,"\r\n]'), re.compile(r'[,;"\t-\r\x1c-\x1e\x85\u2028\u2029]')
+#: The line below the header of a Markdown table, and the marks for bold text and links in one.
+_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*--)[-:| \t]+\n?")
+_MARKUP = re.compile(r"\*\*|\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
 
 
 def sheets(text: str) -> list[Sheet]:
@@ -22,25 +28,39 @@ def sheets(text: str) -> list[Sheet]:
     _check_size(text)
     text = unfenced(plain_lines(text))
     if text.rstrip(",;\t| \n").count("\n") >= MAX_LINES:
-        raise InputError(f"has more than the limit of {MAX_LINES:,} lines.")
+        raise InputError(say("has more than the limit of {n} lines.", n=numeral(MAX_LINES)))
     lines = list(islice(io.StringIO(text), MAX_LINES))
-    return [Sheet(_rows(lines, separator), separator=separator) for separator in ",;\t|"]
+    found = [Sheet(_rows(lines, separator), separator=separator) for separator in ",;\t"]
+    return [*found, Sheet(_rows(_without_markdown(lines), "|"), separator="|")]
+
+
+def _without_markdown(lines: list[str]) -> list[str]:
+    if not any(map(_RULE.fullmatch, lines[:_ROW_LINES])):
+        return lines
+    return ["\n" if _RULE.fullmatch(line) else _MARKUP.sub(r"\1", line) for line in lines]
 
 
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table that `sheets` reads back the same, which holds it to the limit on size."""
-    text = "".join(map(csv_line, chain([header], rows)))
+    """A table in the plain form that games store and compare, and `sheets` reads back the same."""
+    text = "".join(_line(row, _BREAK) for row in chain([header], rows))
     _check_size(text)
     return text
 
 
 def csv_line(cells: Iterable[object]) -> str:
-    """One row of CSV, in which each text stays one cell and is no formula. None is empty."""
-    guarded = (f"'{c}" if isinstance(c, str) and _FORMULA.match(c.lstrip()) else c for c in cells)
-    line = io.StringIO()
-    # The writer quotes only those line breaks that it ends its own lines with.
-    csv.writer(line, lineterminator="\r\n").writerow(guarded)
-    return line.getvalue()[:-2] + "\n"
+    """One row for a spreadsheet, in which each text stays one cell and is no formula."""
+    return _line(cells, _ANY_BREAK)
+
+
+def _line(cells: Iterable[object], breaks: re.Pattern[str]) -> str:
+    """`csv.writer` cannot be told what to quote, and lets a carriage return through."""
+    fields = []
+    for cell in cells:
+        text = "" if cell is None else str(cell)
+        if isinstance(cell, str) and _FORMULA.match(text.lstrip()):
+            text = f"'{text}"
+        fields.append('"{}"'.format(text.replace('"', '""')) if breaks.search(text) else text)
+    return (",".join(fields) or '""') + "\n"
 
 
 def _check_size(text: str) -> None:
@@ -73,7 +93,7 @@ def _typed_by_hand(line: str, separator: str) -> list[str]:
         if field[1] is not None:
             fields.append(field[1].replace('""', '"'))
         elif field[2].lstrip().startswith('"') and field[2].count('"') % 2:
-            fields.append(Faulty("has a quote that is not closed."))
+            fields.append(Faulty(say("has a quote that is not closed.")))
         else:
             fields.append(field[2])
         if len(fields) == MAX_COLUMNS:

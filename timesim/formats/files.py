@@ -1,5 +1,6 @@
 """The one way in and the one way out for users' files."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -9,12 +10,19 @@ from pathlib import Path
 
 from timesim.errors import InputError, shown
 from timesim.formats.decoding import decode as decode
+from timesim.language import say, sayable, translated
 
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 8 * 2**20
 _DRAFT = ".timesim-{}.tmp"
 _DRAFT_SECONDS = 3600  # after which nobody is still writing it
+_REASONS = {
+    errno.ENOENT: sayable("no such file or directory"),
+    errno.EACCES: sayable("permission denied"),
+    errno.EISDIR: sayable("is a directory"),
+    errno.ENOSPC: sayable("no space left on device"),
+}
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -24,9 +32,9 @@ def read_bytes(path: FilePath) -> bytes:
         with source.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot be read: {_reason(error)}.") from None
+        raise InputError(say("cannot be read: {reason}.", reason=_reason(error))) from None
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+        raise InputError(say("is larger than the limit of {n} MB.", n=MAX_FILE_BYTES // 2**20))
     return data
 
 
@@ -40,17 +48,19 @@ def write_atomically(path: FilePath, data: bytes, *, overwrite: bool = True) -> 
     target = _path(path)
     try:
         if not overwrite and os.path.lexists(target):
-            raise InputError(f"{path}: exists already. Choose another name.")
+            raise InputError(say("{file}: exists already. Choose another name.", file=path))
         if target.exists() and not target.is_file():
             target.write_bytes(data)  # a pipe or a device must not be replaced
         elif target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError("it is read-only")
+            raise PermissionError(say("it is read-only"))
         else:
             _replace(Path(os.path.realpath(target)), data)
     except InputError:
         raise
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: cannot be written: {_reason(error)}.") from None
+        raise InputError(
+            say("{file}: cannot be written: {reason}.", file=path, reason=_reason(error))
+        ) from None
 
 
 def remove_stale_drafts(folder: Path) -> None:
@@ -77,7 +87,7 @@ def _replace(target: Path, data: bytes) -> None:
 
 def _path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"{shown(path)} is not a file's name.")
+        raise InputError(say("{value} is not a file's name.", value=shown(path)))
     try:
         return Path(path).expanduser()
     except (RuntimeError, ValueError):  # the ~ is just a letter of the name
@@ -85,4 +95,6 @@ def _path(path: object) -> Path:
 
 
 def _reason(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()
+    if reason := _REASONS.get(getattr(error, "errno", 0)):
+        return translated(reason)
+    return strerror.lower() if (strerror := getattr(error, "strerror", "")) else str(error)

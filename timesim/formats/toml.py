@@ -9,13 +9,14 @@ from typing import Any
 from timesim.errors import InputError, shown
 from timesim.formats.decoding import plain_lines, unfenced
 from timesim.formats.files import FilePath, read_text
+from timesim.language import numeral, say, sayable, translated
 from timesim.language.english import folded
 
 MAX_NESTING = 20
 MAX_ENTRIES = 100_000  # keys, list entries and tables
 
 #: The only kinds of file that another file may name.
-_NAMED_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
+_NAMED_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods")
 #: A string or a comment, closed or not, so that no search has to start over.
 _TEXT = re.compile(
     r'("""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
@@ -28,6 +29,20 @@ _TEXT = re.compile(
 _SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff", " "))
 _SWITCH = re.compile(r"=[ \t]*+(?:True|TRUE|False|FALSE)\b")
 _QUOTE = re.compile("[\u2018-\u201f«»\u2033]")
+#: How the parser's commonest complaints begin.
+_CAUSES = (
+    sayable("Invalid value"),
+    sayable("Invalid statement"),
+    sayable("Unclosed array"),
+    sayable("Unclosed inline table"),
+    sayable("Unterminated string"),
+    sayable("Illegal character"),
+    sayable("Cannot overwrite a value"),
+    sayable("Expected newline or end of document after a statement"),
+    sayable("Expected '=' after a key in a key/value pair"),
+    sayable("Expected ']' at the end of a table declaration"),
+    sayable("Unescaped '\\' in a string"),
+)
 
 
 def read_toml(path: FilePath, newest_format: int) -> dict[str, Any]:
@@ -40,8 +55,11 @@ def parse_versioned(text: str, newest_format: int) -> dict[str, Any]:
     for key, version in content.items():
         if folded(key) == "format" and isinstance(version, int | float) and version > newest_format:
             raise InputError(
-                f"format: is {shown(version)}, but this Timesim reads up to {newest_format}. "
-                "Upgrade Timesim."
+                say(
+                    "format: is {version}, but this Timesim reads up to {newest}. Upgrade Timesim.",
+                    version=shown(version),
+                    newest=newest_format,
+                )
             )
     return content
 
@@ -55,7 +73,7 @@ def with_files_beside(path: FilePath, rules: dict[str, Any]) -> dict[str, Any]:
     folder, found = Path(os.path.realpath(os.path.expanduser(path))).parent, {}
     for key, value in rules.items():
         if (name := folded(key)) in found:
-            raise InputError(f"rules: {name[:60]} is given twice.")
+            raise InputError(say("rules: {name} is given twice.", name=name[:60]))
         named = name.endswith("_file") and isinstance(value, str)
         found[name] = _beside(folder, value, f"rules.{name[:60]}") if named else value
     return found
@@ -64,18 +82,20 @@ def with_files_beside(path: FilePath, rules: dict[str, Any]) -> dict[str, Any]:
 def _beside(folder: Path, name: str, place: str) -> Path:
     place = f"{place}: {shown(name)}"
     if len(name) > 1000 or re.search(r"[\0-\x1f\ud800-\udfff]", name):
-        raise InputError(f"{place} is no file's name. Write / between folders.")
+        raise InputError(say("{file} is no file's name. Write / between folders.", file=place))
     file = folder / name.replace("\\", "/")
     # By its name first: on Windows, merely resolving //host/share goes out to the network.
     for resolve in (os.path.abspath, os.path.realpath):
         if not (file := Path(resolve(file))).is_relative_to(folder):
-            raise InputError(f"{place} must lie in this file's folder.")
+            raise InputError(say("{file} must lie in this file's folder.", file=place))
     if any(part.startswith(".") for part in file.relative_to(folder).parts):
-        raise InputError(f"{place} must not be hidden.")
+        raise InputError(say("{file} must not be hidden.", file=place))
     if file.suffix.lower() not in _NAMED_KINDS:
-        raise InputError(f"{place} must end in one of {', '.join(_NAMED_KINDS)}.")
+        raise InputError(
+            say("{file} must end in one of {endings}.", file=place, endings=", ".join(_NAMED_KINDS))
+        )
     if os.path.exists(file) and not os.path.isfile(file):
-        raise InputError(f"{place} is not a file.")
+        raise InputError(say("{file} is not a file.", file=place))
     return file
 
 
@@ -87,12 +107,23 @@ def parse_toml(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except RecursionError:
-        raise InputError("is nested too deeply.") from None
+        raise InputError(say("is nested too deeply.")) from None
     except ValueError as error:
         cause = str(error)
         if not isinstance(error, tomllib.TOMLDecodeError):
-            cause = "a number has too many digits"
-        raise InputError(f"is not valid TOML: {cause[-200:]}.{_hint(text, cause)}") from None
+            cause = say("a number has too many digits")
+        problem = say("is not valid TOML: {cause}.", cause=_spoken(cause[-200:]))
+        raise InputError(f"{problem} {_hint(text, cause)}".rstrip()) from None
+
+
+def _spoken(cause: str) -> str:
+    """The parser's complaint, translated as far as it is known."""
+    if known := next((words for words in _CAUSES if cause.startswith(words)), None):
+        cause = translated(known) + cause.removeprefix(known)
+    if place := re.search(r"at line (\d+), column (\d+)", cause):
+        where = say("at line {line}, column {column}", line=place[1], column=place[2])
+        return cause.replace(place[0], where)
+    return cause.replace("at end of document", say("at end of document"))
 
 
 def _retyped(code: str) -> str:
@@ -103,7 +134,7 @@ def _retyped(code: str) -> str:
 def _check_size(code: str) -> None:
     """Refuse what would keep the parser busy for long. Each string is one quote in `code`."""
     if code.count('"') >= 2 * MAX_ENTRIES or sum(map(code.count, ",=[{.")) > MAX_ENTRIES:
-        raise InputError(f"has more than the limit of {MAX_ENTRIES:,} entries.")
+        raise InputError(say("has more than the limit of {n} entries.", n=numeral(MAX_ENTRIES)))
     depth = dots = 0
     for sign in (found[0] for found in re.finditer(r"[\[\]{}.,=]", code)):
         depth += (sign in "[{") - (sign in "]}")
@@ -111,7 +142,7 @@ def _check_size(code: str) -> None:
             return  # the parser stops here as well
         dots = dots + 1 if sign == "." else 0
         if depth + dots > MAX_NESTING:
-            raise InputError(f"is nested too deeply: the limit is {MAX_NESTING} levels.")
+            raise InputError(say("is nested too deeply: the limit is {n} levels.", n=MAX_NESTING))
 
 
 def _hint(text: str, cause: str) -> str:
@@ -121,11 +152,15 @@ def _hint(text: str, cause: str) -> str:
     source = text.split("\n", int(place[1]))[int(place[1]) - 1] if place else text[start:]
     if quote := _QUOTE.search(source):
         line = place[1] if place else text.count("\n", 0, start + quote.start()) + 1
-        return f' Line {line} has a typographic quote, {quote[0]}. TOML needs plain ones: ".'
+        return say(
+            'Line {line} has a typographic quote, {quote}. TOML needs plain ones: ".',
+            line=line,
+            quote=quote[0],
+        )
     if place and "\\" in source:
-        return " Write / between folders, and \\\\ for a backslash."
+        return say("Write / between folders, and \\\\ for a backslash.")
     if place and cause.startswith("Invalid value") and '"' not in source:
-        return ' Text needs quotes around it: "like this".'
+        return say('Text needs quotes around it: "like this".')
     if cause.startswith("Unclosed array"):
-        return " Is a comma or a ] missing before it?"
+        return say("Is a comma or a ] missing before it?")
     return ""

@@ -35,13 +35,19 @@ def template(
 
 @deck.command()
 def check(
-    file: Annotated[Path, typer.Argument(help="A CSV, TSV or XLSX file.", show_default=False)],
+    file: Annotated[Path, typer.Argument(help="A CSV, TSV, XLSX or ODS file.", show_default=False)],
     out: Annotated[
         Path | None, typer.Option(help="Write the completed table to a new CSV or XLSX file.")
     ] = None,
     days: Annotated[int, typer.Option(help="Days in the game that it is for.")] = 3,
     day_hours: Annotated[int, typer.Option(help="Hours in each of them.")] = 12,
     language: Language = "en",
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Leave out the rows that cannot be used.")
+    ] = False,
+    first_year_of_spans: Annotated[
+        bool, typer.Option("--first-year-of-spans", help="Read 1914–18 as 1914.")
+    ] = False,
 ) -> None:
     """Say what is read from a table of cards, and what is filled in."""
     from timesim.games.trekking.decks import content, deck_files
@@ -51,9 +57,16 @@ def check(
     if out and out.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError(f"--out: {out} must end in .csv or .xlsx.")
     Rules.read({"days": days, "day_hours": day_hours})
-    cards, filled = content.read_deck(file, days, day_hours)
-    with located(f"{file}: "):
-        table = content.write_cards(cards)
+    with speaking(language):
+        cards, filled = content.read_deck(
+            file,
+            days,
+            day_hours,
+            skip_bad_rows=skip_bad_rows,
+            first_year_of_spans=first_year_of_spans,
+        )
+        with located(f"{file}: "):
+            content.write_cards(cards)  # a game holds it to a size
     events = sorted(cards[: len(cards) - filled.repeats], key=lambda card: card.year)
     sizes = Counter(card.day for card in cards)
     with speaking(language):
@@ -67,8 +80,6 @@ def check(
         by_day = ", ".join(str(sizes[day]) for day in range(1, days + 1))
         print(say("Cards by day: {numbers}.", numbers=by_day), *filled.warnings(), sep="\n")
         if out:
-            as_text = out.suffix.lower() == ".csv"
-            # Without the byte-order mark, Excel takes UTF-8 for something else.
-            data = table.encode("utf-8-sig") if as_text else deck_files.completed(cards)
-            write_atomically(out, data, overwrite=False)
+            write = deck_files.as_csv if out.suffix.lower() == ".csv" else deck_files.completed
+            write_atomically(out, write(cards), overwrite=False)
             print(say("The completed table is in {file}.", file=os.fspath(out)))

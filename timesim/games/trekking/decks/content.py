@@ -6,13 +6,25 @@ from functools import partial
 from itertools import pairwise
 
 from timesim.errors import InputError, shown
-from timesim.formats import sheets
+from timesim.formats import delimited, sheets
 from timesim.formats.cells import Merged
-from timesim.formats.sheets import Column, Row
-from timesim.games.trekking.decks import card_rows, filling, spelling
-from timesim.games.trekking.decks.card_rows import CARD_COLUMNS
+from timesim.formats.headers import Column
+from timesim.formats.numbers import whole_number
+from timesim.formats.sheets import Row
+from timesim.games.trekking.decks import (
+    bad_rows,
+    card_rows,
+    columns,
+    extras,
+    filling,
+    spelling,
+    timelinejs,
+)
+from timesim.games.trekking.decks.columns import CARD_COLUMNS
 from timesim.games.trekking.decks.filling import Filled
+from timesim.games.trekking.decks.year_column import YearColumn
 from timesim.games.trekking.terms import COLUMNS
+from timesim.language import numeral, say
 
 MAX_CARDS = 5000
 MAX_ITINERARIES = 1000
@@ -52,18 +64,41 @@ class Itinerary:
     rows: tuple[tuple[Space, ...], ...]  # each has the four columns and then its bonus
 
 
-def read_deck(source: object, days: int = 3, day_hours: int = 12) -> tuple[list[Card], Filled]:
-    """A table's cards, completed for a game of that length, and what that took."""
+def read_deck(
+    source: object,
+    days: int = 3,
+    day_hours: int = 12,
+    *,
+    skip_bad_rows: bool = False,
+    first_year_of_spans: bool = False,
+) -> tuple[list[Card], Filled]:
+    """A table's cards, completed for a game of that length, and what that took.
 
-    def build(rows: list[Row]) -> tuple[list[Card], Filled]:
-        if len(rows) > MAX_CARDS:
-            raise InputError(f"has {len(rows):,} cards, but the limit is {MAX_CARDS:,}.")
-        drafts, unused, extras = card_rows.drafts(rows)
-        cards, filled = filling.complete(drafts, days, day_hours, MAX_CARDS)
-        filled.unused, filled.extras = unused, extras
+    Rows that cannot be used refuse the table, with the two switches as the error's `offers`.
+    """
+
+    def build(lines: list[Row]) -> tuple[list[Card], Filled]:
+        if len(lines) > MAX_CARDS:
+            sizes = {"n": numeral(len(lines)), "most": numeral(MAX_CARDS)}
+            raise InputError(say("has {n} cards, but the limit is {most}.", **sizes))
+        header = lines[0].header
+        rows = timelinejs.events(lines) if timelinejs.is_sheet(header) else lines
+        if not rows:
+            raise InputError(say("has no slide that is an event."))
+        years = YearColumn(rows, first_year_of_spans)
+        drafts, unread = card_rows.drafts(rows, years)
+        bad = bad_rows.settle(rows, years.spans, skip_bad_rows, first_year_of_spans)
+        usable = {row.number: card for row, card in zip(rows, drafts, strict=True)}
+        usable = {number: card for number, card in usable.items() if number not in bad}
+        names = extras.add(usable, rows, unread)
+        cards, filled = filling.complete(list(usable.values()), days, day_hours, MAX_CARDS)
+        filled.extras, filled.unused = names, [w for w in unread if w not in names.values()]
+        filled.guessed = {name: header.typed(name) for name in header.guessed}
+        filled.slides, filled.spans = len(lines) - len(rows), len(years.spans - bad)
+        filled.skipped = sorted(bad)
         return [Card(**vars(card)) for card in cards], filled
 
-    return sheets.read(source, CARD_COLUMNS, build)
+    return sheets.read(source, CARD_COLUMNS, build, columns.recognise)
 
 
 def read_cards(source: object) -> list[Card]:
@@ -83,7 +118,7 @@ def card_cells(card: Card) -> tuple[str | int, ...]:
 
 
 def write_cards(cards: list[Card]) -> str:
-    return sheets.write(card_headings(cards), map(card_cells, cards))
+    return delimited.write(card_headings(cards), map(card_cells, cards))
 
 
 def read_itineraries(source: object) -> list[Itinerary]:
@@ -92,7 +127,7 @@ def read_itineraries(source: object) -> list[Itinerary]:
 
 def write_itineraries(itineraries: list[Itinerary]) -> str:
     rows = ((plan.id, *row) for plan in itineraries for row in plan.rows)
-    return sheets.write([column.name for column in ITINERARY_COLUMNS], rows)
+    return delimited.write([column.name for column in ITINERARY_COLUMNS], rows)
 
 
 def _space(text: str, plain: bool = True) -> Space:
@@ -103,17 +138,21 @@ def _space(text: str, plain: bool = True) -> Space:
     if spelling.reward(text.removeprefix("1 ")) == "crystal":
         return "crystal"
     if not any(sign.isdigit() for sign in text):
-        choices = "empty, o, crystal or points" if plain else "empty, crystal or points"
-        raise ValueError(f"must be {choices}, not {shown(text)}.")
+        if plain:
+            raise ValueError(
+                say("must be empty, o, crystal or points, not {text}.", text=shown(text))
+            )
+        raise ValueError(say("must be empty, crystal or points, not {text}.", text=shown(text)))
     match = _POINTS.fullmatch(text[:100])
-    return sheets.whole_number(match[1] if match else text, -MAX_POINTS, MAX_POINTS)
+    return whole_number(match[1] if match else text, -MAX_POINTS, MAX_POINTS)
 
 
 def _itineraries(rows: list[Row]) -> list[Itinerary]:
     cells = [row.cells.get("plan", "") for row in rows]
     names = ["" if isinstance(cell, Merged) else cell.lower() for cell in cells]
     if (number := len(set(names) - {""})) > MAX_ITINERARIES:
-        raise InputError(f"has {number:,} itineraries, but the limit is {MAX_ITINERARIES:,}.")
+        sizes = {"n": numeral(number), "most": numeral(MAX_ITINERARIES)}
+        raise InputError(say("has {n} itineraries, but the limit is {most}.", **sizes))
     # A table names every row, or it names the first of each itinerary for those below it.
     names_every_row = sum(a == b != "" for a, b in pairwise(names)) > names.count("")
     plans: list[tuple[str, list[tuple[Space, ...]]]] = []
@@ -121,9 +160,9 @@ def _itineraries(rows: list[Row]) -> list[Itinerary]:
     above = ""
     for row, cell, name in zip(rows, cells, names, strict=True):
         if not cell and (names_every_row or not plans):
-            row.complain("plan", "is empty.")
+            row.complain("plan", say("is empty."))
         elif name and name != above and first_row.setdefault(name, row.number) != row.number:
-            row.complain("plan", f"{shown(cell)} is a duplicate of row {first_row[name]}.")
+            row.complain("plan", card_rows.duplicate(cell, first_row[name]))
         if not plans or name not in ("", above):
             plans.append((row.read("plan", card_rows.text, ""), []))
         above = name or (above if names_every_row else "")
@@ -131,5 +170,6 @@ def _itineraries(rows: list[Row]) -> list[Itinerary]:
         spaces = [row.read(column, _space, _NO_SPACE) for column in COLUMNS]
         lines.append((*spaces, row.read("bonus", partial(_space, plain=False), _NO_SPACE)))
         if len(lines) == MAX_ITINERARY_ROWS + 1:
-            row.complain("plan", f"{shown(title)} has more than {MAX_ITINERARY_ROWS} rows.")
+            cause = say("{text} has more than {n} rows.", text=shown(title), n=MAX_ITINERARY_ROWS)
+            row.complain("plan", cause)
     return [Itinerary(title, tuple(lines)) for title, lines in plans]

@@ -7,8 +7,9 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from timesim.formats import workbooks
+from timesim.formats.delimited import csv_line
 from timesim.games.trekking.decks import content
-from timesim.games.trekking.decks.card_rows import MAX_DAYS
+from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.terms import MAX_HOURS
 
@@ -126,6 +127,12 @@ def completed(cards: list[Card]) -> bytes:
     workbooks.put(sheet, [header, *map(content.card_cells, cards)])
     _lay_out(sheet, 1, (30, 7, 9, 46, 8, 32, 14, 60), optional=len(header))
     return workbooks.packed(book)
+
+
+def as_csv(cards: list[Card]) -> bytes:
+    rows = content.card_headings(cards), *map(content.card_cells, cards)
+    # Without the byte-order mark, Excel takes UTF-8 for something else.
+    return "".join(map(csv_line, rows)).encode("utf-8-sig")
 
 
 def _font(colour: str, bold: bool = False, size: int = 11) -> Font:

@@ -5,16 +5,18 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
-from timesim.formats import sheets
+from timesim.formats.headers import key
+from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
+from timesim.games.trekking.decks.filling import Draft
 
 MAX_EXTRA = 10**9
 
-#: Parts of a date, and pandas' row labels: numbers, but no property of a card.
+#: Parts of a date: numbers, but no property of a card.
 _NO_PROPERTY = re.compile(
-    r"(?:start|end|end[e]?|anfangs?|beginn?)?"
-    r"(?:month|monat|mese|day|tag|giorno|year|jahr|anno|date|datum|data)"
-    r"(?:di)?(?:start|end|inizio|fine|iniziale|finale)?|unnamed\d+"
+    r"(?:start|ende?|anfangs?|beginn?)?"
+    r"(?:month|monat|mese|day|tag|giorno|year|jahr|anno|date|datum|data|hour|stunde|minute)"
+    r"(?:di)?(?:start|end|inizio|fine|iniziale|finale)?|unnamed\d+"  # and pandas' row labels
 )
 
 
@@ -25,25 +27,29 @@ def identifier(heading: str) -> str:
     return name if name.isidentifier() else ""
 
 
-def columns(rows: list[Row], headings: Collection[str]) -> dict[str, dict[int, int]]:
-    """Those of the headings whose cells are all whole numbers, with the numbers by row."""
+def add(cards: dict[int, Draft], rows: list[Row], headings: Collection[str]) -> dict[str, str]:
+    """Give the cards, by row, those of the columns whose cells are all whole numbers.
+
+    Returns their headings by their names.
+    """
     cells: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for row in rows:
+    for row in (row for row in rows if row.number in cards):
         for heading, cell in row.others:
             cells[heading][row.number] = cell
-    words = rows[0].header.words
-    uses = Counter(map(identifier, words))
+    uses = Counter(map(identifier, rows[0].header.words))
     found = {}
-    for heading in words:
+    for heading in headings:
         name = identifier(heading)
-        is_property = name and not _NO_PROPERTY.fullmatch(sheets.key(heading))
-        if heading in headings and is_property and uses[name] == 1:
+        if name and uses[name] == 1 and cells[heading] and not _NO_PROPERTY.fullmatch(key(heading)):
             try:
-                found[heading] = {row: _number(cell) for row, cell in cells[heading].items()}
+                numbers = [_number(cells[heading].get(row, "0")) for row in cards]
             except ValueError:
                 continue
+            found[name] = heading
+            for card, number in zip(cards.values(), numbers, strict=True):
+                card.extras += ((name, number),)
     return found
 
 
 def _number(cell: str) -> int:
-    return 0 if cell in ("-", "–", "—") else sheets.whole_number(cell, -MAX_EXTRA, MAX_EXTRA)
+    return 0 if cell in ("-", "–", "—") else whole_number(cell, -MAX_EXTRA, MAX_EXTRA)

@@ -19,6 +19,7 @@ ENOUGH = 30
 #: The hours of one day of our own deck, mixed so that any run of them is a fair sample.
 _SORTED_HOURS = [1] * 4 + [2] * 10 + [3] * 11 + [4] * 7 + [5] * 4
 _HOURS = [_SORTED_HOURS[(14 + 13 * i) % 36] for i in range(36)]
+_ROWS_NAMED = 20
 
 
 @dataclass
@@ -54,11 +55,16 @@ class Filled:
     extras: dict[str, str] = field(default_factory=dict, compare=False)
     #: Years of the common era that would be in order with their neighbours as BCE.
     stray_years: list[int] = field(default_factory=list, compare=False)
+    #: For each column that was told by its cells, its heading.
+    guessed: dict[str, str] = field(default_factory=dict, compare=False)
+    slides: int = field(default=0, compare=False)  # of TimelineJS, that are no events
+    spans: int = field(default=0, compare=False)  # read as their first year
+    skipped: list[int] = field(default_factory=list, compare=False)  # rows, by their numbers
 
     def remarks(self, read_by_formulas: Collection[str] = ()) -> list[str]:
         """Nothing for a table that was complete, and whose every column is used."""
         if not (self.ids or self.days or self.carried_days or self.hours or self.rewards):
-            return self._idle_columns(read_by_formulas)
+            return self._reading(read_by_formulas)
         return self.changes() + self.warnings(read_by_formulas)
 
     def changes(self) -> list[str]:
@@ -119,10 +125,41 @@ class Filled:
         if self.stray_years:
             years = ", ".join(map(str, self.stray_years[:10]))
             found.append(say("Read as CE, though between years BCE: {years}.", years=years))
-        return found + self._idle_columns(read_by_formulas)
+        return found + self._reading(read_by_formulas)
 
-    def _idle_columns(self, read_by_formulas: Collection[str]) -> list[str]:
+    def _reading(self, read_by_formulas: Collection[str]) -> list[str]:
+        """What was guessed, and what was left out."""
         found = []
+        if heading := self.guessed.get("year"):
+            found.append(say("The years are from the column {name}.", name=shown(heading)))
+        if heading := self.guessed.get("title"):
+            found.append(say("The titles are from the column {name}.", name=shown(heading)))
+        if self.spans:
+            found.append(
+                say_number(
+                    "{n} span was read as its first year.",
+                    "{n} spans were read as their first year.",
+                    self.spans,
+                )
+            )
+        if self.skipped:
+            rows = ", ".join(map(str, self.skipped[:_ROWS_NAMED]))
+            found.append(
+                say_number(
+                    "{n} row could not be used and was left out: {rows}.",
+                    "{n} rows could not be used and were left out: {rows}.",
+                    len(self.skipped),
+                    rows=rows + " …" * (len(self.skipped) > _ROWS_NAMED),
+                )
+            )
+        if self.slides:
+            found.append(
+                say_number(
+                    "{n} slide is no event and was left out.",
+                    "{n} slides are no events and were left out.",
+                    self.slides,
+                )
+            )
         if unused := ", ".join(map(shown, self.unused)):
             found.append(say("These columns were not read: {names}.", names=unused))
         if idle := [

@@ -1,0 +1,204 @@
+"""Finding a table's header among its sheets and rows, and the columns that it names."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
+from statistics import mode
+
+from timesim.errors import InputError, Offer, nearest, shown
+from timesim.formats.cells import Sheet
+from timesim.language import say
+from timesim.language.phrases import Listing
+
+_HEADER_SEARCH = 30  # filled rows that may stand above the header
+_SAMPLE = 100  # rows below it that tell what its columns hold
+
+Line = tuple[int, list[str]]  # a row's number and its cells
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    #: Other headers that mean the same.
+    aliases: tuple[str, ...] = ()
+    required: bool = True
+    #: Headers that mean the same unless a better one is there, best first.
+    stand_ins: tuple[str, ...] = ()
+    #: Whether one merged cell may hold for several rows.
+    spans: bool = False
+    takes_dates: bool = False
+    #: Whether any text will do, so that a stray piece of another cell would not be noticed.
+    prose: bool = False
+    #: Whether a cell looks like one of its values, and unlike a heading.
+    fits: Callable[[str], bool] | None = None
+
+    def spellings(self) -> list[str]:
+        return [key(word) for word in (self.name, *self.aliases)]
+
+
+@dataclass
+class Header:
+    """What all rows of a table share."""
+
+    number: int  # of its row
+    names: list[str]  # by place: a column's name, or "" for one that is not known
+    words: list[str]  # by place: as typed
+    columns: Mapping[str, Column]
+    sample: list[list[str]] = field(default_factory=list)  # the first rows below it
+    #: The columns that were told by their cells.
+    guessed: set[str] = field(default_factory=set)
+    #: For a column that is missing, the headings of those that might be it.
+    rivals: dict[str, list[str]] = field(default_factory=dict)
+    #: Each with the number of its row.
+    problems: list[tuple[int, str]] = field(default_factory=list)
+    #: The ways on in spite of them.
+    offers: list[Offer] = field(default_factory=list)
+
+    def typed(self, name: str) -> str:
+        """A column's heading as it stands in the table."""
+        return self.words[self.names.index(name)] if name in self.names else ""
+
+    def stands_in(self, name: str) -> bool:
+        """Whether the column has another heading than one of its own."""
+        return key(self.typed(name)) not in self.columns[name].spellings()
+
+    def is_complete(self) -> bool:
+        return all(name in self.names for name, column in self.columns.items() if column.required)
+
+    def fit(self) -> tuple[bool, int]:
+        return self.is_complete(), len(set(self.names) - {""})
+
+
+#: Corrects and completes a header's names by its sample.
+Recognise = Callable[[Header], None]
+
+
+def key(header: str) -> str:
+    """A header without its case, its punctuation and a remark in brackets."""
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", header[:200].casefold())
+
+
+def in_row(number: int, cause: str) -> str:
+    return f"{say('row {row}', row=number)}: {cause}"
+
+
+def find(
+    sheets: list[Sheet], columns: Sequence[Column], recognise: Recognise | None
+) -> tuple[Sheet, Header]:
+    """The sheet that holds the table, from the row below its header on, and that header."""
+    tops = [(s, top) for s in sheets if (top := list(islice(s.rows, _HEADER_SEARCH + _SAMPLE)))]
+    if not tops:
+        raise InputError(say("is empty."))
+    found = [_by_headings(top, columns) for _, top in tops]
+    if recognise:
+        if not (tables := [header for header in found if header.is_complete()]):
+            found = tables = [_by_cells(top, h) for (_, top), h in zip(tops, found, strict=True)]
+        for header in tables:
+            recognise(header)
+    ranks = [(h.is_complete(), h.is_complete() and bool(h.sample), h.fit()) for h in found]
+    names = [shown(s.name) for (s, _), rank in zip(tops, ranks, strict=True) if s.name and rank[1]]
+    if len(names) > 1:
+        raise InputError(
+            say(
+                "has a table in the sheets {names}. Hide all but one of them.", names=Listing(names)
+            )
+        )
+    best = ranks.index(max(ranks))
+    (sheet, top), header = tops[best], found[best]
+    if not (any(header.names) and (header.is_complete() or any(header.words))):
+        required = Listing(column.name for column in columns if column.required)
+        raise InputError(say("has no header row with the columns {names}.", names=required))
+    below = [line for line in top if line[0] > header.number]
+    return replace(sheet, rows=chain(below, sheet.rows)), header
+
+
+def _header(top: list[Line], place: int, columns: Sequence[Column]) -> Header:
+    number, words = top[place]
+    keys = [key(word) for word in words]
+    known = {word: column.name for column in columns for word in column.spellings()}
+    names = [known.get(word, "") for word in keys]
+    for column in columns:
+        for word in map(key, column.stand_ins):
+            if word in keys and column.name not in names:
+                names[keys.index(word)] = column.name
+    sample = [cells for _, cells in top[place + 1 :]]
+    return Header(number, names, words, {column.name: column for column in columns}, sample)
+
+
+def _by_headings(top: list[Line], columns: Sequence[Column]) -> Header:
+    """The row that names most columns."""
+    places = range(min(len(top), _HEADER_SEARCH + 1))
+    return max((_header(top, place, columns) for place in places), key=Header.fit)
+
+
+def _by_cells(top: list[Line], named: Header) -> Header:
+    """The row above the first that holds values. `named` is the one that names most columns."""
+    columns = list(named.columns.values())
+    tests = [column.fits for column in columns if column.required and column.fits]
+
+    def width(cells: list[str]) -> int:
+        return sum(map(bool, cells))
+
+    def has_values(cells: list[str]) -> bool:
+        return width(cells) > 1 and any(test(cell) for test in tests for cell in cells if cell)
+
+    if any(named.names) and width(named.words) > 1 and not has_values(named.words):
+        return named
+    start = next(
+        (i for i, (_, row) in enumerate(top[: _HEADER_SEARCH + 2]) if has_values(row)), None
+    )
+    if start is None:
+        return named
+    if above := [i for i in range(start) if width(top[i][1]) > 1]:
+        return _header(top, max(above, key=lambda i: width(top[i][1])), columns)
+    if len(rows := top[start:]) < 2:
+        return named
+    blank = [""] * mode(len(cells) for _, cells in rows)  # the table has no header
+    return _header([(rows[0][0] - 1, blank), *rows], 0, columns)
+
+
+def check(header: Header) -> None:
+    """Refuse a header that has a column twice, lacks one, or misspells one."""
+    names = header.names
+    twice = [name for name in dict.fromkeys(names) if name and names.count(name) > 1]
+    faults = [say("the header has two columns for {name}.", name=name) for name in twice]
+    for column in (c for c in header.columns.values() if c.name not in names):
+        missing = say("the header has no column {name}.", name=column.name)
+        if near := header.rivals.get(column.name) or _misspelt(header, column)[:1]:
+            which = Listing(map(shown, near), either=True)
+            faults.append(f"{missing} {say('If {heading} is it, rename that.', heading=which)}")
+        elif column.required:
+            faults.append(missing)
+    if faults:
+        raise InputError(*(in_row(header.number, fault) for fault in faults))
+
+
+def _misspelt(header: Header, column: Column) -> list[str]:
+    """The unknown headings that may be this column's."""
+    spellings, found = [word for word in column.spellings() if len(word) > 2], []
+    for place, (typed, name) in enumerate(zip(header.words, header.names, strict=True)):
+        word = key(typed)
+        if name or not word or word[-1].isdigit():
+            continue
+        if column.required:
+            found += [typed] * bool(nearest(word, spellings))
+        # An optional column must not pass for left out, but House is not Hours, whatever it holds.
+        elif column.fits and any(_is_slip(word, right) for right in spellings):
+            cells = [row[place] for row in header.sample if place < len(row) and row[place]]
+            found += [typed] * (2 * sum(map(column.fits, cells)) > len(cells))
+    return found
+
+
+def _is_slip(word: str, right: str) -> bool:
+    """Whether a word is another with one slip of the finger, or two in a long one."""
+    if word == right or word[0] != right[0] or not nearest(word, [right], 0.8):
+        return False
+    if len(right) <= 3:  # one more letter makes another word: tags, Orte
+        return re.sub(r"(.)\1", r"\1", word) == right
+    a, b = word, right
+    for _ in range(2):  # without what they share at either end
+        while a and a[-1:] == b[-1:]:
+            a, b = a[:-1], b[:-1]
+        a, b = a[::-1], b[::-1]
+    return len(right) > 6 or max(len(a), len(b)) == 1 or a == b[::-1]
