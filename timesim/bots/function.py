@@ -46,12 +46,13 @@ class Function(Bot):
 
     def __post_init__(self) -> None:
         with generators.borrowed():  # or another thread's bot may be using its generators
-            object.__setattr__(self, "_digest", digest(holdings(self.function)))
-            object.__setattr__(self, "_salt", int(digest(self._generators), 16))
+            held = list(holdings(self.function))
+            own = list(filter(generators.can_be_seeded, held))
+            vars(self).update(_digest=digest(held), _salt=int(digest(own), 16), _generators=own)
 
     def __getstate__(self) -> dict[str, object]:
         # A worker that imports the function has generators of its own, and must find those.
-        return {name: value for name, value in vars(self).items() if name != "_generators"}
+        return {name: v for name, v in vars(self).items() if name != "_generators" or not v}
 
     @cached_property
     def _generators(self) -> list[object]:

@@ -63,6 +63,8 @@ def digest(things: Iterable[object]) -> str:
 
 def _parts(thing: Any) -> list[object] | None:
     """What it holds, or None for something that is not looked into."""
+    if type(thing) in _CONTAINERS:
+        return _items(thing)
     if isinstance(thing, CodeType):
         return [thing.co_code, thing.co_names, thing.co_consts]
     if isinstance(thing, FunctionType):
@@ -169,6 +171,8 @@ def _content(thing: Any) -> bytes:
     if isinstance(thing, np.ndarray):
         data = b"" if thing.dtype.hasobject else thing.tobytes()
         return f"{thing.dtype} {thing.shape}".encode() + data
+    if type(thing) in _CONTAINERS:
+        return b""
     if isinstance(thing, ModuleType):
         return thing.__name__.encode()
     if isinstance(thing, type | FunctionType):

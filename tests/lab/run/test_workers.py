@@ -1,5 +1,6 @@
 """Calls on other processes: in order, and whatever happens to the processes."""
 
+import multiprocessing
 import os
 import sqlite3
 import subprocess
@@ -30,6 +31,11 @@ def test_only_a_few_calls_are_taken_ahead():
     with closing(Workers(2).map(partial(abs, n) for n in numbers)) as results:
         assert list(islice(results, 3)) == [0, 1, 2]
     assert next(numbers) < 10
+
+
+def test_a_process_that_may_have_no_children_does_the_work_itself(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert list(Workers(2).map([os.getpid] * 2)) == [os.getpid()] * 2
 
 
 def test_what_cannot_be_sent_is_named():

@@ -148,6 +148,8 @@ class Reused(Processes):
 
 
 _idle: list[Reused] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)  # they are the parent's
 
 
 def processes(needed: int, most: int) -> Reused:

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
+from multiprocessing import current_process
 from typing import Any, TypeVar
 
 from timesim.engine.parameters import plain
@@ -48,7 +49,8 @@ class Workers:
         elif hasattr(workers, "submit"):
             self._pool = (Cluster if hasattr(workers, "nthreads") else pools.Borrowed)(workers)
         else:
-            self._processes = _number_of_processes(workers)
+            asked = _number_of_processes(workers)
+            self._processes = 1 if current_process().daemon else asked  # which may have no children
 
     @property
     def size(self) -> int:
