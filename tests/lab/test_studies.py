@@ -11,7 +11,6 @@ import pandas as pd
 import pytest
 
 import timesim
-from timesim.lab.run import scheduling
 from timesim.lab.run.jobs import Job
 from timesim.play.session import session
 
@@ -267,20 +266,3 @@ def test_an_interrupt_keeps_the_deals_that_all_variants_have_finished(monkeypatc
     assert study.table.equals(
         timesim.compare("trekking", {"a": {}, "b": RICH}, 2, kept, **options).table
     )
-
-
-@pytest.mark.parametrize("cores", [1, 2, 5])
-@pytest.mark.parametrize("done", [[0, 0], [0, 999], [130, 7], [1000, 1000]])
-def test_every_game_is_played_once_in_order_in_bounded_batches(cores, done):
-    class Counting:
-        batch_size, quick = 64, False
-
-        def task(self, deals):
-            return list, (deals,)
-
-    pool, played = scheduling.Workers(1), [[], []]
-    pool.size, pool.run = cores, lambda tasks, most: (scheduling._timed(task) for task in tasks)
-    for number, deals in scheduling.stream([Counting(), Counting()], 1000, pool, done):
-        assert 0 < len(deals) <= 64
-        played[number] += deals
-    assert played == [list(range(start, 1000)) for start in done]

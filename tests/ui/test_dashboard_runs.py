@@ -38,7 +38,7 @@ def test_stop_ends_the_process_in_the_middle_of_a_batch():
     dash._bots.value = "search"
     dash.run()
     job = dash._job
-    while not (processes := list(job._pool._processes)):
+    while not (processes := list(getattr(job._pool._executor, "_processes", ()))):
         assert not job.wait(0.01)
     workers = [psutil.Process(pid) for pid in processes]
     dash.stop()

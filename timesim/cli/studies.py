@@ -98,17 +98,9 @@ def _pool(workers: int, scheduler: str | None) -> Iterator[Any]:
     if scheduler is None:
         yield workers
         return
-    from timesim.extras import need
+    from timesim.lab.run.cluster import connected
 
-    try:
-        client = need("distributed", "cluster", "--scheduler").Client(scheduler, timeout=10)
-    except ModuleNotFoundError as error:
-        raise InputError(str(error)) from None
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"--scheduler: cannot reach {shown(scheduler)}: {error}") from None
-    with client:
-        if not client.nthreads():
-            print("The scheduler has no workers yet. Waiting for one.", file=sys.stderr)
+    with connected(scheduler) as client:
         yield client
 
 

@@ -1,7 +1,6 @@
 """Experiment files, and running them so that they can be killed and resumed."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import closing
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,9 +10,8 @@ from timesim.engine.parameters import Model, between
 from timesim.errors import InputError, located
 from timesim.formats.files import FilePath
 from timesim.formats.toml import read_toml, with_files_beside
-from timesim.lab.run import scheduling
 from timesim.lab.run.request import Problems, Request
-from timesim.lab.store import folders, parquet
+from timesim.lab.store import folders, resuming
 from timesim.lab.studies import base, comparisons, doubts, sweeps, tournaments
 from timesim.lab.studies.base import Study
 from timesim.lab.studies.designs import Design, only
@@ -129,20 +127,4 @@ def experiment(
     """
     with located(f"{path}: "):
         kind, title, design = read(path)
-    pool, folder = scheduling.Workers(workers), folders.as_folder(out)
-    manifest = folders.claim(folder, folders.Manifest.of(kind, title, design))
-    done = [sum(map(len, own)) for own in manifest.parts(folder)]
-    owner, total = manifest.fingerprint(), design.games * len(done)
-    with (
-        scheduling.bar(total, progress, sum(done)) as advance,
-        closing(scheduling.stream(design.jobs, design.games, pool, done)) as run,
-    ):
-        for variant, part in run:
-            parquet.put(folder / folders.PARTS, owner, variant, done[variant], part)
-            done[variant] += len(part)
-            advance(len(part))
-    study = folders.open_study(folder)
-    if (found := study.provenance["games"]) < design.games:
-        raise InputError(f"{folder}: only {found:,} games could be read back. Run it again.")
-    folders.publish(folder, study)
-    return study
+    return resuming.run(out, kind, title, design, workers, progress)
