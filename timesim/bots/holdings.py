@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, partial
+from itertools import chain
 from pathlib import Path
 from types import (
     BuiltinMethodType,
@@ -151,10 +152,18 @@ def _items(container: Any) -> list[object]:
         items.sort(key=_rank)
     elif isinstance(container, dict):
         items += container.values()
-    if set(map(type, items)) <= _PLAIN:  # in one piece, for a table may be long
+    if _is_table(items):  # in one piece, for a table may be long
         with suppress(ValueError):  # a number with thousands of digits has no repr
             return [repr(items)]
     return items
+
+
+def _is_table(items: list[Any]) -> bool:
+    """Whether they are plain values, or rows of plain values."""
+    if not set(map(type, items)) <= _PLAIN | {tuple, list}:
+        return False
+    rows = (item for item in items if type(item) not in _PLAIN)
+    return _PLAIN.issuperset(map(type, chain.from_iterable(rows)))
 
 
 def _rank(item: object) -> str:
