@@ -5,7 +5,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import timesim
-from timesim.play.session import session
+from timesim.play.session import game_at, session
 
 SHORT = {"khronos": {"rounds": 2, "income_rounds": [2]}, "trekking": {"days": 2}}
 pytestmark = [
@@ -43,7 +43,7 @@ def test_an_agent_sees_only_what_its_seat_may(name):
     hidden = engine.resample(
         session(env.game).state.copy(), np.array([0]), np.array([3], np.uint64)
     )
-    env.game = timesim.game_at(engine, hidden)
+    env.game = game_at(engine, hidden)
     assert np.array_equal(env.observe("p1")["observation"], before[0])
     assert not np.array_equal(env.observe("p2")["observation"], before[1])
 

@@ -2,14 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from timesim.engine.batch import ONLY, Batch, Ints, Mask, runs, where
+from timesim.engine.batch import ONLY, Array, Batch, Ints, Mask, runs, where
 from timesim.engine.chance import Keys
 from timesim.engine.events import Recorder, Step
 from timesim.engine.formulas.house import House
+from timesim.engine.layout import Layout
 from timesim.engine.parameters import Model
 from timesim.engine.variant import Variant, shared_engine
 
@@ -92,6 +94,39 @@ class Engine(ABC, Generic[S]):
             rows, listed_moves = listed(self.choices(state, games[running]))
             legal[running[rows[listed_moves == moves[running][rows]]]] = True
         return legal
+
+    @property
+    @abstractmethod
+    def actions(self) -> Ints:
+        """[action] every move that could ever be legal, once. Agents are trained on this order."""
+
+    def action_of(self, moves: Ints) -> Ints:
+        """Each move's place in `actions`, or -1 if it has none."""
+        order = self._actions_by_move
+        found = order.take(self.actions.searchsorted(moves, sorter=order), mode="clip")
+        return np.where(self.actions[found] == moves, found, -1)
+
+    @cached_property
+    def _actions_by_move(self) -> Ints:
+        return self.actions.argsort()
+
+    def action_mask(self, state: S, games: Ints) -> Mask:
+        """[row, action] which are legal for the decider. Here a game may repeat, or be over."""
+        mask = np.zeros((len(games), len(self.actions)), bool)
+        if (running := where(~self.over(state)[games])).size:
+            rows, moves = listed(self.choices(state, games[running]))
+            known = where((action := self.action_of(moves)) >= 0)
+            mask[running[rows[known]], action[known]] = True
+        return mask
+
+    @property
+    @abstractmethod
+    def layout(self) -> Layout:
+        """The parts of an observation, which `layout.split` takes apart."""
+
+    @abstractmethod
+    def observe(self, state: S, games: Ints, seats: Ints) -> Array:
+        """[row, number] as float32, what each seat may see. Here a game may repeat, or be over."""
 
     @abstractmethod
     def step(self, state: S, games: Ints, moves: Ints, log: Recorder | None = None) -> None:

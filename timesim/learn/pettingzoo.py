@@ -1,6 +1,5 @@
 """PettingZoo's turn-by-turn interface over one `Game`."""
 
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,8 @@ from pettingzoo import AECEnv
 
 from timesim.engine import chance
 from timesim.engine.batch import ONLY, Array
-from timesim.engine.contract import Engine, listed
+from timesim.engine.contract import Engine
+from timesim.engine.layout import width
 from timesim.engine.parameters import plain
 from timesim.errors import IllegalMove, shown
 from timesim.language.english import player_names
@@ -32,10 +32,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.metadata = {**self.metadata, "name": f"{engine.name}_v0"}
         self.render_mode, self.possible_agents = render_mode, player_names(engine.players)
         self._engine, self._seed, self._deal = engine, chance.choose_seed(None), -1
-        self._encoding = import_module(f"timesim.games.{engine.name}.observation").Encoding(engine)
-        self.moves: tuple[str, ...] = tuple(self._encoding.moves())
+        self.moves: tuple[str, ...] = tuple(map(engine.write, engine.actions.tolist()))
         self.game = Game(engine, self._seed)
-        size = len(self._encoding.observe(session(self.game).state, 0))
+        size = width(engine.layout)
         self.action_spaces = {p: spaces.Discrete(len(self.moves)) for p in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -44,8 +43,6 @@ class Environment(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
-        self._by_text = {text: action for action, text in enumerate(self.moves)}
-        self._by_move: dict[int, int] = {}  # filled as moves come up
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -68,15 +65,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._go_on()
 
     def observe(self, agent: str) -> dict[str, Array]:
-        engine, state, mask = (
-            self._engine,
-            session(self.game).state,
-            np.zeros(len(self.moves), np.int8),
-        )
-        if agent == self.agent_selection and not self.game.over:
-            mask[[self._action(m) for m in listed(engine.choices(state, ONLY))[1].tolist()]] = 1
-        seen = self._encoding.observe(state, self.possible_agents.index(agent))
-        return {"observation": seen.astype(np.float32), "action_mask": mask}
+        engine, state = self._engine, session(self.game).state
+        mask = engine.action_mask(state, ONLY)[0] & (agent == self.agent_selection)
+        seen = engine.observe(state, ONLY, np.array([self.possible_agents.index(agent)]))
+        return {"observation": seen[0], "action_mask": mask.astype(np.int8)}
 
     def step(self, action: Any) -> None:
         """A masked action raises `IllegalMove`, and changes nothing."""
@@ -107,11 +99,6 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         pass
-
-    def _action(self, move: int) -> int:
-        if move not in self._by_move:
-            self._by_move[move] = self._by_text[self._engine.write(move)]
-        return self._by_move[move]
 
     def _go_on(self) -> None:
         state = session(self.game).state

@@ -1,15 +1,18 @@
 """Khronos behind the contract that all games share."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from timesim.engine.batch import Ints, Mask
+from timesim.engine.batch import Array, Ints, Mask
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
 from timesim.engine.events import Recorder, Step
+from timesim.engine.layout import Layout
 from timesim.engine.variant import Variant
+from timesim.games.khronos import observation
 from timesim.games.khronos.rules import actions, cards, scoring
 from timesim.games.khronos.rules.choices import Choices, is_legal
 from timesim.games.khronos.rules.moves import verb_of
@@ -55,6 +58,25 @@ class Khronos(Engine[State]):
 
     def is_legal(self, state: State, games: Ints, moves: Ints) -> Mask:
         return is_legal(state, games, moves)
+
+    @cached_property
+    def _actions(self) -> observation.Actions:
+        dealt = max(map(len, self.setup.hands or ()), default=0)
+        return observation.Actions(self._start.tables, dealt)
+
+    @property
+    def actions(self) -> Ints:
+        return self._actions.moves
+
+    def action_mask(self, state: State, games: Ints) -> Mask:
+        return self._actions.mask(state, games)
+
+    @property
+    def layout(self) -> Layout:
+        return observation.layout(self._start.tables)
+
+    def observe(self, state: State, games: Ints, seats: Ints) -> Array:
+        return observation.observe(state, games, seats)
 
     def step(self, state: State, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
         actions.step(state, games, moves, log)

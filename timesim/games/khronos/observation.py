@@ -1,95 +1,188 @@
 """Khronos as numbers for a learning agent. Agents are trained on this order, so it stays."""
 
-from collections.abc import Iterator
 from itertools import combinations_with_replacement, permutations, product
-from typing import Any
 
 import numpy as np
 
-from timesim.engine.batch import Array
-from timesim.games.khronos.engine import Khronos
+from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
+from timesim.engine.layout import Layout, blank, round_the_table
+from timesim.games.khronos.grid import planes
+from timesim.games.khronos.grid.planes import Plane
+from timesim.games.khronos.rules import board, legal, moves, scoring
+from timesim.games.khronos.rules.choices import ACTIONS, stem
+from timesim.games.khronos.rules.legal import Mover
+from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import (
     ANSWERS,
+    BUILDING_ERAS,
+    CIVIL,
     ERAS,
     KINDS,
     MAX_HAND,
+    NO_QUESTION,
+    REASON,
+    SIZES,
+    SMALL,
     SPAN,
     TILE_BY_NAME,
-    cell_name,
+    Verb,
 )
-from timesim.games.khronos.text.notation import read_cell, read_player
-from timesim.language.english import player_names
 
 _TERRAIN = "fm~h"
 _RUIN, _CUBES = len(TILE_BY_NAME), len(TILE_BY_NAME) + 1  # layers after those of the tiles
+_ORIGIN, _DESTINATION = np.array(list(permutations(range(len(ERAS)), 2))).T
+_TILES = TILE_BY_NAME.values()
+#: The moves that name a cell, without it. Each has an action for every cell of the map.
+_STEMS = [
+    *(moves.encode(Verb.BUILD, era, *tile) for era, tile in product(BUILDING_ERAS, _TILES)),
+    *(
+        moves.encode(Verb.UPGRADE, e, k, size)
+        for e, (k, size) in product(BUILDING_ERAS, _TILES)
+        if size
+    ),
+    *(moves.encode(Verb.DEMOLISH, era) for era in BUILDING_ERAS),
+    *(moves.encode(verb, REASON) for verb in (Verb.POPULATE, Verb.RESTORE)),
+    *(moves.encode(verb) for verb in (Verb.SHRINK, Verb.PLACE)),
+]
 
 
-class Encoding:
-    def __init__(self, engine: Khronos) -> None:
-        self._engine = engine
-        self._grid = np.array([list(row) for row in engine.rules.map.split()])
+class Actions:
+    """Every move that could ever be listed, and which of them are legal."""
 
-    def moves(self) -> Iterator[str]:
-        """Every move that could ever be listed."""
-        engine, (height, width) = self._engine, self._grid.shape
-        assert engine.house
-        rule = engine.house["hand_size"]
-        most = max([MAX_HAND if rule else rule.number or 0, *map(len, engine.setup.hands or ())])
-        hands = [
-            " ".join(cards)
-            for number in range(1, most + 1)
-            for cards in combinations_with_replacement(KINDS, number)
+    def __init__(self, tables: Tables, dealt: int) -> None:
+        """`dealt`: the largest hand of the start position."""
+        rule, kinds = tables.house["hand_size"], range(len(KINDS))
+        most = max(MAX_HAND if rule else rule.number or 0, dealt)
+        handfuls = [
+            [cards.count(kind) for kind in kinds]
+            for number in range(most + 1)
+            for cards in combinations_with_replacement(kinds, number)
         ]
-        cells = [cell_name(y * SPAN + x) for y, x in product(range(height), range(width))]
-        larger = [tile for tile, (_, size) in TILE_BY_NAME.items() if size]
-        stems = [
-            *(f"build {era} {tile}" for era, tile in product(ERAS[:2], TILE_BY_NAME)),
-            *(f"upgrade {era} {tile}" for era, tile in product(ERAS[:2], larger)),
-            *(f"demolish {era}" for era in ERAS[:2]),
-            *("populate", "restore", "shrink", "place"),
+        self._handfuls = np.array(handfuls).T  # [kind, handful], beginning with no cards
+        cells = np.arange(tables.height)[:, None] * SPAN + np.arange(tables.width)
+        groups = [
+            moves.handing_in(Verb.END, self._handfuls),
+            moves.handing_in(Verb.EXCHANGE, self._handfuls[:, 1:]),
+            moves.journey(_ORIGIN, _DESTINATION),
+            moves.encode(Verb.PAY) | np.arange(len(KINDS)),
+            moves.encode(Verb.EVICT) | np.arange(tables.players),
+            np.add.outer(_STEMS, cells).ravel(),
         ]
-        yield "end"
-        yield from map(" ".join, product(("end discard", "exchange"), hands))
-        yield from (f"travel {origin} {to}" for origin, to in permutations(ERAS, 2))
-        yield from (f"pay {kind}" for kind in KINDS)
-        yield from (f"evict {name}" for name in player_names(engine.players))
-        yield from map(" ".join, product(stems, cells))
+        self.moves: Ints = np.concatenate(groups)
+        self._ends = np.cumsum([len(group) for group in groups[:-1]])
 
-    def observe(self, state: Any, seat: int) -> Array:
-        """The boards, the terrain, then the counts. Players run from `seat` round the table."""
-        players, seen = self._engine.players, self._engine.snapshot(state)
-        # [era, layer, row, column]: each tile's footprint, ruins, and each player's cubes
-        boards = np.zeros((len(ERAS), _CUBES + players, *self._grid.shape))
-        for building in seen["buildings"]:
-            era, tile, anchor, *marks = building.split()
-            cell, (kind, size) = read_cell(anchor.lower()), TILE_BY_NAME[tile]
-            rows, columns = (slice(at, at + size + 1) for at in (cell.row, cell.column))
-            under = boards[ERAS.index(era), :, rows, columns]
-            under[3 * kind + size] = 1
-            for mark in marks:
-                under[
-                    _RUIN if mark == "ruin" else _CUBES + (read_player(mark) - seat) % players
-                ] += 1
-        names, asked = player_names(players), seen["pending"].get("options", [""])[0].split(" ")[0]
-        order = [(seat + step) % players for step in range(players)]
-        by_player = [
-            [
-                seen["turn"] == names[p],
-                p,
-                seen["coins"][p],
-                seen["income"][p],
-                len(seen["hands"][p]),
-            ]
-            + [seen["pawns"][p].count(era) for era in ERAS]
-            for p in order
-        ]
-        parts: list[Any] = [
-            boards,
-            [self._grid == sign for sign in _TERRAIN],
-            by_player,
-            [seen["hands"][seat].count(kind) for kind in KINDS],
-            state.discards[:, 0],
-            [seen["round"], state.played[0]],
-            [asked == verb.name.lower() for verb in ANSWERS],
-        ]
-        return np.concatenate([np.ravel(part) for part in parts])
+    def mask(self, state: State, games: Ints) -> Mask:
+        """[row, action]"""
+        tables, mover, question = state.tables, Mover.of(state, games), state.question[games]
+        mask = np.zeros((len(games), len(self.moves)), bool)
+        ends, exchanges, journeys, payments, evictions, sited = np.split(mask, self._ends, axis=1)
+        free = (question == NO_QUESTION) & ~state.over[games]
+
+        ends.T[...] = free & self._spare(mover, Verb.END)
+        may_exchange = free & legal.met(legal.exchange_needs(mover))
+        exchanges.T[...] = may_exchange & self._spare(mover, Verb.EXCHANGE)[1:]
+        travel = legal.travel_needs(mover, _ORIGIN[:, None], _DESTINATION[:, None])
+        journeys.T[...] = free & legal.met(travel)
+        for verb, answers in ((Verb.PAY, payments), (Verb.EVICT, evictions)):
+            offered = state.options[0, games] * (question == verb)
+            answers[...] = offered[:, None] >> np.arange(answers.shape[1]) & 1
+
+        sites = np.zeros((len(_STEMS), tables.height, len(games)), np.uint32)
+        for verb in (Verb.SHRINK, Verb.PLACE):
+            rows = where(question == verb)
+            sites[_STEMS.index(moves.encode(verb))][:, rows] = at(state.options, games[rows])
+        for era, actions in enumerate(ACTIONS):
+            if not (rows := where(free & (mover.allowance[era] > 0))).size:
+                continue
+            here = mover.only(rows)
+            for action in actions:
+                if (able := where(legal.met(legal.needs(here, action)))).size:
+                    able, allowed = legal.allowed(here, able, action)
+                    sites[_STEMS.index(stem(action))][:, rows[able]] |= allowed
+        _unpack(sites, sited.reshape(len(games), len(_STEMS), tables.height, tables.width))
+        return mask
+
+    def _spare(self, mover: Mover, verb: Verb) -> Mask:
+        """[handful, row]"""
+        spare = legal.spare_cards(mover, verb)
+        return np.asarray((self._handfuls[..., None] <= spare[:, None]).all(axis=0))
+
+
+def _unpack(bits: Plane, cells: Array) -> None:
+    """Write [..., row, game] planes into [game, ..., row, column] zeros. Most rows are empty."""
+    lines = int(np.prod(bits.shape[:-1]))
+    words = bits.reshape(lines, len(cells)).T.ravel()
+    found = where(words != 0)
+    columns = np.unpackbits(words[found].astype("<u4").view(np.uint8), bitorder="little")
+    width = cells.shape[-1]
+    by_line = cells.reshape(len(cells), lines, width)
+    by_line[np.divmod(found, lines)] = columns.reshape(-1, SPAN)[:, :width]
+
+
+def layout(tables: Tables) -> Layout:
+    return {
+        "boards": (len(ERAS), _CUBES + tables.players, tables.height, tables.width),
+        "terrain": (len(_TERRAIN), tables.height, tables.width),
+        "players": (tables.players, 5 + len(ERAS)),
+        "hand": (len(KINDS),),
+        "discards": (len(KINDS),),
+        "counts": (2,),
+        "question": (len(ANSWERS),),
+    }
+
+
+def observe(state: State, games: Ints, seats: Ints) -> Array:
+    """The boards, the terrain, then the counts. Players run from each seat round the table."""
+    tables = state.tables
+    observations, part = blank(layout(tables), len(games))
+    order = round_the_table(tables.players, seats)
+    _unpack(_layers(state, games, order), part["boards"])
+    _count_cubes(state, games, order, part["boards"][:, REASON, _CUBES:])
+    grid = np.array([list(row) for row in tables.rules.map.split()])
+    part["terrain"][...] = np.array([grid == sign for sign in _TERRAIN], np.float32)
+
+    income = scoring.income(state, np.tile(games, tables.players), order.ravel())
+    pawns = of_player(state.pawns, order, games)
+    part["players"].T[...] = [
+        (order == state.turn[games]) & ~state.over[games],
+        order,
+        of_player(state.coins, order, games),
+        income.sum(axis=0).reshape(order.shape),
+        of_player(state.hands, order, games).sum(axis=0),
+        *((pawns == era).sum(axis=0) for era in range(len(ERAS))),
+    ]
+    part["hand"].T[...] = of_player(state.hands, seats, games)
+    part["discards"].T[...] = at(state.discards, games)
+    part["counts"].T[...] = state.round[games], state.played[games]
+    part["question"][...] = state.question[games][:, None] == np.array(ANSWERS)
+    return observations
+
+
+def _layers(state: State, games: Ints, order: Ints) -> Plane:
+    """[era, layer, row, game] the cells under each tile, ruins, and owned buildings by player."""
+    tables, tiles = state.tables, at(state.tiles, games)
+    layers = np.zeros((len(ERAS), _CUBES + tables.players, tables.height, len(games)), np.uint32)
+    # A printed hamlet is terrain, until it holds a cube.
+    inhabited = planes.union(at(state.marked[REASON], games), 1)
+    tiles[REASON, CIVIL, SMALL] |= board.printed_hamlets(state, REASON, games) & inhabited
+    for size in SIZES:
+        layers[:, size : _RUIN : len(SIZES)] = planes.footprints(tiles[:, :, size], size + 1)
+    layers[REASON, _RUIN] = board.cells_of(tiles[REASON, :CIVIL] & at(state.ruins, games))
+    for era, (place, player) in product(BUILDING_ERAS, enumerate(order)):
+        owned = tiles[era, :CIVIL] & of_player(state.marked[era], player, games)
+        layers[era, _CUBES + place] = board.cells_of(owned)
+    return layers
+
+
+def _count_cubes(state: State, games: Ints, order: Ints, cubes: Array) -> None:
+    """Fill [game, place, row, column] with the cubes on the building over each cell of Reason."""
+    index, anchor = planes.members(planes.union(at(state.marked[REASON], games), 1))
+    size = board.tile_at(state, REASON, games[index], anchor)[1]
+    held = of_player(
+        board.cubes_at(state, games[index], anchor), order[:, index], np.arange(len(index))
+    )
+    for down, right in product(SIZES, repeat=2):
+        i = where(size >= max(down, right))
+        row, column = planes.row_of(anchor[i]) + down, planes.column_of(anchor[i]) + right
+        cubes[index[i], :, row, column] = held[:, i].T

@@ -1,15 +1,18 @@
 """Trekking Through History behind the contract that all games share."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from timesim.engine.batch import Ints, Mask
+from timesim.engine.batch import Array, Ints, Mask
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
 from timesim.engine.events import Recorder, Step
+from timesim.engine.layout import Layout
 from timesim.engine.variant import Variant
+from timesim.games.trekking import observation
 from timesim.games.trekking.dealing import deal, redeal
 from timesim.games.trekking.rules import actions, scoring
 from timesim.games.trekking.rules.legal import Choices, is_legal
@@ -57,6 +60,17 @@ class Trekking(Engine[State]):
 
     def is_legal(self, state: State, games: Ints, moves: Ints) -> Mask:
         return is_legal(state, games, moves)
+
+    @cached_property
+    def actions(self) -> Ints:
+        return observation.actions(self.tables)
+
+    @property
+    def layout(self) -> Layout:
+        return observation.layout(self.tables)
+
+    def observe(self, state: State, games: Ints, seats: Ints) -> Array:
+        return observation.observe(state, games, seats)
 
     def step(self, state: State, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
         actions.step(state, games, moves, log)

@@ -1,59 +1,76 @@
 """Trekking as numbers for a learning agent. Agents are trained on this order, so it stays."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import numpy as np
 
-from timesim.engine.batch import Array
-from timesim.games.trekking.engine import Trekking
-from timesim.games.trekking.terms import ANCESTOR, COLUMNS, MAX_HOURS, Verb
-from timesim.language.english import player_names
+from timesim.engine.batch import Array, Ints, at, of_player
+from timesim.engine.layout import Layout, blank, round_the_table
+from timesim.games.trekking.rules import clock, moves, scoring
+from timesim.games.trekking.rules.state import State
+from timesim.games.trekking.rules.tables import Tables
+from timesim.games.trekking.terms import COLUMNS, MAX_HOURS, NO_PLAN, REWARDS, Verb
+
+_COUNTS = 6  # of a player, before their tokens
 
 
-class Encoding:
-    def __init__(self, engine: Trekking) -> None:
-        self._engine, tables = engine, engine.tables
-        # Only the order of years matters, so a year is its place among them, from 0 to 1.
-        self._years = np.unique(tables.year)
-
-    def moves(self) -> Iterator[str]:
-        """Every move that could ever be listed."""
-        tables = self._engine.tables
-        most = MAX_HOURS if tables.house["hours"] else tables.hours.max()
-        for source in [*range(1, tables.slots + 1), "deck", ANCESTOR]:
-            yield f"take {source}"
-            yield from (f"take {source} crystals {n}" for n in range(1, most))
-        yield from (f"wild {column}" for column in COLUMNS)
-        yield from (f"plan {plan.id}" for plan in tables.plans)
-
-    def observe(self, state: Any, seat: int) -> Array:
-        """The offer, the players from `seat` round the table, its own itineraries, the rest."""
-        tables, players = self._engine.tables, self._engine.players
-        seen, offer = self._engine.snapshot(state), state.offer[:, 0]
-        names, plans = player_names(players), np.arange(len(tables.plans))
-        by_player = [
-            [
-                seen["order"].index(names[p]),
-                *(seen[key][p] for key in ("clock", "crystals", "score")),
-                state.trek_length[p, 0],
-                self._place(state.trek_year[p, 0]),
-                *seen["tokens"][p],
-                *(plans == state.plan[p, 0]),
-            ]
-            for p in ((seat + step) % players for step in range(players))
+def actions(tables: Tables) -> Ints:
+    """Every move that could ever be listed."""
+    most = MAX_HOURS if tables.house["hours"] else int(tables.hours.max())
+    source, spent = np.divmod(np.arange((tables.from_ancestors + 1) * most), most)
+    columns, plans = np.arange(len(COLUMNS)), np.arange(len(tables.plans))
+    return np.concatenate(
+        [
+            moves.encode(np.full_like(choice, verb), choice, crystals)
+            for verb, choice, crystals in (
+                (Verb.TAKE, source, spent),
+                (Verb.WILD, columns, columns * 0),
+                (Verb.PLAN, plans, plans * 0),
+            )
         ]
-        parts: list[Any] = [
-            np.vstack(
-                [tables.hours[offer], self._place(tables.year[offer]), tables.rewards[:, offer]]
-            ).T,
-            by_player,
-            np.isin(plans, state.hand[:, seat, 0]),
-            np.isin(np.arange(tables.ancestor), state.taken[: state.takes[0], 0]),
-            [seen["day"], seen["ancestors"], state.wilds[0]],
-            [state.expected[0] == verb for verb in Verb],
-        ]
-        return np.concatenate([np.ravel(part) for part in parts])
+    )
 
-    def _place(self, year: Any) -> Any:
-        return np.searchsorted(self._years, year) / len(self._years)
+
+def layout(tables: Tables) -> Layout:
+    return {
+        "offer": (tables.from_ancestors + 1, 2 + len(REWARDS)),
+        "players": (tables.players, _COUNTS + len(COLUMNS) + len(tables.plans)),
+        "hand": (len(tables.plans),),
+        "taken": (tables.ancestor,),
+        "counts": (3,),
+        "expected": (len(Verb),),
+    }
+
+
+def observe(state: State, games: Ints, seats: Ints) -> Array:
+    """The offer, the players from each seat round the table, its own itineraries, the rest."""
+    tables, rows = state.tables, np.arange(len(games))
+    observations, part = blank(layout(tables), len(games))
+    # Only the order of years matters, so a year is its place among them, from 0 to 1.
+    years = np.unique(tables.year)
+    cards = np.vstack([tables.hours, years.searchsorted(tables.year) / len(years), tables.rewards])
+    part["offer"][...] = cards.T[at(state.offer, games).T]
+
+    order, queue = round_the_table(tables.players, seats), clock.queue(state, games)
+    counts = [  # [count, place, row]
+        (queue < of_player(queue, order, rows)[:, None]).sum(axis=1),
+        of_player(state.clock, order, games),
+        of_player(state.crystals, order, games),
+        of_player(scoring.score(state, games), order, rows),
+        of_player(state.trek_length, order, games),
+        years.searchsorted(of_player(state.trek_year, order, games)) / len(years),
+        *of_player(state.tokens, order, games),
+    ]
+    part["players"][..., : len(counts)] = np.transpose(counts)
+    plan = of_player(state.plan, order, games)
+    place, row = np.nonzero(plan != NO_PLAN)
+    part["players"][row, place, len(counts) + plan[place, row].astype(np.intp)] = 1
+
+    hand = of_player(state.hand, seats, games)
+    place, row = np.nonzero(hand != NO_PLAN)
+    part["hand"][row, hand[place, row]] = 1
+    taken, made = at(state.taken, games), np.arange(len(state.taken))[:, None] < state.takes[games]
+    take, row = np.nonzero(made & (taken < tables.ancestor))
+    part["taken"][row, taken[take, row]] = 1
+
+    part["counts"].T[...] = state.day[games], state.ancestors[games], state.wilds[games]
+    part["expected"][rows, state.expected[games]] = 1
+    return observations

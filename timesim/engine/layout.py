@@ -1,0 +1,37 @@
+"""The named parts of an observation, which is one flat row of numbers for each game."""
+
+from collections.abc import Mapping
+from math import prod
+
+import numpy as np
+
+from timesim.engine.batch import Array
+
+#: Each part's name and shape, in their order within the row.
+Layout = Mapping[str, tuple[int, ...]]
+
+
+def width(layout: Layout) -> int:
+    return sum(map(prod, layout.values()))
+
+
+def split(layout: Layout, observations: Array) -> dict[str, Array]:
+    """Views of [..., number] observations by name, each as [..., *shape]."""
+    parts, start = {}, 0
+    for name, shape in layout.items():
+        part = observations[..., start : start + prod(shape)]
+        parts[name] = part.reshape((*observations.shape[:-1], *shape))
+        start += prod(shape)
+    return parts
+
+
+def blank(layout: Layout, rows: int) -> tuple[Array, dict[str, Array]]:
+    """[row, number] zeros, and the views through which to fill them."""
+    observations = np.zeros((rows, width(layout)), np.float32)
+    return observations, split(layout, observations)
+
+
+def round_the_table(players: int, seats: Array) -> Array:
+    """[place, row] the players in turn order, beginning with each row's seat."""
+    order: Array = (seats.astype(np.intp) + np.arange(players)[:, None]) % players
+    return order
