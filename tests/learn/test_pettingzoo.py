@@ -5,7 +5,8 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import timesim
-from timesim.play.session import game_at, session
+from timesim.play.game import game_at
+from timesim.play.session import session
 
 SHORT = {"khronos": {"rounds": 2, "income_rounds": [2]}, "trekking": {"days": 2}}
 pytestmark = [
