@@ -47,6 +47,24 @@ def workbook(rows: int, more: str = "", sheets: int = 1) -> bytes:
     return full.getvalue()
 
 
+def spreadsheet(rows: int, repeats: int = 1) -> bytes:
+    """An ODS file, each of whose events says that it is repeated."""
+    cell = "<t:table-cell><x:p>{}</x:p></t:table-cell>"
+    row = f'<t:table-row t:number-rows-repeated="{{}}">{cell * 2}</t:table-row>'
+    lines = events(rows).splitlines()
+    table = "".join(row.format(repeats if i else 1, *x.split(",")) for i, x in enumerate(lines))
+    names = " ".join(
+        f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for short, name in (("o", "office"), ("t", "table"), ("x", "text"))
+    )
+    body = f"<o:body><o:spreadsheet><t:table>{table}</t:table></o:spreadsheet></o:body>"
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", f"<o:document {names}>{body}</o:document>")
+    return packed.getvalue()
+
+
 def deck(folder: Path, content: str | bytes) -> Job:
     (folder / "deck").write_bytes(content.encode() if isinstance(content, str) else content)
     return lambda: timesim.new("trekking", cards_file=folder / "deck")
@@ -83,6 +101,8 @@ def past_limits(folder: Path) -> Iterator[tuple[str, Job]]:
     yield "limit of 20,000 rows", table("title,year\n" + ("a," * 45 + "\n") * 21_000)
     yield "limit of 20,000 rows", table(events(1) + 'a","1\n' * 90_000)
     yield "limit of 20,000 rows", table(workbook(20_001))
+    yield "limit of 20,000 rows", table(spreadsheet(1, repeats=10**9))
+    yield "the limit is 5,000", table(spreadsheet(19_000))
     yield "the limit is 5,000", table(events(5001))
     yield "the limit is 5,000", table(workbook(19_000))
     yield "longer than 1,000 characters", table(f'title,year\n"{"a" * MB}",1')
@@ -108,6 +128,7 @@ def below_limits(folder: Path) -> Iterator[tuple[str, int, Callable[[int], Job]]
     """A name, the larger size, and a job of any size."""
     yield "events as CSV", 5000, lambda n: deck(folder, events(n))
     yield "events as XLSX", 5000, lambda n: deck(folder, workbook(n))
+    yield "events as ODS", 5000, lambda n: deck(folder, spreadsheet(n))
     yield "itineraries", 1000, lambda n: trekking(itineraries=plans(n, 10))
     yield "letters of a title", 5_000_000, lambda n: scenario(folder, f'title = "{"a" * n}"')
     yield "moves", 2000, lambda n: scenario(folder, f"moves = {['end'] * n}\nrules.rounds = 1000")

@@ -19,6 +19,8 @@ _INVISIBLE = re.compile(
 )
 _FULL_WIDTH = {0xFEE0 + code: code for code in range(ord("!"), ord("~") + 1)}
 _ERROR = re.compile(r"#(?:N/?[AVD]|[A-ZÜ/0.]{3,12}[!?]|#{2,})|Err:\d{3}|Fehler:\s?\d{3}")
+#: From when spreadsheets count their days, unless a file says otherwise.
+EPOCH = datetime.date(1899, 12, 30)
 _TYPED_YEARS = range(-800, 2101)
 
 

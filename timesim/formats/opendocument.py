@@ -22,7 +22,6 @@ _OFFICE, _STYLE, _TABLE, _TEXT = (
 _CALC = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}"
 _CELL, _COVERED = f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell"
 _SPACES = {f"{_TEXT}{name}" for name in ("s", "tab", "line-break")}
-_EPOCH = datetime.date(1899, 12, 30)
 
 
 def is_one(data: bytes) -> bool:
@@ -122,4 +121,4 @@ def _date(value: str, shown: str) -> str:
         return Dated(value)
     date = datetime.date.fromisoformat(value)
     shows_year = not shown or bool(re.search(rf"0*{date.year % 100}(?!\d)", shown))
-    return cells.dated(date, _EPOCH) if shows_year else cells.made_a_date()
+    return cells.dated(date, cells.EPOCH) if shows_year else cells.made_a_date()

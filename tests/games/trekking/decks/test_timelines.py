@@ -51,7 +51,8 @@ def test_each_kind_of_timeline(name):
         ("Year,Title,Tags,House,Orte", "{Y},{T},war,Tudor,Rom"),
         ("Year,Title,Tags,House,Orte,Honours,Lore,Votes", "{Y},{T},1,2,3,4,5,6"),
         ("Anno,Evento,Nome,Notte,Giornale", "{Y},{T},Anna,sì,Il Sole"),
-        ("Year,Title,Tag", "{Y},{T},war"),
+        ("Year,Title,Tag,Ore,Hour", "{Y},{T},war,gold,20:17"),
+        ("Anno,Evento,Premio", "{Y},{T},Nobel"),
         ("Year,Title,Person,Innovation", "{Y},{T},A sailor,The caravel"),
         ("Year,Month,Day,Hour,Event", "{Y},7,20,0,{T}"),
         ("Tag;Monat;Jahr;Ereignis", "20.;Juli;{Y};{T}"),
@@ -109,6 +110,7 @@ def test_a_calendars_day_is_unused_but_the_games_is_read():
     [
         ("Born,Died,Title", "{Y},1999,{T}", "no column year. If 'Born' or 'Died' is it"),
         ("Year,A,B", "{Y},{T},Some One {N}", "no column title. If 'A' or 'B' is it"),
+        ("Date,Title", "3282{N},{T}", "number for the date 1989-11-09"),
         ("Rank,Title", "{N},{T}", "no column year."),
         ("Year,Title,Huors", "{Y},{T},3", "no column hours. If 'Huors' is it"),
         ("Jahr,Titel,Belonugen", "{Y},{T},Joker", "no column rewards"),
@@ -127,6 +129,10 @@ def test_what_could_be_two_things_is_refused(header, row, cause):
         ("Date (years ago),Event\n12000,a\n5000,b", [-10_000, -3000]),
         ("Vor Mio. Jahren;Ereignis\n66;Einschlag\n3,3;Werkzeug", [-66_000_000, -3_300_000]),
         ("Date (d/m/y),Event\n14/7/1789,a", [1789]),
+        ("Year,Date,Event\n1789,5 May,a\n,14 July,b\n1793,,c", [1789, 1789, 1793]),
+        ("Moment;Gist\n1.492;Landfall\n1789,0;Uprising", [1492, 1789]),
+        ("Date,Event\nAD 32821,a\n3000,b", [32821, 3000]),
+        ("id,year,title\na,32821,a", [32821]),
         ("Date,Era,Event\n15 March 44,BC,a", [-44]),
     ],
 )

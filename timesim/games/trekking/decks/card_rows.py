@@ -102,7 +102,7 @@ def _meanings(rows: list[Row]) -> dict[str, str]:
     counts = [word for word in keys if spelling.reward(keys[word]) and tallies[word] >= 0]
     meanings = {}
     for word, plain in keys.items():
-        if plain.rstrip("0123456789") in columns.REWARD_HEADINGS:
+        if (stem := plain.rstrip("0123456789")) != plain and stem in columns.REWARD_HEADINGS:
             meanings[word] = "list"
         elif word in counts and len(counts) > 1 and "rewards" not in header.names:
             meanings[word] = "count"

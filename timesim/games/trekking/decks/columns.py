@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from statistics import fmean
 
 from timesim.formats.headers import Column, Header, key
@@ -10,6 +11,7 @@ from timesim.games.trekking.decks import dates, spelling, years
 from timesim.games.trekking.terms import MAX_HOURS
 
 MAX_DAYS = 100
+LAST_LIKELY_YEAR = 2200
 
 REWARD_HEADINGS = (
     *("rewards", "reward", "belohnungen", "belohnung"),
@@ -24,6 +26,7 @@ _END = re.compile(r"\b(?:end|(?:to|until|stop|finish|bis|fine|finale|al)\b)")
 _TIME = re.compile(r"year|date|jahr|datum|zeit|\b(?:ann[oi]|data|time|start|begin|from|von|inizio)")
 _TITLE = re.compile(
     r"tit(?:le|el|ol)|head(?:line|ing)|event|name|label|what|happen|incident|milestone|topic"
+    r"|achievement|development|errungenschaft|entwicklung|conquista"
     r"|invention|discovery|battle|ereignis|schlagzeile|überschrift|bezeichnung|gesch[ae]h|thema"
     r"|meilenstein|erfindung|entdeckung|schlacht|\b(?:was|nome|cosa|fatt[oi])\b|avveniment"
     r"|accad|argomento|invenzione|scoperta|battaglia"
@@ -68,8 +71,9 @@ def _is_dated(cell: str) -> bool:
 
 def _is_surely_dated(cell: str) -> bool:
     """The same, but for a bare number that might as well count something."""
-    if re.fullmatch(r"[\d.,]{1,15}", cell) and cell.count(".") != 2:
-        return cell.isdecimal() and 100 <= int(cell) <= 2200
+    with suppress(ValueError):
+        if cell[0].isdigit():
+            return 100 <= whole_number(cell, 0, 10**15, thousands=True) <= LAST_LIKELY_YEAR
     return _is_dated(cell)
 
 
@@ -125,6 +129,7 @@ def recognise(header: Header) -> None:
     """Correct and complete what the headings say, by the first rows below them."""
     table = _Table(header)
     _drop_calendar(table)
+    _drop_namesakes(table)
     _find_years(table)
     _find_titles(table)
 
@@ -166,10 +171,9 @@ class _Table:
 
 
 def _drop_calendar(table: _Table) -> None:
-    """A Day or an Hour may be the calendar's, and an English Tag is no day at all."""
+    """A Day or an Hour may be the calendar's."""
     header = table.header
     months = [i for i in table.named("") if _MONTH.search(table.words[i])]
-    in_german = any(key(word) in ("jahr", "datum", "titel", "ereignis") for word in header.words)
     for place in table.named("day"):
         word = key(header.words[place])
         # A table with hours or rewards was made for the game, and may have a month besides.
@@ -183,13 +187,21 @@ def _drop_calendar(table: _Table) -> None:
             or table.mostly(
                 place, lambda cell: re.fullmatch(r"\d\d?[./-]\d*[1-9]0?[./-]?\d*", cell)
             )
-            or (word == "tag" and not in_german and table.mostly(place, _is_text))
         ):
             header.names[place] = ""
     for place in table.named("hours"):
         by_clock = table.mostly(place, lambda cell: re.match(r"\d\d?:\d\d", cell))
-        if months and (by_clock or table.words[place] in ("hour", "stunde")):
+        if by_clock or (months and table.words[place] in ("hour", "stunde")):
             header.names[place] = ""
+
+
+def _drop_namesakes(table: _Table) -> None:
+    """An English Tag is no day, and a Premio may be the Nobel Prize."""
+    for place, name in enumerate(table.header.names):
+        if name and table.words[place] in ("tag", "ore", "premio", "premi"):
+            fits = table.header.columns[name].fits
+            if table.mostly(place, _is_text) and not any(map(fits or bool, table.cells[place])):
+                table.header.names[place] = ""
 
 
 def _find_years(table: _Table) -> None:
@@ -210,6 +222,8 @@ def _find_years(table: _Table) -> None:
 
 def _find_titles(table: _Table) -> None:
     header, named = table.header, table.named("title")
+    if named and not header.stands_in("title"):
+        return
     texts = [
         i
         for i in (*table.named(""), *table.named("note"))
@@ -223,7 +237,7 @@ def _find_titles(table: _Table) -> None:
         phrases = [i for i in short if table.mostly(i, lambda cell: " " in cell)]
         described = [i for i in texts if i not in free]
         table.choose("title", both[:1] or likely[:1] or phrases or short or described[:1] or free)
-    elif header.stands_in("title") and not _holds_titles(table, place := named[0]):
+    elif not _holds_titles(table, place := named[0]):
         # Beside a Name, an Event may be its description, or just its kind.
         if is_prose := _is_prose(table, place):
             both = [i for i in both if 3 * table.length(i) < 2 * table.length(place)]

@@ -95,7 +95,7 @@ def read_deck(
         filled.extras, filled.unused = names, [w for w in unread if w not in names.values()]
         filled.guessed = {name: header.typed(name) for name in header.guessed}
         filled.slides, filled.spans = len(lines) - len(rows), len(years.spans - bad)
-        filled.skipped = sorted(bad)
+        filled.skipped, filled.carried_years = sorted(bad), years.carried
         return [Card(**vars(card)) for card in cards], filled
 
     return sheets.read(source, CARD_COLUMNS, build, columns.recognise)

@@ -57,6 +57,7 @@ class Filled:
     stray_years: list[int] = field(default_factory=list, compare=False)
     #: For each column that was told by its cells, its heading.
     guessed: dict[str, str] = field(default_factory=dict, compare=False)
+    carried_years: int = field(default=0, compare=False)
     slides: int = field(default=0, compare=False)  # of TimelineJS, that are no events
     spans: int = field(default=0, compare=False)  # read as their first year
     skipped: list[int] = field(default_factory=list, compare=False)  # rows, by their numbers
@@ -134,6 +135,14 @@ class Filled:
             found.append(say("The years are from the column {name}.", name=shown(heading)))
         if heading := self.guessed.get("title"):
             found.append(say("The titles are from the column {name}.", name=shown(heading)))
+        if self.carried_years:
+            found.append(
+                say_number(
+                    "{n} event with a date but no year took the year of the row above.",
+                    "{n} events with a date but no year took the year of the row above.",
+                    self.carried_years,
+                )
+            )
         if self.spans:
             found.append(
                 say_number(

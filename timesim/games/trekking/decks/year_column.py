@@ -3,22 +3,30 @@
 import re
 from bisect import bisect
 from contextlib import suppress
+from datetime import timedelta
 
 from timesim.errors import shown
-from timesim.formats.cells import Doubtful, Faulty
+from timesim.formats.cells import EPOCH, Doubtful, Faulty
 from timesim.formats.sheets import Row
 from timesim.games.trekking.decks import dates, years
+from timesim.games.trekking.decks.columns import LAST_LIKELY_YEAR
 from timesim.games.trekking.decks.years import Span, Year
 from timesim.games.trekking.terms import MAX_YEAR
 from timesim.language import say
 
 _COMPACT_DATE = re.compile(r"([12]\d{3})(?:0[1-9]|1[0-2])[0-3]\d")
+_LAST_DAY_NUMBER = 60_000  # in 2064
 
 
 class YearColumn:
+    """Reads the rows from the top down."""
+
     def __init__(self, rows: list[Row], first_year_of_spans: bool) -> None:
         #: The numbers of the rows with a span that has a first year.
         self.spans: set[int] = set()
+        #: How many rows took the year of the row above.
+        self.carried = 0
+        self._above: Year | None = None
         self._first_year_of_spans = first_year_of_spans
         header = rows[0].header
         heading, cells = header.typed("year"), [row.cells.get("year", "") for row in rows]
@@ -29,6 +37,10 @@ class YearColumn:
         self._decimals = any(re.search(r"\d{4}[.,]000$", cell[:50]) for cell in cells)
         self._months = any(map(dates.shows_month, cells))
         self._compact = header.stands_in("year") and not (self._era or self._unit)
+        first = LAST_LIKELY_YEAR if header.stands_in("year") else 10_000
+        # In the plain form that games store, any number is a year.
+        is_plain = heading == "year" and "id" in header.names
+        self._day_numbers = range(0) if is_plain else range(first, _LAST_DAY_NUMBER)
         self._sure: list[tuple[int, int]] = []  # rows and their years, if some others are in doubt
         if any(isinstance(cell, Doubtful) for cell in cells):
             for row, cell in zip(rows, cells, strict=True):
@@ -51,8 +63,14 @@ class YearColumn:
 
         cell = row.cells.get("year")
         if isinstance(cell, Doubtful) and self._is_date(cell, row.number):
-            return cell.year, False
+            self._above = cell.year, False
+            return self._above
+        if not cell and self._above and any(_is_day_of_a_year(text) for _, text in row.others):
+            self.carried += 1  # what is left of a year that was merged over its events
+            return self._above
+        problems = len(row.header.problems)
         found = row.read("year", reader, (0, False))
+        self._above = found if len(row.header.problems) == problems else None
         if split := _split_year(row):
             cause = say("{text} seems to be split at its comma. Leave that out.", text=shown(split))
             row.complain("year", cause)
@@ -65,7 +83,17 @@ class YearColumn:
             cell = self._unit.replace("#", cell)
         elif self._compact and (date := _COMPACT_DATE.fullmatch(cell)):
             cell = date[1]
-        return years.year(cell, era or self._era, self._months)
+        year, approximate = years.year(cell, era or self._era, self._months)
+        if cell.isdecimal() and year in self._day_numbers and year % 100 and not era:
+            raise ValueError(
+                say(
+                    "{n} may be a spreadsheet's number for the date {date}. "
+                    "Format the cell as a date, or write AD {n}.",
+                    n=year,
+                    date=EPOCH + timedelta(year),
+                )
+            )
+        return year, approximate
 
     def _is_date(self, cell: Doubtful, row: int) -> bool:
         """Whether it is in order with the rows around it as a date, and not as a year."""
@@ -73,6 +101,12 @@ class YearColumn:
         before = self._sure[place - 1][1] if place else -MAX_YEAR
         after = self._sure[place][1] if place < len(self._sure) else MAX_YEAR
         return before <= cell.year <= after and not before <= cell.number <= after
+
+
+def _is_day_of_a_year(cell: str) -> bool:
+    """14 July, but not Theresa May or July 1789."""
+    words = re.findall(r"[^\W\d]{3,}", cell) if len(cell) <= 30 else []
+    return bool(words) and all(map(dates.names_month, words)) and not re.search(r"\d{3}", cell)
 
 
 def _split_year(row: Row) -> str:
