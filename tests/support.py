@@ -116,15 +116,18 @@ def wander(name, seed):
     game, rng = timesim.new(name, seed=seed, **random_rules(name, seed)), random.Random(seed)
     yield game
     while not game.over:
-        families = {}
-        for move in game.legal_moves():
-            words = move.split()
-            families.setdefault(
-                tuple(words[: 3 if len(words) == 4 and words[-1][0].isupper() else 1]), []
-            ).append(move)
-        weights = [0.2 if family[0] in ("end", "exchange") else 1 for family in families]
-        game.play(rng.choice(rng.choices(list(families.values()), weights)[0]))
+        game.play(pick_move(game, rng))
         yield game
+
+
+def pick_move(game, rng):
+    families = {}
+    for move in game.legal_moves():
+        words = move.split()
+        named = len(words) == 4 and words[-1][0].isupper()
+        families.setdefault(tuple(words[: 3 if named else 1]), []).append(move)
+    weights = [0.2 if family[0] in ("end", "exchange") else 1 for family in families]
+    return rng.choice(rng.choices(list(families.values()), weights)[0])
 
 
 def open_field(*buildings, hand="military military civil civil", pawns=None, **rules):

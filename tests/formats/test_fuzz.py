@@ -18,7 +18,7 @@ from support import ROOT
 import timesim
 from timesim import catalog
 from timesim.games.khronos.grid.maps import read_map
-from timesim.games.trekking.decks import content, spelling
+from timesim.games.trekking.decks import content, spelling, years
 
 LONG = int(os.environ.get("TIMESIM_FUZZ", 0))
 fuzz = settings(
@@ -128,7 +128,7 @@ def test_parameters_are_refused_or_can_be_played(name, data):
 @fuzz
 @given(CELLS)
 def test_cells(cell):
-    for reader in (spelling.year, spelling.rewards):
+    for reader in (years.year, spelling.rewards):
         try:
             reader(cell)
         except ValueError as error:

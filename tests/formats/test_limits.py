@@ -41,7 +41,7 @@ LIMITS = {
     "Itineraries": "games.trekking.decks.content.MAX_ITINERARIES "
     "games.trekking.decks.content.MAX_ITINERARY_ROWS",
     "Points, either way": "games.trekking.decks.content.MAX_POINTS",
-    "`days`": "games.trekking.decks.card_rows.MAX_DAYS",
+    "`days`": "games.trekking.decks.columns.MAX_DAYS",
     "Hours of a day or a card": "games.trekking.terms.MAX_HOURS",
     "`days` × `day_hours`": "games.trekking.rules.parameters.MAX_GAME_HOURS",
     "Display slots": "games.trekking.rules.parameters.MAX_SLOTS",

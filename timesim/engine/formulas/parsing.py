@@ -281,7 +281,7 @@ class _Parser:
             return self._do(work, self._number(left), self._number(right), truth=True)
         if one.quoted and other.quoted:
             return self._do(work, one, self._recoded(other, one.words), truth=True)
-        if one.quoted or not one.words:
+        if one.quoted or not (one.words or other.quoted):
             one, left, right = other, right, left
         if not one.words:
             raise self._fault(

@@ -10,7 +10,7 @@ from timesim.engine.formulas.names import Sight
 from timesim.engine.formulas.settings import MAX_GAIN, HouseRules, Setting, Takes
 from timesim.engine.parameters import EXACT, between, parameter
 from timesim.games.trekking.decks import content, spelling
-from timesim.games.trekking.decks.card_rows import MAX_DAYS
+from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.decks.content import MAX_ITINERARIES, MAX_POINTS
 from timesim.games.trekking.decks.filling import Filled
 from timesim.games.trekking.rules import entries
