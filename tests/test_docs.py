@@ -6,7 +6,6 @@ import pytest
 from support import ROOT
 
 import timesim
-from timesim import catalog
 from tools import manual
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -30,9 +29,9 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
         assert (page.parent / link).exists()
 
 
-@pytest.mark.parametrize("game", catalog.BUILT_IN)
-def test_the_parameter_table_is_current(game):
-    assert manual.table(game) in (ROOT / f"docs/{game}.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("page", manual.PAGES, ids=lambda page: page.name)
+def test_the_generated_tables_are_current(page):
+    assert manual.page(page) == page.read_text(encoding="utf-8")
 
 
 def test_the_reference_names_everything_public():

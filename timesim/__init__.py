@@ -49,6 +49,7 @@ _HOMES = {
     "learn.environments": ("environment",),
     "play.game": ("Game", "new"),
     "play.scenario": ("Outcome", "load", "puzzle", "puzzles", "run"),
+    "play.house_rules": ("house_rules",),
     "play.autosave": ("recent",),
     "learn.training": ("train",),
     "bots.learned": ("load_bot",),
