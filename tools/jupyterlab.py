@@ -77,6 +77,13 @@ class Notebook(Tab):
         if errors.count():
             raise RuntimeError(errors.first.inner_text())
 
+    def restart(self) -> None:
+        """Restart the kernel, as the menu does once its question is answered."""
+        self.page.evaluate(
+            f"() => {{ window.back = false; {_KERNEL}.restart().then(() => window.back = true) }}"
+        )
+        self.page.wait_for_function("window.back")
+
     def python(self, expression: str) -> Any:
         """The value of an expression in the kernel, by way of JSON."""
         wrapped = f"__import__('json').dumps(({expression}), default=str).encode().hex()"
@@ -143,6 +150,7 @@ def serving(command: Sequence[str], url: str, home: Path, **env: str) -> Iterato
     """Run a Jupyter server with settings of its own, from when it answers at `url`."""
     for name in ("CONFIG", "DATA", "RUNTIME"):
         env[f"JUPYTER_{name}_DIR"] = str(home / name.lower())
+    env.setdefault("TIMESIM_DATA_DIR", str(home / "timesim-data"))
     env["IPYTHONDIR"] = str(home / "ipython")
     with (home / "server.log").open("wb") as log:
         server = subprocess.Popen(command, cwd=home, env=os.environ | env, stdout=log, stderr=log)

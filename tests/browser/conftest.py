@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tools import jupyterlab
@@ -30,4 +32,5 @@ def notebook(lab):
         each.close()
     for chosen in lab.folder.parent.rglob("themes.jupyterlab-settings"):
         chosen.unlink()  # or the next test would start in this one's theme
+    shutil.rmtree(lab.folder.parent / "timesim-data/games", ignore_errors=True)
     assert problems == []

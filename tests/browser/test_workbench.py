@@ -146,7 +146,7 @@ def test_history_branches_and_rules_can_be_changed(bridge):
     expect(row).to_contain_text("count for income")
     control(board, "rule travel_cost").fill("-1")
     control(board, "rule travel_cost").press("Enter")
-    expect(board.locator(".ts-outcome")).to_contain_text("must be at least 0")
+    expect(board.locator(".ts-mistake", has_text="must be at least 0")).to_be_visible()
     enter(board, "rule travel_cost", "0")
     expect(board.locator(".ts-outcome")).to_contain_text("Move 9, 'travel might faith', goes diff")
     after(board, 9)
@@ -162,10 +162,10 @@ def test_clicks_become_files_and_files_open(bridge, tmp_path):
     press(board, "copy")
     expect(board.get_by_text("Copied.")).to_be_visible()
     assert tab.page.evaluate("navigator.clipboard.readText()") == tab.python("game.to_python()")
-    press(board, "export toml")
-    expect(control(board, "download")).to_contain_text("the-bridge.toml")
+    press(board, "forward")  # what is saved is the game as it is now
+    after(board, 13)
     saved = {}
-    for key in ("download", "export png", "export svg"):
+    for key in ("save", "export png", "export svg"):
         with tab.page.expect_download() as download:
             press(board, key)
         saved[download.value.suggested_filename] = download.value.path().read_bytes()
@@ -178,7 +178,12 @@ def test_clicks_become_files_and_files_open(bridge, tmp_path):
     expect(message(board)).to_contain_text("bad.toml: rules.Map-File: only timesim.load")
     control(board, "open").set_input_files(ROOT / "tests/cases/khronos/ripple-keep.toml")
     after(board, 1)
-    assert tab.python("len(game.snapshot()['buildings']), len(game.branches['main'])") == [3, 24]
+    assert tab.python(
+        "len(game.snapshot()['buildings']), len(game.branches['main (earlier)'])"
+    ) == [
+        3,
+        24,
+    ]
 
 
 def test_a_shared_screen_hides_secrets_and_bots_take_seats(notebook):
@@ -193,7 +198,6 @@ def test_a_shared_screen_hides_secrets_and_bots_take_seats(notebook):
     expect(board.locator('[data-seat="p2"] .kh-back')).to_have_count(0)
     assert tab.python("game._session.board.frame['view']['hands'][0]") == ["hidden"] * 4
     press(board, "hint")
-    expect(message(board)).to_contain_text(tab.python("game.suggest()"))
     press(board, "take hint")
     after(board, 13)
 

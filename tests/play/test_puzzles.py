@@ -89,3 +89,12 @@ def test_the_moves_before_a_puzzle_stay_and_a_changed_rule_keeps_it(written):
     game.change_rules(start_coins=0)
     game.play("build might keep G5")
     assert game.puzzle.solved
+
+
+def test_the_opponents_moves_do_not_use_up_the_limit(written):
+    game = timesim.load(written("move_limit = 1", "move_limit = 2"))
+    for move in ("end", "travel might reason", "end"):
+        game.play(move)
+    assert (game.puzzle.moves_used, game.puzzle.failed) == (1, False)
+    game.play("build might keep G5")
+    assert game.puzzle.solved

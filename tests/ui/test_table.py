@@ -9,38 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from pages import Page, only_screen
 
 import timesim
 from timesim.engine import chance
 from timesim.engine.moment import Moment
 from timesim.play.history import Node
 from timesim.play.session import session
-from timesim.ui.table import Table, Viewer
-
-
-class Page:
-    """A viewer, and all replies that it was sent."""
-
-    def __init__(self, table, **options):
-        self.replies = []
-        self.viewer = Viewer(
-            table, lambda reply, data: self.replies.append((reply, data)), **options
-        )
-
-    @property
-    def frame(self):
-        return self.viewer.frame()
-
-    def ask(self, kind, buffers=(), **content):
-        """Send a request on the present frame. Returns the last reply to it, or {}."""
-        before = len(self.replies)
-        request = {"type": kind, "revision": self.viewer.table.revision, **content}
-        self.viewer.handle(request, buffers)
-        return self.replies[-1][0] if len(self.replies) > before else {}
-
-
-def only_screen(game, bots=None, **options):
-    return Page(Table(game, bots), tools=True, **options)
+from timesim.ui.table import Table
 
 
 def test_a_table_loads_no_widget_no_figure_and_no_dataframe():
@@ -182,3 +158,81 @@ def test_a_new_game_is_undone_even_without_tools_and_names_no_seed():
     assert (game.players, game.branch, page.frame["canUndo"]) == (3, "game 2", True)
     page.ask("undo")
     assert (game.players, game.moves) == (2, ["end"])
+
+
+def test_tools_keep_a_bots_hand_hidden_or_ask_first():
+    game = timesim.new("khronos", seed=1, setup={"hands": [["civil"] * 4, ["religious"] * 4]})
+    page = only_screen(game, {"p2": "greedy"})
+    page.ask("play", move="end")
+    game.play("end discard religious religious")
+    game.go_to(0)
+    page.ask("play", move="travel might reason")
+    page.ask("compare", branch="main")
+    page.ask("rule", key="hand_size", text="5")
+    told = json.dumps([reply for reply, _ in page.replies])
+    assert [reply["type"] for reply, _ in page.replies] == ["comparison", "divergence"]
+    assert "religious, religious" not in told
+    assert "religious religious" not in told
+    assert b"religious religious" not in (page.ask("export", format="html"), page.replies[-1][1])[1]
+
+    for kind, content in (
+        ("export", {"format": "py"}),
+        ("seat", {"seat": "p2", "bot": ""}),
+        ("sandbox", {"open": True}),
+    ):
+        assert page.ask(kind, **content)["type"] == "confirm"
+        assert set(page.frame["view"]["hands"][1]) == {"hidden"}
+    page.ask("sandbox", open=True, answer="show")
+    assert "religious" in page.frame["view"]["hands"][1]
+
+
+def test_a_shared_screen_saves_without_showing_a_hand_and_opens_covered():
+    page = only_screen(game := timesim.new("khronos", seed=1))
+    page.ask("shared_screen", on=True)
+    page.ask("reveal")
+    page.ask("play", move="end")
+    assert page.ask("export", format="toml")["name"] == "khronos.toml"
+    assert page.replies[-1][1].decode() == game.to_scenario()
+    other = only_screen(timesim.new("khronos"))
+    other.ask("open", [page.replies[-1][1]], name="khronos.toml")
+    assert page.frame["view"]["hands"] == other.frame["view"]["hands"] == [["hidden"] * 4] * 2
+
+
+def test_a_bot_waits_on_a_branch_that_a_rule_change_made():
+    page = only_screen(timesim.new("khronos", seed=1), {"p2": "greedy"})
+    page.ask("play", move="end")
+    assert page.frame["botTurn"] == "moving"
+    page.ask("rule", key="travel_cost", text="0")
+    assert (page.frame["played"], page.frame["botTurn"]) == (1, "waiting")
+    page.ask("bot")
+    assert page.frame["played"] == 2
+    assert page.frame["botTurn"] != "waiting"
+
+
+def test_an_unfinished_position_outlasts_a_step_and_quick_edits_all_count():
+    page = only_screen(game := timesim.new("khronos", seed=1))
+    game.play("end")
+    page.ask("sandbox", open=True)
+    opened = page.frame["revision"]
+    for cell in ("C4", "C9"):
+        page.ask("edit", command=f"put might keep {cell} p1", revision=opened)
+    game.undo()
+    assert set(page.ask("sandbox", open=True)["answers"]) == {"kept", "fresh"}
+    page.ask("sandbox", open=True, answer="kept")
+    assert game.sandbox().setup["buildings"] == ["might keep C4 p1", "might keep C9 p1"]
+
+
+@pytest.mark.parametrize(("chosen", "spoken"), [(None, "it"), ("en", "en")])
+def test_a_board_follows_the_browser_unless_a_language_was_chosen(chosen, spoken):
+    page = only_screen(timesim.new("khronos", language=chosen))
+    page.ask("hello", languages=["fr-CH", "it-CH", "de"])
+    assert page.frame["language"] == spoken
+
+
+def test_nobody_wins_a_failed_puzzle():
+    game = timesim.puzzle("perfect-day")
+    while not game.over:
+        game.play(game.legal_moves()[0])
+    frame = only_screen(game).frame
+    assert frame["puzzle"]["failed"]
+    assert "win" not in json.dumps([frame["status"], frame["log"]])

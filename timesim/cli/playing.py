@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -37,10 +38,19 @@ def lab(
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
     command += [f"--LabApp.default_url=/lab/tree/{notebooks.FIRST}", *context.args]
     if os.name != "posix":
-        raise typer.Exit(subprocess.call(command))
+        raise typer.Exit(_wait_for(command))
     if os.geteuid() == 0 and "--allow-root" not in command:
         command.append("--allow-root")  # as in most containers, where there is no other user
     os.execv(sys.executable, command)  # so that Ctrl-C and other signals reach JupyterLab
+
+
+def _wait_for(command: list[str]) -> int:
+    """Ctrl-C reaches the program too, which must get the time to shut down."""
+    before = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        return subprocess.call(command)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 @commands.command()

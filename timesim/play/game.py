@@ -24,18 +24,29 @@ from timesim.play.sandbox import Sandbox
 from timesim.play.session import Session
 
 if TYPE_CHECKING:
-    from ipywidgets import DOMWidget
     from matplotlib.figure import Figure
+
+    from timesim.ui.board import Board
 
 
 class Game:
     """One game. As the last line of a notebook cell, it shows its clickable board.
 
-    Make one with `timesim.new` or `timesim.load`.
+    Make one with `timesim.new` or `timesim.load`. Its methods' examples begin with this one.
+
+    Examples
+    --------
+    >>> game = timesim.new("khronos", players=2, seed=14)
+    >>> game.play("build might keep G5")[0].text
+    'p1 builds a keep at G5 in Might and earns 1 coin.'
     """
 
     def __init__(self, engine: Engine[Any], seed: int, deal: int = 0, title: str = "") -> None:
         self._session = Session(History(Start(engine, seed, deal, title)))
+
+    @property
+    def _history(self) -> History:
+        return self._session.history
 
     # What the game is.
 
@@ -46,36 +57,41 @@ class Game:
 
     @property
     def players(self) -> int:
+        """How many play."""
         return self._session.engine.players
 
     @property
     def seed(self) -> int:
-        return self._session.history.start.seed
+        """The number that fixes the cards."""
+        return self._history.start.seed
 
     @property
     def rules(self) -> Json:
         """A copy of the rule parameters."""
-        written: Json = self._session.engine.rules.written()
-        return written
+        return self._session.engine.rules_in_play()
 
     @property
     def remarks(self) -> list[str]:
-        """What was filled in, where a table of your own left it out."""
-        with speaking(self._session.language):
-            return list(self._session.engine.rules.remarks())
+        """What was filled in where your files left it out, and what the rules may not intend."""
+        with speaking(self.language):
+            return self._history.start.remarks()
 
     @property
     def title(self) -> str:
-        return self._session.history.start.title
+        """What boards, figures and files call this game. It can be set."""
+        return self._history.start.title
 
     @title.setter
     def title(self, text: str) -> None:
-        self._session.history.amend_start(title=str(text or ""))
+        self._history.amend_start(title=str(text or ""))
         self._session.changed()
 
     @property
     def language(self) -> str:
-        """Of boards, accounts, refusals and figures: "en", "de" or "it"."""
+        """Of boards, accounts, refusals and figures: "en", "de" or "it". It can be set.
+
+        Until somebody chooses one, a board sets it to the browser's.
+        """
         return self._session.language
 
     @language.setter
@@ -85,7 +101,14 @@ class Game:
 
     @property
     def names(self) -> dict[str, str]:
-        """What boards call the players, by seat. Moves, snapshots and files go on saying `p1`."""
+        """What boards call the players, by seat. Moves and snapshots go on saying `p1`.
+
+        Examples
+        --------
+        >>> game.names = ["Red", "Blue"]
+        >>> game.names
+        {'p1': 'Red', 'p2': 'Blue'}
+        """
         seats = player_names(self.players)
         return {seat: name for seat, name in self._session.names.items() if seat in seats}
 
@@ -98,50 +121,79 @@ class Game:
 
     @property
     def over(self) -> bool:
-        return self._session.history.now.over
+        """Whether the game has ended."""
+        return self._history.now.over
 
     @property
     def log(self) -> list[Account]:
         """What each move so far did."""
-        with speaking(self._session.language):
-            return [moment.account for moment in self._session.history.past[1:]]
+        with speaking(self.language):
+            return [moment.account for moment in self._history.past[1:]]
 
     @property
     def moves(self) -> list[str]:
         """The moves so far, answers included."""
-        return [moment.move for moment in self._session.history.past[1:]]
+        return [moment.move for moment in self._history.past[1:]]
+
+    @property
+    def counters(self) -> dict[str, list[int]]:
+        """Each counter of the house rules, with every player's count."""
+        house = self._session.engine.house
+        return house.counted(self._session.state) if house else {}
 
     @property
     def caption(self) -> str:
-        """A text that boards and replays show with this position."""
-        return self._session.history.node.caption
+        """A text that boards and replays show with this position. It can be set."""
+        return self._history.node.caption
 
     @caption.setter
     def caption(self, text: str) -> None:
-        self._session.history.set_caption(str(text or ""))
+        self._history.set_caption(str(text or ""))
         self._session.changed()
 
     @property
     def puzzle(self) -> puzzle.Progress | None:
         """How the puzzle stands, if this is one."""
-        set_up = self._session.history.start.puzzle
-        with speaking(self._session.language):
-            return puzzle.progress(set_up, self._session.history.past) if set_up else None
+        task = self._history.start.puzzle
+        with speaking(self.language):
+            return puzzle.progress(task, self._history.past) if task else None
 
     def snapshot(self) -> Json:
-        """The position as plain data."""
-        return self._session.history.now.snapshot()
+        """The position as plain data, with every player's cards.
+
+        Examples
+        --------
+        >>> game.snapshot()["coins"]
+        [5, 4]
+        """
+        return self._history.now.snapshot()
 
     def history(self) -> list[Json]:
-        """A snapshot of the start, and one after each move so far."""
-        return [moment.snapshot() for moment in self._session.history.past]
+        """A snapshot of the start, and one after each move so far.
+
+        Examples
+        --------
+        >>> [snapshot["coins"] for snapshot in game.history()]
+        [[4, 4], [5, 4]]
+        """
+        return [moment.snapshot() for moment in self._history.past]
 
     def explain(self, subject: str) -> Account:
-        """Why it is so: a building as in "might C4", or a sum as in "income p1" or "score p1"."""
-        with speaking(self._session.language):
+        """Why something is as it is, step by step.
+
+        Parameters
+        ----------
+        subject
+            A building as in "might C4", or a sum as in "income p1" or "score p1".
+
+        Examples
+        --------
+        >>> steps = game.explain("income p1")
+        """
+        with speaking(self.language):
             try:
                 words = str(subject).lower().split()
-                steps = workshop(self._session.engine).explain(self._session.history.past, words)
+                steps = workshop(self._session.engine).explain(self._history.past, words)
             except IllegalMove as error:
                 raise InputError(str(error)) from None
         return Account(subject, "", tuple(steps))
@@ -149,105 +201,241 @@ class Game:
     # Playing.
 
     def legal_moves(self) -> list[str]:
-        """Every legal move. While a question is open, its options."""
-        return self._session.history.now.legal_moves()
+        """Every legal move as text. While a question is open, its options.
+
+        Examples
+        --------
+        >>> "end" in game.legal_moves()
+        True
+        """
+        return self._history.now.legal_moves()
 
     def play(self, move: str) -> Account:
-        """Play a move and say what it did. A refused one raises `IllegalMove` instead."""
-        with speaking(self._session.language):
-            moment = self._session.history.now.after(move)
+        """Play a move, and say what it did. A refused one raises `IllegalMove` instead.
+
+        Parameters
+        ----------
+        move
+            As `legal_moves` writes it, in any letter case.
+
+        Examples
+        --------
+        >>> game.play("end")
+        p1 ends the turn.
+        """
+        with speaking(self.language):
+            moment = self._history.now.after(move)
             account = moment.account
-        self._session.history.extend(moment)
+        self._history.extend(moment)
         self._session.changed()
         return account
 
     def preview(self, move: str) -> Account:
-        """What `play` would say, without playing."""
-        with speaking(self._session.language):
-            return self._session.history.now.after(move).account
+        """What `play` would say, without playing.
+
+        Parameters
+        ----------
+        move
+            As `play` takes it.
+
+        Examples
+        --------
+        >>> game.preview("end")
+        p1 ends the turn.
+        """
+        with speaking(self.language):
+            return self._history.now.after(move).account
 
     def foresee(self, move: str) -> Account:
-        """Like `preview`, but on through the move's questions, and with what each player gains."""
-        with speaking(self._session.language):
-            return whatif.foresee(self._session.history.now, move)[0]
+        """Like `preview`, but on through the move's questions, and with what each player gains.
+
+        Parameters
+        ----------
+        move
+            As `play` takes it.
+
+        Examples
+        --------
+        >>> game.foresee("upgrade might town I5")[-1].kind
+        'change'
+        """
+        with speaking(self.language):
+            return whatif.foresee(self._history.now, move)[0]
 
     def suggest(self, bot: Any = "greedy") -> str:
-        """The move that a bot would make now."""
-        move = _above("bots").suggest(
-            self._session.engine, self._session.state, bot, self._session.history.cursor
-        )
-        return self._session.engine.write(move)
+        """The move that a bot would make now.
+
+        Parameters
+        ----------
+        bot
+            A bot's name, a `Bot`, or a function from a game to a move.
+
+        Examples
+        --------
+        >>> game.suggest("search") in game.legal_moves()
+        True
+        """
+        engine, state = self._session.engine, self._session.state
+        return engine.write(_above("bots").suggest(engine, state, bot, self._history.cursor))
 
     # Moving through its history.
 
     def undo(self) -> bool:
-        """Take back one move or answer. False if there is none."""
+        """Take back one move or answer. False if there is none.
+
+        Examples
+        --------
+        >>> game.undo(), game.undo()
+        (True, False)
+        """
         return self._step(-1)
 
     def redo(self) -> bool:
-        """Play again what `undo` took back. False if there is nothing."""
+        """Play again what `undo` took back. False if there is nothing.
+
+        Examples
+        --------
+        >>> game.undo(), game.redo(), game.redo()
+        (True, True, False)
+        """
         return self._step(1)
 
     def go_to(self, move: int) -> None:
-        """Stand after so many moves of this branch."""
-        number = whole_number(
-            "move", move, self._session.history.floor, len(self._session.history.path) - 1
-        )
-        self._step(number - self._session.history.cursor)
+        """Stand at another place of this branch. No move is lost.
+
+        Parameters
+        ----------
+        move
+            After how many moves; 0 is the start.
+
+        Examples
+        --------
+        >>> game.go_to(0)
+        """
+        history = self._history
+        number = whole_number("move", move, history.floor, len(history.path) - 1)
+        self._step(number - history.cursor)
 
     @property
     def branch(self) -> str:
         """The present branch. A new move after an undo starts another."""
-        return self._session.history.branch
+        return self._history.branch
 
     @property
     def branches(self) -> dict[str, list[str]]:
         """The moves of each branch, by name."""
-        history = self._session.history
+        history = self._history
         return {
             name: [history.nodes[number].moment.move for number in history.line(name)[1:]]
             for name in history.tips
         }
 
     def switch(self, branch: str) -> None:
-        """Go to the end of a branch."""
-        self._session.history.switch(branch)
+        """Go to the end of a branch.
+
+        Parameters
+        ----------
+        branch
+            A name from `branches`.
+
+        Examples
+        --------
+        >>> game.switch("main")
+        """
+        self._history.switch(branch)
         self._session.changed()
 
     def rename_branch(self, name: str, branch: str | None = None) -> None:
-        self._session.history.rename(self.branch if branch is None else branch, name)
+        """Give a branch another name.
+
+        Parameters
+        ----------
+        name
+            The new one, which no other branch may have.
+        branch
+            By default, the present one.
+
+        Examples
+        --------
+        >>> game.rename_branch("early keep")
+        """
+        self._history.rename(self.branch if branch is None else branch, name)
         self._session.changed()
 
     def delete_branch(self, branch: str) -> None:
-        self._session.history.delete(branch)
+        """Discard a branch, as far as no other shares its moves.
+
+        Parameters
+        ----------
+        branch
+            A name from `branches`, but not the only one.
+
+        Examples
+        --------
+        >>> _ = game.undo(), game.play("end")
+        >>> game.delete_branch("main")
+        """
+        self._history.delete(branch)
         self._session.changed()
 
     def differences(self, one: str, other: str) -> list[str]:
-        """How the ends of two branches differ."""
-        ends = (
-            self._session.history.nodes[self._session.history.tip(name)].moment
-            for name in (one, other)
-        )
-        with speaking(self._session.language):
-            return whatif.differences(next(ends), next(ends), (one, other))
+        """A sentence for each way in which the ends of two branches differ.
+
+        Parameters
+        ----------
+        one, other
+            Names from `branches`.
+
+        Examples
+        --------
+        >>> game.differences("main", "main")
+        []
+        """
+        first, second = (self._history.nodes[self._history.tip(n)].moment for n in (one, other))
+        with speaking(self.language):
+            return whatif.differences(first, second, (one, other))
 
     def change_rules(self, **rules: Any) -> whatif.Divergence:
-        """Replay this branch on a new one with these parameters, and go to where it differs."""
-        with speaking(self._session.language):
-            divergence = whatif.change_rules(self._session.history, rules)
-        self._session.replays.add(self._session.history.start)
+        """Replay this branch on a new one under other rules, and go to where it differs.
+
+        Parameters
+        ----------
+        **rules
+            Rule parameters, as `timesim.new` takes them.
+
+        Examples
+        --------
+        >>> game.change_rules(build_reward=[3, 3]).move
+        1
+        """
+        with speaking(self.language):
+            divergence = whatif.change_rules(self._history, rules)
+        self._session.replays.add(self._history.start)
         self._session.changed()
         return divergence
 
     def sandbox(self) -> Sandbox:
-        """Set up a position by hand, beginning with this one. It opens on the board, too."""
+        """Set up a position by hand, beginning with this one. It opens on the board, too.
+
+        Examples
+        --------
+        >>> game.sandbox().set(coins=[9, 2])
+        >>> game.sandbox().play_on().snapshot()["coins"]
+        [9, 2]
+        """
         if self._session.sandbox is None:
             self._session.sandbox = Sandbox(self)
             self._session.changed()
         return self._session.sandbox
 
     def copy(self) -> "Game":
-        """An independent game with the same history."""
+        """An independent game with the same history.
+
+        Examples
+        --------
+        >>> game.copy().undo(), len(game.moves)
+        (True, 1)
+        """
         other = object.__new__(Game)
         other._session = self._session.copy()
         return other
@@ -255,36 +443,94 @@ class Game:
     # Files and pictures.
 
     def to_scenario(self) -> str:
-        """The text that `save` writes."""
-        seats = player_names(self.players)
-        bots = {seat: bot for seat, bot in self._session.bots.items() if seat in seats}
-        script = writing.script(self._session.history)
-        return script.model_copy(update={"bots": bots, "names": self.names}).text()
+        """The text that `save` writes.
+
+        Examples
+        --------
+        >>> game.to_scenario().splitlines()[1]
+        'game = "khronos"'
+        """
+        return writing.saved(self._session).text()
 
     def to_python(self) -> str:
-        """A program that plays this branch up to this position."""
-        return writing.python(self._session.history, self._session.language)
+        """A program that plays this branch up to this position.
+
+        Examples
+        --------
+        >>> game.to_python().splitlines()[-2]
+        "game.play('build might keep G5')"
+        """
+        return writing.python(self._history, self.language)
 
     def save(self, path: FilePath) -> None:
-        """Write a scenario file that replays to this very position, and holds all branches."""
+        """Write a scenario file that replays to this very position.
+
+        It holds all branches, the players' names, and the bots of the latest board.
+
+        Parameters
+        ----------
+        path
+            The file, which is replaced as a whole or not at all.
+
+        Examples
+        --------
+        >>> game.save("opening.toml")
+        """
         with located(f"{path}: "):
             text = self.to_scenario()
         write_atomically(path, text.encode())
 
     def save_replay(self, path: FilePath, *, language: str | None = None) -> None:
-        """Write this branch as a page that needs no Python (.html), or an animation (.gif)."""
-        with speaking(language or self._session.language):
+        """Write this branch for people without Python. An untried puzzle shows its solution.
+
+        Parameters
+        ----------
+        path
+            Ends in .html for a page to step through, or in .gif for an animation.
+        language
+            By default, the game's.
+
+        Examples
+        --------
+        >>> game.save_replay("opening.html", language="de")
+        """
+        with speaking(language or self.language):
             _above("ui.replay").save(self, path)
 
     def plot(self, kind: str = "position", *, language: str | None = None) -> "Figure":
-        """A figure: "position", "scores", "worksheet", or one that the game's page names."""
-        with speaking(language or self._session.language):
+        """A matplotlib figure of the game.
+
+        Parameters
+        ----------
+        kind
+            "position", "scores", "worksheet", or one that the game's page names.
+        language
+            By default, the game's.
+
+        Examples
+        --------
+        >>> game.plot("scores").savefig("scores.png")
+        """
+        with speaking(language or self.language):
             figure: Figure = _above("ui.figures").draw(self, kind)
         return figure
 
     def plot_branches(self, one: str, other: str, *, language: str | None = None) -> "Figure":
-        """The ends of two branches with their differences marked, and how the players fared."""
-        with speaking(language or self._session.language):
+        """The ends of two branches with their differences marked, and how the players fared.
+
+        Parameters
+        ----------
+        one, other
+            Names from `branches`.
+        language
+            By default, the game's.
+
+        Examples
+        --------
+        >>> _ = game.undo(), game.play("end")
+        >>> figure = game.plot_branches("main", "branch 2")
+        """
+        with speaking(language or self.language):
             figure: Figure = _above("ui.comparison").branches(self, one, other)
         return figure
 
@@ -295,12 +541,43 @@ class Game:
         shared_screen: bool = False,
         tools: bool = True,
         without: Collection[str] = (),
-    ) -> "DOMWidget":
-        """A new clickable board. `bots` gives seats to bots, as in `{"p2": "greedy"}`."""
-        return _above("ui.board").Board(self, bots, shared_screen, tools, without)
+    ) -> "Board":
+        """A new clickable board, which is an ipywidget. What is changed on it saves itself.
+
+        Parameters
+        ----------
+        bots
+            By seat: "easy", "medium", "hard" or any other bot. By default, those of the game's
+            latest board or of its file.
+        shared_screen
+            Whether each player must uncover their own cards, and sees no others.
+        tools
+            Whether it has the sandbox, branches, rules and files.
+        without
+            Controls to leave out, such as "hint", "undo", "new_game" or "review".
+
+        Examples
+        --------
+        >>> board = game.board(bots={"p2": "easy"})
+        """
+        board: Board = _above("ui.board").Board(self, bots, shared_screen, tools, without)
+        return board
 
     def observe(self, listener: Callable[[], None]) -> Callable[[], None]:
-        """Call `listener` after every change. Returns a function that stops it."""
+        """Have a function called after every change. Returns a function that stops it.
+
+        Parameters
+        ----------
+        listener
+            Takes no arguments.
+
+        Examples
+        --------
+        >>> stop = game.observe(lambda: print(len(game.moves)))
+        >>> game.go_to(0)
+        0
+        >>> stop()
+        """
         if not callable(listener):
             raise InputError(f"listener: must be a function, not {shown(listener)}.")
         self._session.listeners.append(listener)
@@ -312,13 +589,13 @@ class Game:
         return stop
 
     def __repr__(self) -> str:
-        now = self._session.history.now
+        now = self._history.now
         with speaking("en"):
             status = f"{player_name(now.decider)} to play"
             status = verdict(now.snapshot()["winners"]) if now.over else status
         return (
             f"<{self._session.engine.title} for {self.players}, seed {self.seed}, "
-            f"after {counted(self._session.history.cursor, 'move')}: {status}>"
+            f"after {counted(self._history.cursor, 'move')}: {status}>"
         )
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
@@ -329,18 +606,16 @@ class Game:
         return vars(self.copy())
 
     def _step(self, moves: int) -> bool:
-        if (
-            not self._session.history.floor
-            <= self._session.history.cursor + moves
-            < len(self._session.history.path)
-        ):
+        history = self._history
+        if not history.floor <= history.cursor + moves < len(history.path):
             return False
-        self._session.history.cursor += moves
+        history.cursor += moves
         self._session.changed()
         return True
 
 
 def game_of(history: History) -> Game:
+    """The game that has this history."""
     game = object.__new__(Game)
     game._session = Session(history)
     return game
@@ -366,7 +641,30 @@ def new(
     language: str | None = None,
     **rules: Any,
 ) -> Game:
-    """Start a game. Other keywords are rule parameters. Without a seed, a fresh one is drawn."""
+    """Deal a new game. To go on with an earlier one, see `timesim.load` and `timesim.recent`.
+
+    Parameters
+    ----------
+    game
+        A name from `timesim.installed_games()`.
+    players
+        How many play.
+    seed
+        Fixes the cards. Without one, a fresh one is drawn.
+    setup
+        A start position, with the keys that the game's page lists.
+    deal
+        Which of the seed's deals. Game *i* of a simulation is deal *i*.
+    language
+        "en", "de" or "it". Without one, a board follows the browser.
+    **rules
+        Rule parameters and house rules.
+
+    Examples
+    --------
+    >>> timesim.new("khronos", players=3, seed=1, travel_cost="0 if trailing else usual")
+    <Khronos for 3, seed 1, after 0 moves: p1 to play>
+    """
     engine, seed = catalog.configure(game, players, rules, setup), chance.choose_seed(seed)
     started = Game(engine, seed, whole_number("deal", deal, 0, chance.MAX_SEED))
     if language is not None:

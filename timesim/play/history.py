@@ -10,6 +10,7 @@ import numpy as np
 from timesim.engine import chance
 from timesim.engine.contract import Engine
 from timesim.engine.moment import Moment
+from timesim.engine.variant import Variant
 from timesim.errors import InputError, shown, suggest
 from timesim.language import say
 from timesim.play.puzzle import Puzzle
@@ -27,6 +28,25 @@ class Start:
     deal: int = 0
     title: str = ""
     puzzle: Puzzle | None = None
+    #: The parameters that have an earlier release's default, since the scenario needs it.
+    earlier: tuple[str, ...] = ()
+
+    @property
+    def variant(self) -> Variant:
+        return self.engine.variant
+
+    def remarks(self) -> list[str]:
+        """Sentences for the players about values that were filled in for them."""
+        rules = self.variant.rules
+        kept = [
+            say(
+                "This scenario needs an earlier default, so it is played with {name} = {value}.",
+                name=name,
+                value=getattr(rules, name),
+            )
+            for name in self.earlier
+        ]
+        return [*rules.remarks(), *kept]
 
     def moment(self) -> Moment:
         keys = chance.keys(self.seed, np.array([self.deal]))
@@ -94,7 +114,8 @@ class History:
 
     def tip(self, branch: object) -> int:
         if not isinstance(branch, str) or branch not in self.tips:
-            raise InputError(f"branch: {shown(branch)} is not known. {suggest(branch, self.tips)}")
+            unknown = say("{value} is not known.", value=shown(branch))
+            raise InputError(f"branch: {unknown} {suggest(branch, self.tips)}")
         return self.tips[branch]
 
     def extend(self, moment: Moment) -> None:
@@ -104,7 +125,7 @@ class History:
         if known is None:
             if node.children:
                 self._forks += 1
-                self.branch = self.fresh_name(f"branch {self._forks}")
+                self.branch = self.fresh_name(say("branch {n}", n=self._forks))
             self.path[self.cursor + 1 :] = [self._add(Node(moment, here))]
             self.nodes[here] = replace(node, children=(*node.children, self.path[-1]))
             self.tips[self.branch] = self.path[-1]
@@ -143,7 +164,7 @@ class History:
         spare = [
             name
             for name, record in ((name, self.record(name)) for name in self.tips)
-            if self._untouched(name) or any(each[: len(record)] == record for each in held)
+            if self.untouched(name) or any(each[: len(record)] == record for each in held)
         ]
         shift = self._made
         for number, node in other.nodes.items():
@@ -164,13 +185,13 @@ class History:
         """All that makes up a branch: its start, and then each move with its caption."""
         line = self.line(branch)
         start = self.starts[line[0]]
-        origin = start.engine.variant, start.seed, start.deal, start.title, start.puzzle
+        origin = start.variant, start.seed, start.deal, start.title, start.puzzle
         return [origin, *((self.nodes[n].moment.move, self.nodes[n].caption) for n in line)]
 
-    def _untouched(self, branch: str) -> bool:
+    def untouched(self, branch: str) -> bool:
         """Whether it is a bare deal, without a move, a caption or a position of somebody's own."""
         start, node = self.starts.get(self.tips[branch]), self.nodes[self.tips[branch]]
-        return start is not None and not start.engine.setup.model_fields_set and not node.caption
+        return start is not None and not (start.variant.setup.model_fields_set or node.caption)
 
     def switch(self, branch: str) -> None:
         self.path = self.line(branch)
@@ -179,11 +200,12 @@ class History:
     def rename(self, branch: str, name: object) -> None:
         self.tip(branch)
         if not isinstance(name, str) or not 0 < len(name := name.strip()) <= MAX_NAME:
-            raise InputError(
-                f"name: must be 1 to {MAX_NAME} characters of text, not {shown(name)}."
+            cause = say(
+                "must be 1 to {n} characters of text, not {it}.", n=MAX_NAME, it=shown(name)
             )
+            raise InputError(f"name: {cause}")
         if name != branch and name in self.tips:
-            raise InputError(f"name: another branch is called {shown(name)}.")
+            raise InputError(f"name: {say('another branch is called {it}.', it=shown(name))}")
         if branch == next(reversed(self.tips)):  # as in loading a file with thousands of them
             self.tips[name] = self.tips.pop(branch)
         else:

@@ -14,7 +14,7 @@ from timesim.engine.parameters import Model, between
 from timesim.engine.workshop import workshop
 from timesim.errors import IllegalMove, InputError, shown, suggest
 from timesim.language import say, spoken, translated
-from timesim.language.english import player_names
+from timesim.language.english import player_name, player_names
 from timesim.play.expectations import difference, loose
 
 MAX_STEPS = 100
@@ -40,7 +40,7 @@ class Goal(Model):
             for key, wanted, found in _pairs(test, conditions, facts, moment.engine.players)
         ]
         if not verdicts:
-            raise InputError("puzzle.goal: has no condition.")
+            raise InputError(f"puzzle.goal: {say('has no condition.')}")
         return all(verdicts)
 
 
@@ -56,7 +56,7 @@ class Puzzle(Model):
 
 @dataclass(frozen=True)
 class Progress:
-    """How a puzzle stands. Answers to questions do not count as moves."""
+    """How a puzzle stands. Only the solver's own moves count, and answers to questions do not."""
 
     task: str
     move_limit: int
@@ -70,8 +70,9 @@ class Progress:
 
 def progress(puzzle: Puzzle, past: Sequence[Moment]) -> Progress:
     used, solved, midway = 0, False, workshop(past[0].engine).midway
+    solver = player_name(past[puzzle.begins or 0].decider)
     for moment in past[(puzzle.begins or 0) + 1 :]:
-        used += not moment.answers
+        used += moment.player == solver and not moment.answers
         if solved := used <= puzzle.move_limit and not midway(moment) and puzzle.goal.met(moment):
             break
     spent = used > puzzle.move_limit or (used == puzzle.move_limit and not midway(past[-1]))
@@ -118,16 +119,16 @@ def _pairs(
     for key, wanted in conditions.items():
         place = f"puzzle.goal.{test}.{key}"
         if key not in facts:
-            raise InputError(f"{place}: unknown name. {suggest(key, facts)}")
+            raise InputError(f"{place}: {say('unknown name.')} {suggest(key, facts)}")
         if not isinstance(wanted, dict) or isinstance(facts[key], dict):
             yield key, wanted, facts[key]
             continue
         names = player_names(players)
         if not isinstance(facts[key], list) or len(facts[key]) != players:
-            raise InputError(f"{place}: has no entry per player.")
+            raise InputError(f"{place}: {say('has no entry per player.')}")
         for name, value in wanted.items():
             if name.lower() not in names:
-                raise InputError(f"{place}.{name}: is no player. {suggest(name, names)}")
+                raise InputError(f"{place}.{name}: {say('is no player.')} {suggest(name, names)}")
             yield f"{key}.{name}", value, facts[key][names.index(name.lower())]
 
 
@@ -136,15 +137,18 @@ def _holds(test: str, place: str, wanted: Any, found: Any, unordered: bool) -> b
         return not difference(wanted, found, unordered)
     if test in ("at_least", "at_most"):
         if type(found) is not int:
-            raise InputError(f"{place}: is no single number. For a player's, add one, like .p1.")
+            cause = say("is no single number. For a player's, add one, like .p1.")
+            raise InputError(f"{place}: {cause}")
         if type(wanted) is not int:
-            raise InputError(f"{place}: must be a whole number, not {shown(wanted)}.")
+            cause = say("must be a whole number, not {it}.", it=shown(wanted))
+            raise InputError(f"{place}: {cause}")
         return found >= wanted if test == "at_least" else found <= wanted
     patterns = [wanted] if isinstance(wanted, str) else wanted
     if not isinstance(found, list):
-        raise InputError(f"{place}: is no list. Use equals.")
+        raise InputError(f"{place}: {say('is no list. Use equals.')}")
     if not isinstance(patterns, list) or not all(isinstance(p, str) for p in patterns):
-        raise InputError(f"{place}: must be text or a list of texts, not {shown(wanted)}.")
+        cause = say("must be text or a list of texts, not {it}.", it=shown(wanted))
+        raise InputError(f"{place}: {cause}")
     entries = [loose(" ".join(map(str, e)) if isinstance(e, list) else str(e)) for e in found]
     matched = [any(fnmatchcase(entry, loose(pattern)) for entry in entries) for pattern in patterns]
     return all(matched) if test == "has" else not any(matched)

@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from timesim import catalog
+from timesim.engine.changes import changed
 from timesim.engine.contract import Json
+from timesim.engine.variant import Variant
 from timesim.errors import IllegalMove, InputError, located, shown, suggest
+from timesim.language import say
+from timesim.language.english import folded
 from timesim.play.history import History, Start
 from timesim.play.script import Branch, Line, Script
 
@@ -39,38 +43,50 @@ def answer_by_default(history: History, move: str) -> None:
         history.extend(history.now.after(option))
 
 
-def read(script: Script, changes: Mapping[str, Any]) -> Reading:
-    """Under changed rules, undone moves and other branches are kept as far as they are legal."""
+def read(script: Script, changes: Mapping[str, Any], earlier: bool = False) -> Reading:
+    """Under changed rules, undone moves and other branches are kept as far as they are legal.
+
+    With `earlier`, what the script leaves open has the default of an earlier release.
+    """
     script.check_size()
-    history = History(_start(script.game, script, changes))
+    history = History(_start(script.game, script, changes, earlier))
     with located("branch: "):
         history.rename(history.branch, script.branch)
     places = [0]
-    refusal = _play(history, script.moves, places)
+    refusal = play_moves(history, script.moves, places)
     stop = (len(places), refusal) if refusal else None
     cursor = history.cursor
     if not stop:
         _begin_puzzle(history, script, places)
-        if (refusal := _play(history, script.undone, places)) and not changes:
-            raise InputError(f"undone, move {len(places) - len(script.moves)}: {refusal}")
+        if (refusal := play_moves(history, script.undone, places)) and not changes:
+            raise InputError(
+                f"undone, {say('move {n}', n=len(places) - len(script.moves))}: {refusal}"
+            )
     _caption(history, script, places, len(script.moves) + len(script.undone))
 
     main = history.branch
     lines = {main: places}
     for branch in script.branches:
         with located(f"branches, {shown(branch.name)}: "):
-            _read_branch(history, script.game, branch, lines, lenient=bool(changes or stop))
+            own = None if branch.parent is not None else _start(script.game, branch, {}, earlier)
+            _read_branch(history, own, branch, lines, lenient=bool(changes or stop))
     history.switch(main)
     history.cursor = cursor
     return Reading(history, stop)
 
 
-def _start(game: str, line: Line, changes: Mapping[str, Any]) -> Start:
-    engine = catalog.configure(game, line.players, merged(line.rules, changes), line.setup)
-    return Start(engine, line.seed, line.deal, line.title)
+def _start(name: str, line: Line, changes: Mapping[str, Any], earlier: bool) -> Start:
+    game = catalog.find(name)
+    model = game.engine.rules_model
+    given = {"players": line.players, "rules": line.rules, "setup": line.setup}
+    given = changed(model, given, changes) if changes else given
+    named = {folded(str(key)) for key in given["rules"]}
+    old = {key: v for key, v in model.EARLIER_DEFAULTS.items() if earlier and key not in named}
+    variant = Variant.read(game, given["players"], given["rules"] | old, given["setup"])
+    return Start(variant.engine(), line.seed, line.deal, line.title, earlier=tuple(old))
 
 
-def _play(history: History, moves: tuple[str, ...], places: list[int]) -> IllegalMove | None:
+def play_moves(history: History, moves: tuple[str, ...], places: list[int]) -> IllegalMove | None:
     """Note the cursor after each move: default answers set it apart from the move's number."""
     for move in moves:
         answer_by_default(history, move)
@@ -86,7 +102,9 @@ def _begin_puzzle(history: History, line: Line, places: list[int]) -> None:
     if line.puzzle:
         begins = len(line.moves) if line.puzzle.begins is None else line.puzzle.begins
         if begins >= len(places):
-            raise InputError(f"puzzle.begins: is {begins}, but there are fewer moves.")
+            raise InputError(
+                f"puzzle.begins: {say('is {n}, but there are fewer moves.', n=begins)}"
+            )
         puzzle = line.puzzle.model_copy(update={"begins": places[begins]})
         puzzle.goal.met(history.now)  # so that a senseless goal is refused now, not in play
         history.amend_start(puzzle=puzzle)
@@ -95,44 +113,52 @@ def _begin_puzzle(history: History, line: Line, places: list[int]) -> None:
 def _caption(history: History, line: Line, places: list[int], moves: int) -> None:
     for key, text in line.captions.items():
         if not (key.isascii() and key.isdigit() and len(key) < 9 and int(key) <= moves):
-            raise InputError(f"captions: {shown(key)} must be a move's number, from 0 to {moves}.")
+            cause = say("{it} must be a move's number, from 0 to {n}.", it=shown(key), n=moves)
+            raise InputError(f"captions: {cause}")
         if int(key) < len(places):
             history.cursor = places[int(key)]
             history.set_caption(text)
 
 
 def _read_branch(
-    history: History, game: str, branch: Branch, lines: dict[str, list[int]], lenient: bool
+    history: History,
+    start: Start | None,
+    branch: Branch,
+    lines: dict[str, list[int]],
+    lenient: bool,
 ) -> None:
+    """`start` is the branch's own, if it has no parent."""
     if branch.name.strip() in history.tips:
-        raise InputError("another branch has that name.")
-    if branch.parent is None:
-        history.plant(_start(game, branch, {}), branch.name)
+        raise InputError(say("another branch has that name."))
+    parent = str(branch.parent)
+    if start:
+        history.plant(start, branch.name)
         places = [0]
     elif own := sorted(_OF_A_START & branch.model_fields_set - _empty(branch)):
-        raise InputError(f"has a parent, and so no {own[0]} of its own.")
-    elif branch.after < len(lines.get(branch.parent, ())):
-        if history.branch != branch.parent:
-            history.switch(branch.parent)
-        places = lines[branch.parent][: branch.after + 1]
+        raise InputError(say("has a parent, and so no {key} of its own.", key=own[0]))
+    elif branch.after < len(lines.get(parent, ())):
+        if history.branch != parent:
+            history.switch(parent)
+        places = lines[parent][: branch.after + 1]
         history.cursor = places[-1]
         if history.cursor < history.floor:
-            raise InputError("after: lies before the puzzle begins.")
+            raise InputError(f"after: {say('lies before the puzzle begins.')}")
     elif lenient:
         return
-    elif branch.parent in lines:
-        raise InputError(f"after: is {branch.after}, but its parent has fewer moves.")
+    elif parent in lines:
+        cause = say("is {n}, but its parent has fewer moves.", n=branch.after)
+        raise InputError(f"after: {cause}")
     else:
-        raise InputError(
-            f"parent: no earlier branch has that name. {suggest(branch.parent, lines)}"
-        )
+        cause = say("no earlier branch has that name.")
+        raise InputError(f"parent: {cause} {suggest(parent, lines)}")
 
-    if (refusal := _play(history, branch.moves, places)) and not lenient:
-        raise InputError(f"move {len(places)} is refused ({refusal.rule}): {refusal}")
+    if (refusal := play_moves(history, branch.moves, places)) and not lenient:
+        about = {"n": len(places), "rule": refusal.rule, "why": refusal}
+        raise InputError(say("move {n} is refused ({rule}): {why}", **about))
     if history.branch in lines:
         if lenient:
             return
-        raise InputError(f"must part from {shown(history.branch)} by some other move.")
+        raise InputError(say("must part from {it} by some other move.", it=shown(history.branch)))
     if not refusal:
         _begin_puzzle(history, branch, places)
     _caption(history, branch, places, branch.after + len(branch.moves))

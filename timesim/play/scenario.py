@@ -1,6 +1,7 @@
 """Playing a scenario file, and checking what it expects."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from timesim import catalog
 from timesim.engine.contract import Json
 from timesim.errors import MAX_PROBLEMS, IllegalMove, InputError, abridged, located, shown, suggest
 from timesim.formats.files import FilePath
-from timesim.language import choose_language
+from timesim.language import choose_language, say
 from timesim.language.english import folded
 from timesim.play import puzzle as puzzling
 from timesim.play import reading, seating
@@ -39,11 +40,27 @@ class Outcome:
 
     @property
     def ok(self) -> bool:
+        """Whether every expectation holds."""
         return not self.mismatches
 
 
 def load(path: FilePath, *, language: str | None = None, **rules: Any) -> Game:
-    """The game after a scenario's moves. Keywords replace the file's rule parameters."""
+    """The game after a scenario's moves, with its branches, bots and names.
+
+    Parameters
+    ----------
+    path
+        A scenario file, or an entry of `timesim.recent()`.
+    language
+        "en", "de" or "it". Without one, a board follows the browser.
+    **rules
+        Rule parameters that replace the file's.
+
+    Examples
+    --------
+    >>> timesim.load("scenarios/bridge.toml", control="total_power").over
+    True
+    """
     outcome = run(path, language=language, **rules)
     if outcome.refusal:
         raise ScriptRefused(outcome.refusal.rule, f"{path}: {outcome.refusal}")
@@ -51,7 +68,18 @@ def load(path: FilePath, *, language: str | None = None, **rules: Any) -> Game:
 
 
 def run(path: FilePath, *, language: str | None = None, **rules: Any) -> Outcome:
-    """Play a scenario and check its expectations. Keywords replace the file's rule parameters."""
+    """Play a scenario, and check its expectations.
+
+    Parameters
+    ----------
+    path, language, **rules
+        As `timesim.load` takes them.
+
+    Examples
+    --------
+    >>> timesim.run("scenarios/bridge.toml").mismatches
+    []
+    """
     choose_language(language)
     with located(f"{path}: "):
         outcome = play_script(Script.load(path), rules)
@@ -61,15 +89,40 @@ def run(path: FilePath, *, language: str | None = None, **rules: Any) -> Outcome
 
 
 def puzzles(game: str | None = None) -> list[str]:
-    """The names of the built-in puzzles, of one game or of all, from easy to hard."""
+    """The names of the built-in puzzles, from easy to hard.
+
+    Parameters
+    ----------
+    game
+        The name of a game, to list only its puzzles.
+
+    Examples
+    --------
+    >>> timesim.puzzles("trekking")[0]
+    'in-order'
+    """
     return list(puzzle_files(game))
 
 
 def puzzle(name: str, *, language: str | None = None) -> Game:
-    """A built-in puzzle, ready to be solved. `load` opens one from a file."""
+    """A built-in puzzle, ready to be solved. `timesim.load` opens one from a file.
+
+    Parameters
+    ----------
+    name
+        One of `timesim.puzzles()`.
+    language
+        "en", "de" or "it". Without one, a board follows the browser.
+
+    Examples
+    --------
+    >>> timesim.puzzle("first-shadow").puzzle.solved
+    False
+    """
     found = puzzle_files()
     if not isinstance(name, str) or name not in found:
-        raise InputError(f"puzzle: {shown(name)} is not known. {suggest(name, found)}")
+        unknown = say("{value} is not known.", value=shown(name))
+        raise InputError(f"puzzle: {unknown} {suggest(name, found)}")
     return load(found[name], language=language)
 
 
@@ -86,11 +139,30 @@ def puzzle_files(game: str | None = None) -> dict[str, Path]:
 
 
 def play_script(script: Script, rules: Mapping[str, Any]) -> Outcome:
-    read = reading.read(script, rules)
+    """Under today's defaults, unless the script needs those that it was written for."""
+    try:
+        outcome = _played(script, rules, earlier=False)
+    except InputError:
+        if (older := _under_earlier_defaults(script, rules)) and not older.refusal:
+            return older
+        raise
+    older = None if outcome.ok else _under_earlier_defaults(script, rules)
+    return older if older and (older.ok or (outcome.refusal and not older.refusal)) else outcome
+
+
+def _under_earlier_defaults(script: Script, rules: Mapping[str, Any]) -> Outcome | None:
+    with suppress(InputError):
+        if catalog.find(script.game).engine.rules_model.EARLIER_DEFAULTS:
+            return _played(script, rules, earlier=True)
+    return None
+
+
+def _played(script: Script, rules: Mapping[str, Any], earlier: bool) -> Outcome:
+    read = reading.read(script, rules, earlier)
     game = game_of(read.history)
     game.names = script.names
     seating.check_bots(script.bots, session(game).engine)
-    session(game).bots = dict(script.bots)
+    session(game).bots, session(game).shared_screen = dict(script.bots), script.shared_screen
     expect, snapshot = {folded(key): v for key, v in script.expect.items()}, game.snapshot()
     _check_names(expect, snapshot)
     refused = expect.pop("refused", None)
@@ -98,7 +170,8 @@ def play_script(script: Script, rules: Mapping[str, Any]) -> Outcome:
         number, error = read.stop
         if number < len(script.moves) or error.rule != refused:
             move = shown(script.moves[number - 1])
-            text = f"move {number}, {move}, is refused ({error.rule}): {error}"
+            about = {"n": number, "move": move, "rule": error.rule, "why": error}
+            text = say("move {n}, {move}, is refused ({rule}): {why}", **about)
             return Outcome(game, [text], IllegalMove(error.rule, text))
 
     mismatches = []
@@ -116,9 +189,11 @@ def _check_names(expect: Json, snapshot: Json) -> None:
     known = [*snapshot, "refused"]
     unknown = [key for key in expect if key not in known]
     problems = [
-        f"expect.{k[:60]}: unknown name. {suggest(k, known)}" for k in unknown[:MAX_PROBLEMS]
+        f"expect.{k[:60]}: {say('unknown name.')} {suggest(k, known)}"
+        for k in unknown[:MAX_PROBLEMS]
     ]
     if not isinstance(refused := expect.get("refused", "rule"), str) or not refused:
-        problems.append(f"expect.refused: must be the name of a rule, not {shown(refused)}.")
+        cause = say("must be the name of a rule, not {it}.", it=shown(refused))
+        problems.append(f"expect.refused: {cause}")
     if problems:
         raise InputError(*abridged(problems, len(unknown)))

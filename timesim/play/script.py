@@ -6,10 +6,11 @@ from pydantic import Field
 
 from timesim import catalog
 from timesim.engine.chance import MAX_SEED
-from timesim.engine.parameters import Model, between
-from timesim.errors import InputError, abridged
+from timesim.engine.parameters import EXACT, Model, between
+from timesim.errors import InputError, Problem, abridged
 from timesim.formats.files import MAX_FILE_BYTES, FilePath
 from timesim.formats.toml import parse_toml, parse_versioned, read_toml, with_files_beside
+from timesim.language import numeral, say
 from timesim.language.english import folded
 from timesim.play.puzzle import Puzzle
 
@@ -17,6 +18,7 @@ FORMAT = 1
 MAX_MOVES = 20_000  # of all branches together
 MAX_BRANCHES = 2000
 MAX_STARTS = 100
+UNKNOWN = "unknown-name"  # a `Problem.kind`
 
 Moves = Annotated[tuple[str, ...], Field(max_length=MAX_MOVES)]
 Seed = Annotated[int, between(0, MAX_SEED)]
@@ -56,6 +58,7 @@ class Script(Line):
     bots: dict[str, Any] = Field(default_factory=dict)
     #: By seat: what the player is called.
     names: dict[str, str] = Field(default_factory=dict)
+    shared_screen: Annotated[bool, EXACT] = False
     expect: dict[str, Any] = Field(default_factory=dict)
     branches: Annotated[tuple[Branch, ...], Field(max_length=MAX_BRANCHES)] = ()
 
@@ -75,9 +78,8 @@ class Script(Line):
         script = cls._checked(parse_versioned(text, FORMAT))
         for line in (script, *script.branches):
             if key := next((key for key in line.rules if folded(key).endswith("_file")), None):
-                raise InputError(
-                    f"rules.{key}: only timesim.load opens a scenario that names another file."
-                )
+                cause = say("only timesim.load opens a scenario that names another file.")
+                raise InputError(f"rules.{key}: {cause}")
         return script
 
     @classmethod
@@ -92,28 +94,34 @@ class Script(Line):
         if not sunken and not problems:
             return script
         stray, of_the_game = _seen_by_the_game(given)
+        misplaced = {*sunken, *(key for key, _ in stray)}
+
+        def needless(line: str) -> bool:
+            """A key in the wrong place is also unknown there, which is no news."""
+            return isinstance(line, Problem) and line.kind == UNKNOWN and line.place in misplaced
+
+        above = say("must stand above the first [table], not below one.")
         told = [
-            *(f"{place}: must stand above the first [table], not below one." for place in sunken),
+            *(f"{place}: {above}" for place in sunken),
             *problems,
-            *(f"{key}: belongs under [{table}]." for key, table in stray),
+            *(f"{key}: {say('belongs under [{table}].', table=table)}" for key, table in stray),
             *of_the_game,
         ]
-        misplaced = (*sunken, *(key for key, _ in stray))
-        needless = tuple(f"{place}: unknown name" for place in misplaced)
-        raise InputError(*abridged([p for p in dict.fromkeys(told) if not p.startswith(needless)]))
+        raise InputError(*abridged([p for p in dict.fromkeys(told) if not needless(p)]))
 
     def check_size(self) -> None:
+        """Raise `InputError` if it holds more than a file may."""
         moves = len(self.undone) + sum(len(line.moves) for line in (self, *self.branches))
         starts = 1 + sum(branch.parent is None for branch in self.branches)
         for what, number, limit in (
-            ("moves", moves, MAX_MOVES),
-            ("side lines", len(self.branches), MAX_BRANCHES),
-            ("starts", starts, MAX_STARTS),
+            (say("moves"), moves, MAX_MOVES),
+            (say("side lines"), len(self.branches), MAX_BRANCHES),
+            (say("starts"), starts, MAX_STARTS),
         ):
             if number > limit:
-                raise InputError(
-                    f"branches: have {number:,} {what} in all, but a file holds {limit:,}."
-                )
+                about = {"n": numeral(number), "what": what, "limit": numeral(limit)}
+                cause = say("have {n} {what} in all, but a file holds {limit}.", **about)
+                raise InputError(f"branches: {cause}")
 
     def text(self) -> str:
         """Raises `InputError` rather than give a text that could not be read again."""
@@ -127,7 +135,9 @@ class Script(Line):
         _fill(document, {key: value for key, value in values.items() if value is not None})
         data = tomlkit.dumps(document).encode(errors="replace")
         if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"would be larger than the limit of {MAX_FILE_BYTES >> 20} MB.")
+            raise InputError(
+                say("would be larger than the limit of {n} MB.", n=MAX_FILE_BYTES >> 20)
+            )
         parse_toml(data.decode())
         return data.decode()
 

@@ -24,7 +24,7 @@ def read_names(names: object, players: int) -> dict[str, str]:
         )
     for seat, name in names.items():
         if seat not in seats:
-            raise InputError(f"names: {shown(seat)} is no seat. {suggest(seat, seats)}")
+            raise _no_seat("names", seat, seats)
         if not isinstance(name, str) or len(name.strip()) > MAX_LENGTH:
             cause = say("must be a text of up to {n} characters.", n=MAX_LENGTH)
             raise InputError(f"names.{seat}: {cause}")
@@ -38,5 +38,9 @@ def check_bots(bots: object, engine: Engine[Any]) -> None:
     seats = player_names(engine.players)
     for seat, bot in bots.items():
         if seat not in seats:
-            raise InputError(f"bots: {shown(seat)} is no seat. {suggest(seat, seats)}")
+            raise _no_seat("bots", seat, seats)
         import_module("timesim.bots").seat(bot, engine)  # bots build on this layer
+
+
+def _no_seat(place: str, seat: object, seats: list[str]) -> InputError:
+    return InputError(f"{place}: {say('{it} is no seat.', it=shown(seat))} {suggest(seat, seats)}")

@@ -8,6 +8,7 @@ from timesim.language import spoken, translated
 from timesim.play.history import History, Start
 
 if TYPE_CHECKING:
+    from timesim.play.autosave import Autosave
     from timesim.play.game import Game
     from timesim.play.sandbox import Sandbox
     from timesim.ui.board import Board
@@ -24,6 +25,10 @@ class Session:
         #: By seat, as a file holds them: the bots of the latest board, and the players' names.
         self.bots: dict[str, Any] = {}
         self.names: dict[str, str] = {}
+        #: Whether people take turns at its latest board, each with their cards covered.
+        self.shared_screen = False
+        #: Its file in the data folder, from its first board in a notebook on.
+        self.autosave: Autosave | None = None
         #: The starts of the branches that a rule change made, and on which nobody has played yet.
         self.replays: set[Start] = set()
         self.listeners: list[Callable[[], None]] = []
@@ -39,6 +44,7 @@ class Session:
         other = Session(self.history.copy())
         other.language, other.language_chosen = self.language, self.language_chosen
         other.bots, other.names = dict(self.bots), dict(self.names)
+        other.shared_screen = self.shared_screen
         return other
 
     @property

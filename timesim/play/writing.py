@@ -5,8 +5,21 @@ from pprint import pformat
 from typing import Any
 
 from timesim.engine.contract import Json
+from timesim.language.english import player_names
 from timesim.play.history import History, Start
 from timesim.play.script import Branch, Script
+from timesim.play.session import Session
+
+
+def saved(own: Session) -> Script:
+    """The script of a game's history, with who sits where."""
+    seats = player_names(own.engine.players)
+    seating = {
+        "bots": {seat: bot for seat, bot in own.bots.items() if seat in seats},
+        "names": {seat: name for seat, name in own.names.items() if seat in seats},
+        "shared_screen": own.shared_screen,
+    }
+    return script(own.history).model_copy(update=seating)
 
 
 def script(history: History) -> Script:
@@ -48,22 +61,16 @@ def _moves(history: History, numbers: list[int], first: int) -> Json:
 
 
 def _origin(start: Start) -> Json:
-    return {
-        "title": start.title,
-        "players": start.engine.players,
-        "seed": start.seed,
-        "deal": start.deal,
-        "rules": start.engine.rules.written(),
-        "setup": start.engine.setup.written(),
-        "puzzle": start.puzzle,
-    }
+    variant = {key: value for key, value in start.variant.written().items() if key != "game"}
+    about = {"title": start.title, "seed": start.seed, "deal": start.deal, "puzzle": start.puzzle}
+    return variant | about
 
 
 def changed_rules(start: Start) -> Json:
-    usual = start.engine.rules_model().written()
-    return {
-        key: value for key, value in start.engine.rules.written().items() if value != usual.get(key)
-    }
+    """The parameters that differ from the defaults."""
+    rules = start.variant.rules
+    usual = type(rules)().written()
+    return {key: value for key, value in rules.written().items() if value != usual.get(key)}
 
 
 def python(history: History, language: str) -> str:

@@ -11,12 +11,13 @@ import anywidget
 import traitlets
 
 from timesim.engine.contract import Json
+from timesim.errors import InputError, shown, suggest
 from timesim.language import speaking
-from timesim.play import seating
+from timesim.play import autosave, seating
 from timesim.play.game import Game
 from timesim.play.session import session
 from timesim.ui import assets
-from timesim.ui.table import Table, Viewer, secrets
+from timesim.ui.table import Table, Viewer, requests, secrets
 
 _THINKERS = ThreadPoolExecutor(4, "timesim-board")
 
@@ -31,7 +32,7 @@ class Board(anywidget.AnyWidget):
     _css = assets.style()
     frame = traitlets.Dict().tag(sync=True)
     words = traitlets.Dict().tag(sync=True)
-    sheet: "traitlets.List[Json]" = traitlets.List().tag(sync=True)
+    sheet = traitlets.Dict().tag(sync=True)
 
     position = traitlets.Int()
     bots = traitlets.Dict()
@@ -48,14 +49,17 @@ class Board(anywidget.AnyWidget):
         self._stop: Callable[[], None] = lambda: (
             None
         )  # a widget is closed even if it was never made
-        self.table = Table(game, bots, executor=_THINKERS)
+        if unknown := [name for name in without if name not in requests.KINDS]:
+            hint = suggest(unknown[0], requests.KINDS)
+            raise InputError(f"without: {shown(unknown[0])} is not known. {hint}")
+        self.table = Table(game, bots, executor=_THINKERS, autosaves=autosave.wanted())
         self.viewer = Viewer(
             self.table,
             lambda reply, data: self.send(reply, None if data is None else [data]),
             tools=bool(tools),
-            shared_screen=bool(shared_screen),
             without=without,
         )
+        self.viewer.share_screen(bool(shared_screen))
         self._stop = self.table.close
         self._sheet_of: tuple[object, str] | None = None
         super().__init__(layout={"width": "100%"})
@@ -85,7 +89,7 @@ class Board(anywidget.AnyWidget):
         elif change["name"] == "bots" and value != table.bots:
             table.bots = value
         elif change["name"] == "shared_screen" and value != viewer.shared_screen:
-            viewer.shared_screen, viewer.revealed = value, None
+            viewer.share_screen(value)
             table.changed()
 
     def _refresh(self) -> None:
@@ -94,7 +98,7 @@ class Board(anywidget.AnyWidget):
             if self._sheet_of != (table.session.engine, viewer.language):
                 self.sheet, self.words = viewer.sheet(), viewer.words()
                 self._sheet_of = table.session.engine, viewer.language
-            self.frame = viewer.frame()
+            self.frame = {**viewer.frame(), "kernel": True}
         self.bots, self.shared_screen = table.bots, viewer.shared_screen
         self.position = table.session.history.cursor
 
@@ -108,7 +112,7 @@ def mimebundle(game: Game) -> tuple[dict[str, Any], dict[str, Any]]:
 
     own = session(game)
     if own.board is None or own.board.comm is None:
-        own.board = game.board()
+        own.board = game.board(shared_screen=own.shared_screen)
     data, metadata = own.board._repr_mimebundle_() or ({}, {})
     with speaking(game.language):
         picture = figures.position(secrets.seen_game(game, own.board.viewer.sees)).png()

@@ -1,51 +1,79 @@
-"""All that a board shows at one moment, as plain data, in the spoken language."""
+"""What a board shows of a game at one moment, as plain data, in the spoken language."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from itertools import islice
+from typing import Any
 
 from timesim.engine.contract import Json
+from timesim.engine.events import Step
 from timesim.engine.moment import Moment
 from timesim.language import LANGUAGES, say, spoken, translated
+from timesim.language.english import player_names
 from timesim.language.phrases import verdict
 from timesim.play import puzzle
 from timesim.play.game import Game
 from timesim.play.history import Node
+from timesim.play.sandbox import Sandbox
 from timesim.play.session import session
 
 LOG_LENGTH = 200  # moves; each frame carries its log, so that any new view is complete
 MOST_BRANCHES = 200  # the latest, if a program has made more
 
+#: The keys under which frames and replies hold sentences.
+_SENTENCES = frozenset({"text", "status", "prompt", "refusal", "lines", "words", "hints"})
+_PLAYER = re.compile(r"\bp\d\b")
 
-def entry(number: int, moment: Moment) -> Json:
+
+def named(content: Json, names: Mapping[str, str]) -> Json:
+    """The content with the players' names in its sentences."""
+
+    def visit(value: Any, sentence: bool) -> Any:
+        if isinstance(value, dict):
+            return {key: visit(item, key in _SENTENCES) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [visit(item, sentence) for item in value]
+        if sentence and isinstance(value, str):
+            return _PLAYER.sub(lambda found: names.get(found[0], found[0]), value)
+        return value
+
+    return dict(visit(content, False)) if names else content
+
+
+def _steps(moment: Moment, in_puzzle: bool) -> list[Step]:
+    """Nobody wins a puzzle, even if the game ends with it."""
+    return [step for step in moment.account if not (in_puzzle and step.kind == "over")]
+
+
+def entry(number: int, moment: Moment, in_puzzle: bool) -> Json:
     """A move's line in the log."""
-    text = " ".join(map(str, moment.account))
+    text = " ".join(map(str, _steps(moment, in_puzzle)))
     return {"number": number, "player": moment.player, "move": moment.move, "text": text}
 
 
-def position(node: Node) -> Json:
+def position(node: Node, in_puzzle: bool) -> Json:
     """The part of a frame that depends on the position alone."""
-    view = node.moment.view()
-    over = (
-        say("The game is over: {verdict}.", verdict=verdict(view["winners"]))
-        if view["over"]
-        else ""
-    )
+    moment, view = node.moment, node.moment.view()
+    won = view["over"] and not in_puzzle
     return {
         "view": view,
-        "status": over,
-        "prompt": node.moment.prompt,
-        "steps": [asdict(step) for step in node.moment.account],
+        "status": won and say("The game is over: {verdict}.", verdict=verdict(view["winners"])),
+        "prompt": moment.prompt,
+        "steps": [asdict(step) for step in _steps(moment, in_puzzle)],
         "caption": translated(node.caption, "content"),
+        "counters": moment.engine.house.counted(moment.state) if moment.engine.house else {},
     }
 
 
 def heading(game: Game) -> Json:
+    """The part of a frame that is the same all along a branch."""
     return {
         "heading": session(game).engine.title,
         "title": session(game).heading,
         "language": spoken(),
         "length": len(session(game).history.path) - 1,
+        "names": [game.names.get(seat, "") for seat in player_names(game.players)],
     }
 
 
@@ -56,33 +84,30 @@ def frame(
     own, history = session(game), session(game).history
     numbers = range(max(history.cursor - LOG_LENGTH, 0) + 1, history.cursor + 1)
     latest = list(islice(reversed(history.tips), MOST_BRANCHES))[::-1]
-    task = history.start.puzzle
-    shown = replace(history.node, moment=seen(history.now))
+    task, shown = history.start.puzzle, replace(history.node, moment=seen(history.now))
     return {
         **heading(game),
-        **(_sandbox(game) if sandbox and own.sandbox else position(shown)),
-        "log": [entry(n, seen(history.nodes[history.path[n]].moment)) for n in numbers],
+        **(_sandbox(own.sandbox) if sandbox and own.sandbox else position(shown, bool(task))),
+        "log": [entry(n, seen(history.nodes[history.path[n]].moment), bool(task)) for n in numbers],
         "played": history.cursor,
         "floor": history.floor,
         "branch": history.branch,
         "branches": list(dict.fromkeys([*latest, history.branch])),
         "languages": LANGUAGES,
-        "remarks": list(own.engine.rules.remarks()),
+        "remarks": history.start.remarks(),
         "puzzle": task and asdict(puzzle.progress(task, history.past)),
         "players": list(own.engine.player_range),
     }
 
 
-def _sandbox(game: Game) -> Json:
-    sandbox = session(game).sandbox
-    assert sandbox
-    drafts = sandbox._drafts
-    view, faults = drafts[-1].inspect()
+def _sandbox(sandbox: Sandbox) -> Json:
+    view, faults = sandbox._drafts[-1].inspect()
     return {
         "view": view,
         "status": "",
         "prompt": "",
         "steps": [],
         "caption": "",
-        "sandbox": {"faults": [asdict(fault) for fault in faults], "changes": len(drafts) - 1},
+        "counters": {},
+        "sandbox": {"faults": [asdict(f) for f in faults], "changes": len(sandbox._drafts) - 1},
     }

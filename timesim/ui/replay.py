@@ -3,46 +3,60 @@
 import io
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain, pairwise
 from pathlib import Path
 
 from timesim.errors import InputError
 from timesim.formats.files import FilePath, write_atomically
-from timesim.language import catalogue, say, spoken
+from timesim.language import catalogue, numeral, say, spoken
+from timesim.play import reading
 from timesim.play.game import Game
 from timesim.play.session import session
-from timesim.ui import assets, figures, frames
+from timesim.ui import assets, frames
+from timesim.ui.patches import patch
 
 MAX_MOVES = 2000
 _SECONDS_PER_WORD, _LEAST_SECONDS = 0.12, 1.2
 
 
 def save(game: Game, path: FilePath) -> None:
+    """Write a page or a GIF, as the name says. An untried puzzle shows its solution."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".html", ".htm", ".gif"):
         raise InputError(f"{path}: must end in .html or .gif.")
+    game = _solved(game)
     write_atomically(path, gif(game) if suffix == ".gif" else page(game).encode(errors="replace"))
+
+
+def _solved(game: Game) -> Game:
+    copy = game.copy()
+    history = session(copy).history
+    if (puzzle := history.start.puzzle) and len(history.path) - 1 == history.floor:
+        reading.play_moves(history, puzzle.solution, [])
+    return copy
 
 
 def _check_length(game: Game) -> None:
     if (moves := len(session(game).history.path) - 1) > MAX_MOVES:
-        raise InputError(f"A replay holds up to {MAX_MOVES:,} moves, but this has {moves:,}.")
+        about = {"most": numeral(MAX_MOVES), "n": numeral(moves)}
+        raise InputError(say("A replay holds up to {most} moves, but this has {n}.", **about))
 
 
 def page(game: Game) -> str:
+    """One file that holds the boards' modules, the first position, and what each move changes."""
     import jinja2
 
     _check_length(game)
-    nodes = [session(game).history.nodes[number] for number in session(game).history.path]
-    if (puzzle := session(game).history.start.puzzle) and not nodes[
-        session(game).history.floor
-    ].caption:
-        nodes[session(game).history.floor] = replace(
-            nodes[session(game).history.floor], caption=puzzle.task
-        )
+    history, names = session(game).history, game.names
+    nodes, puzzle = [history.nodes[number] for number in history.path], history.start.puzzle
+    if puzzle and not nodes[history.floor].caption:
+        nodes[history.floor] = replace(nodes[history.floor], caption=puzzle.task)
+    positions = (frames.named(frames.position(node, bool(puzzle)), names) for node in nodes)
+    log = [frames.entry(n, node.moment, bool(puzzle)) for n, node in enumerate(nodes)][1:]
     recording = {
         "heading": frames.heading(game),
-        "positions": [frames.position(node) for node in nodes],
-        "log": [frames.entry(number, node.moment) for number, node in enumerate(nodes)][1:],
+        "changes": [patch(*pair) for pair in pairwise(chain([None], positions))],
+        "log": [frames.named(entry, names) for entry in log],
         "words": catalogue(spoken(), "board"),
     }
     source = files(__package__).joinpath("pages/replay.html").read_text(encoding="utf-8")
@@ -61,18 +75,19 @@ def page(game: Game) -> str:
 
 
 def gif(game: Game) -> bytes:
+    """A picture for each position, which stays for as long as its text takes to read."""
     from PIL import Image
     from tqdm.auto import tqdm
 
+    from timesim.ui import figures  # loads matplotlib, which a page does without
+
     _check_length(game)
-    game, places = game.copy(), range(len(session(game).history.path))
-    painter, nodes = figures.painter(game), session(game).history.nodes
-    aspect = max(
-        painter.aspect(nodes[number].moment.view()) for number in session(game).history.path
-    )
+    game = game.copy()
+    history, painter = session(game).history, figures.painter(game)
+    aspect = max(painter.aspect(history.nodes[number].moment.view()) for number in history.path)
     images, durations = [], []
-    for place in tqdm(places, unit=" moves", disable=None, leave=False):
-        session(game).history.cursor = place
+    for place in tqdm(range(len(history.path)), unit=" moves", disable=None, leave=False):
+        history.cursor = place
         told = figures.narration(game)
         picture = figures.position(game, aspect=aspect, below=told).png()
         colours = Image.open(io.BytesIO(picture)).convert("RGB")

@@ -4,12 +4,6 @@ import { say } from "../shell/say.js";
 
 /** @import { Foresight, Panel, Step } from "../shell/types.js" */
 
-/** @param {string} look @param {string | number} number @param {string} move @param {string} text */
-function entry(look, number, move, text) {
-  const parts = [html("span", { class: "ts-number" }, number), html("code", {}, move), html("span", {}, text)];
-  return html("div", { class: classes("ts-entry", look) }, ...parts);
-}
-
 /**
  * The newest move stands first, so that it is in sight without scrolling.
  * @returns {Panel & {foresee: (foresight: Foresight | null) => void}}
@@ -19,10 +13,19 @@ export function logPanel() {
   // The shell announces each new move. A list that is made anew would be read out in full.
   const past = html("div", { role: "log", "aria-live": "off" });
   const element = html("div", {}, coming, past);
+  let withNotation = false;
+
+  /** @param {string} look @param {string | number} number @param {string} move @param {string} text */
+  function entry(look, number, move, text) {
+    const parts = [html("span", { class: "ts-number" }, number), html("span", {}, text), withNotation && html("code", {}, move)];
+    return html("div", { class: classes("ts-entry", look) }, ...parts);
+  }
+
   return {
     element,
     label: () => say("Log"),
-    draw({ log }) {
+    draw({ log, language, tools }) {
+      withNotation = tools && language === "en"; // it is English, and for those who go on in Python
       const lines = log.map(({ number, move, text }, i) => entry(i === log.length - 1 ? "ts-latest" : "", number, move, text));
       const empty = html("div", { class: "ts-quiet" }, say("The log will tell what each move does."));
       fill(coming);
@@ -36,20 +39,20 @@ export function logPanel() {
   };
 }
 
-/** @returns {Panel} */
-export function whyPanel() {
-  const element = html("div");
+/** @param {() => string | undefined} invitation the table's words on what can be clicked @returns {Panel} */
+export function whyPanel(invitation) {
+  const element = html("div", { class: "ts-why" });
   /** @type {Step[]} */
   let steps = [];
   /** @type {number | null} the frame that is explained */
   let revision = null;
   return {
     element,
-    label: (frame) => (frame.replay ? "" : say("Why?")),
+    label: (frame) => (frame.may.includes("explain") ? say("Why?") : ""),
     draw(frame) {
       revision ??= frame.revision;
       const [first, ...rest] = revision === frame.revision ? steps : [];
-      if (!first) return fill(element, html("span", { class: "ts-quiet" }, say("Click a building, an income or a score to learn why.")));
+      if (!first) return fill(element, html("span", { class: "ts-quiet" }, invitation() ?? say("Click a player's score to learn why.")));
       fill(element, html("strong", {}, first.text), html("ul", {}, ...rest.map((step) => html("li", {}, step.text))));
     },
     receive(reply) {

@@ -1,89 +1,109 @@
 /** Who sits where, who may see what, and who is likely to win. */
 import { button, fill, html } from "../shell/dom.js";
-import { choice, labelled, toggle } from "../shell/fields.js";
-import { badge, colourOf, nameOf } from "../shell/players.js";
+import { choice, labelled, toggle, words } from "../shell/fields.js";
+import { badge, colourOf, nameOf, shape } from "../shell/players.js";
 import { say } from "../shell/say.js";
 
-/** @import { Frame, Message, Panel, Send } from "../shell/types.js" */
+/** @import { Frame, Message, Panel, Send, Sheet } from "../shell/types.js" */
+
+const LONGEST_NAME = 40;
 
 /** @param {number} share */
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 /** @param {Message} chances */
-function bars({ rows, games, played = "", branch = "" }) {
+function bars({ rows, about }) {
   if (!rows) return [html("p", {}, say("Bots are playing it out…"))];
-  const about = say("Win chances after move {played} of “{branch}”, from {games} games of greedy bots, with 95% intervals:", { played, branch, games });
   return [
     html("p", {}, about),
     ...rows.map((/** @type {number[]} */ [estimate, low, high], /** @type {number} */ seat) => {
       const style = `--seat: ${colourOf(seat)}; --share: ${percent(estimate)}; --low: ${percent(low)}; --high: ${percent(high)}`;
-      const text = `${percent(estimate)} (${percent(low)} – ${percent(high)})`;
+      const text = html("span", {}, html("strong", {}, percent(estimate)), ` (${percent(low)} – ${percent(high)})`);
       return html("div", { class: "ts-chance", style }, badge(nameOf(seat)), html("span", { class: "ts-bar" }), text);
     }),
   ];
 }
 
-/** @param {Send} send @returns {Panel & {adviser: () => string}} */
-export function playersPanel(send) {
+/** @param {Frame} frame @param {string[]} names @returns {[string, string][]} */
+const titled = ({ botMenu }, names) => [...new Set(names)].filter(Boolean).map((name) => [name, botMenu[name].title]);
+
+/** @param {Frame} frame @param {number} place @param {Send} send */
+function seatRow(frame, place, send) {
+  const [seat, bot] = [nameOf(place), frame.bots[place]];
+  const name = words(`name ${seat}`, say("Name of {seat}", { seat }), frame.names[place], (text) => send({ type: "name", seat, name: text }));
+  Object.assign(name, { placeholder: `${seat}: ${say("Name")}`, maxLength: LONGEST_NAME });
+  /** @type {[string, string][]} */
+  const options = [["", say("a person")], ...titled(frame, [...frame.botNames, bot])];
+  const who = choice(`seat ${seat}`, say("Who plays {seat}", { seat }), options, bot, (next) => send({ type: "seat", seat, bot: next }));
+  return html("div", { class: "ts-form" }, shape(place), name, who, html("span", { class: "ts-quiet" }, frame.botMenu[bot]?.meaning));
+}
+
+/** @param {Send} send @param {() => Sheet} sheet @returns {Panel & {adviser: (frame: Frame) => string}} */
+export function playersPanel(send, sheet) {
   const element = html("div", { class: "ts-part" });
-  let adviser = "greedy";
+  let adviser = "";
   let players = 0;
   /** @type {Message | null} */
   let chances = null;
-  /** @type {number | null} the sandbox's frame for which they hold */
-  let revision = null;
+
+  /** They go when the position does, which in the sandbox is with every change. @param {Frame} frame */
+  const holding = (frame) => (chances && chances.revision >= (frame.sandbox ? frame.revision : frame.since) ? chances : null);
 
   /** @param {Frame} frame */
   function label(frame) {
-    revision ??= frame.revision;
-    if (frame.sandbox) return chances && revision === frame.revision ? say("Players") : "";
-    return !frame.may.includes("seat") || (frame.puzzle && !frame.tools && !frame.sharedScreen) ? "" : say("Players");
+    if (frame.sandbox) return holding(frame) ? say("Players") : "";
+    const plainPuzzle = frame.puzzle && !frame.tools && !frame.sharedScreen;
+    return !plainPuzzle && ["seat", "new_game", "chances"].some((type) => frame.may.includes(type)) ? say("Players") : "";
+  }
+
+  /** @param {Frame} frame */
+  function newGame(frame) {
+    const size = () => players || frame.bots.length;
+    const sizes = frame.players.map((n) => /** @type {[string, string]} */ ([`${n}`, `${n}`]));
+    const { kept = [] } = sheet();
+    const keeps = kept.length
+      ? say("It keeps the seats, and what you changed: {rules}.", { rules: kept.join("; ") })
+      : say("It keeps the seats, with the printed rules and the usual map or cards.");
+    return html(
+      "div",
+      { class: "ts-form ts-section" },
+      button("new game", () => send({ type: "new_game", players: size() }), {}, say("New game")),
+      labelled(say("Players"), choice("players", say("Players"), sizes, `${size()}`, (n) => (players = Number(n)))),
+      html("span", { class: "ts-quiet ts-kept" }, `${keeps} ${say("Undo brings this game back.")}`),
+    );
   }
 
   /** @param {Frame} frame */
   function draw(frame) {
-    const outcome = chances && html("div", { class: "ts-chances", role: "status" }, ...bars(chances));
+    const [held, may] = [holding(frame), (/** @type {string} */ type) => frame.may.includes(type)];
+    const outcome = held && html("div", { class: "ts-chances", role: "status" }, ...bars(held));
     if (frame.sandbox) return fill(element, outcome);
-    /** @param {string[]} names @returns {[string, string][]} */
-    const listed = (names) => [...new Set(names)].filter(Boolean).map((name) => [name, name.replaceAll("_", " ")]);
-    const seats = frame.bots.map((bot, place) => {
-      const seat = nameOf(place);
-      /** @type {[string, string][]} */
-      const options = [["", say("a person")], ...listed(Object.keys(frame.botMenu))];
-      const name = say("Who plays {seat}", { seat });
-      return labelled(badge(seat), choice(`seat ${seat}`, name, options, bot, (next) => send({ type: "seat", seat, bot: next })));
-    });
-    const size = () => players || frame.bots.length;
+    const advisers = titled(frame, [frame.adviser, ...frame.botNames]);
     fill(
       element,
+      may("seat") && html("div", { class: "ts-seating" }, ...frame.bots.map((_, place) => seatRow(frame, place, send))),
       html(
         "div",
         { class: "ts-form" },
-        ...seats,
-        labelled(say("Hints come from"), choice("adviser", say("Hints come from"), listed(Object.keys(frame.botMenu)), adviser, (bot) => (adviser = bot))),
-        toggle("shared screen", say("Shared screen: hide the other players' cards"), frame.sharedScreen, (on) => send({ type: "shared_screen", on })),
+        may("shared_screen") && toggle("shared screen", say("Shared screen: hide the other players' cards"), frame.sharedScreen, (on) => send({ type: "shared_screen", on })),
+        may("hint") && labelled(say("Hints come from"), choice("adviser", say("Hints come from"), advisers, adviser || frame.adviser, (bot) => (adviser = bot))),
+        may("chances") && button("win chances", () => send({ type: "chances" }), { disabled: frame.view.over || frame.veiled }, say("Simulate from here")),
       ),
-      html(
-        "div",
-        { class: "ts-form" },
-        labelled(say("Players"), choice("players", say("Players"), listed(frame.players.map(String)), `${size()}`, (n) => (players = Number(n)))),
-        frame.may.includes("new_game") && button("new game", () => send({ type: "new_game", players: size() }), {}, say("New game")),
-        button("win chances", () => send({ type: "chances" }), { disabled: frame.view.over }, say("Simulate from here")),
-      ),
-      outcome,
+      html("div", { hidden: !outcome }, outcome),
+      may("new_game") && newGame(frame),
     );
   }
 
   return {
     element,
     draw,
-    adviser: () => adviser,
+    adviser: (frame) => adviser || frame.adviser,
     label,
     inSandbox: true,
     receive(reply) {
-      if (reply.to === "chances") chances = reply.type === "chances" ? reply : null;
-      if (reply.to === "chances" && !reply.rows) revision = null;
-      return reply.to === "chances";
+      if (reply.to !== "chances") return false;
+      chances = reply.type === "chances" ? reply : null;
+      return chances && !reply.rows ? true : "quietly";
     },
   };
 }

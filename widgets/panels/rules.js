@@ -1,59 +1,169 @@
-/** Every rule parameter, to read and to change. The rows come from Python's model. */
-import { classes, fill, html } from "../shell/dom.js";
-import { choice, words } from "../shell/fields.js";
+/** Every rule, to read and to change: the shelf of house rules, the parameters, and a designer's own tables. */
+import { button, classes, fill, html } from "../shell/dom.js";
+import { choice, labelled, toggle } from "../shell/fields.js";
 import { say } from "../shell/say.js";
+import { Entries } from "./entries.js";
+import { names } from "./glossary.js";
 
-/** @import { Panel, Rule, Send } from "../shell/types.js" */
+/** @import { Frame, Message, Panel, Rule, Send, Sheet, Shelved, RuleTable } from "../shell/types.js" */
 
-/** @param {Rule} rule @param {(text: string) => void} change */
-function control({ key, kind, value, choices }, change) {
-  const name = `rule ${key}`;
-  /** @param {Event & {target: HTMLInputElement}} event */
-  const onchange = ({ target }) => change(kind === "switch" ? `${target.checked}` : target.value);
-  const about = { "data-key": name, "aria-label": key, onchange };
-  if (choices.length) return choice(name, key, choices.map((each) => [each, each]), value, change);
-  if (kind === "switch") return html("input", { type: "checkbox", checked: value === "true", ...about });
-  if (kind === "lines") return html("textarea", { rows: 3, wrap: "off", spellcheck: "false", ...about }, value);
-  return words(name, key, value, change);
-}
-
-/** @param {Send} send @param {() => Rule[]} sheet @returns {Panel} */
+/** @param {Send} send @param {() => Sheet} sheet @returns {Panel} */
 export function rulesPanel(send, sheet) {
   const outcome = html("div", { class: "ts-outcome", role: "status" });
-  const rows = html("div", { class: "ts-rules" });
-  /** @type {string[]} */
-  let told = [];
-  /** @type {string | null} the branch that `told` is about */
-  let about = null;
-  return {
-    element: html("div", { class: "ts-part" }, outcome, rows),
-    label: ({ tools }) => (tools ? say("Rules") : ""),
-    draw({ branch }) {
-      about ??= branch;
-      const lines = about === branch ? told : [];
-      const invitation = say("Change a value, and the game is replayed under the new rules. The old line is kept as a branch.");
-      outcome.classList.toggle("ts-told", lines.length > 0);
-      fill(outcome, ...(lines.length ? lines : [invitation]).map((text) => html("p", {}, text)));
-      const { scrollTop } = rows;
-      fill(
-        rows,
-        ...sheet().map((rule) =>
+  const list = html("div", { class: "ts-rules" });
+  // Pressing on a name must not take the keyboard out of the formula.
+  const aside = html("div", { class: "ts-names", tabindex: 0, onmousedown: (event) => event.preventDefault() });
+  const entries = new Entries(send, () => draw(frame));
+  /** @type {Frame} */
+  let frame;
+  /** @type {{lines: string[], refused: boolean, branch: string | null}} the last change, and the branch that it made */
+  let told = { lines: [], refused: false, branch: null };
+  /** @type {{parameter: string, title: string, since: number, glossary: Message | null}} the formula being written */
+  let writing = { parameter: "", title: "", since: 0, glossary: null };
+  /** @type {Record<string, string>} by table, the name of the entry that is being added */
+  const adding = {};
+
+  /** @param {string} key @param {string} text */
+  const change = (key, text) => send({ type: "rule", key, text });
+
+  /** @param {string} parameter @param {string} title */
+  function askNames(parameter, title) {
+    if (parameter === writing.parameter && writing.since === frame.since) return;
+    writing = { ...writing, parameter, title, since: frame.since };
+    send({ type: "glossary", parameter });
+  }
+
+  /** @param {string} key @param {string} title @param {string} value @param {string} parameter whose names it sees */
+  function formula(key, title, value, parameter) {
+    return html("span", { class: "ts-formula" }, entries.field(key, title, value, { onfocus: () => askNames(parameter, title) }));
+  }
+
+  /** @param {Rule} rule */
+  function control({ key, title, kind, value, choices }) {
+    /** @param {{target: HTMLInputElement}} event */
+    const onchange = ({ target }) => change(key, `${target.checked}`);
+    if (choices.length) return choice(`rule ${key}`, title, choices.map((each) => [each, each]), value, (text) => change(key, text));
+    if (kind === "switch") return html("input", { type: "checkbox", checked: value === "true", "data-key": `rule ${key}`, "aria-label": title, onchange });
+    return kind === "formula" ? formula(key, title, value, key) : entries.field(key, title, value, { lines: kind === "lines" });
+  }
+
+  /** @param {Rule} rule */
+  function row(rule) {
+    const source = html("span", { class: "ts-source", "data-source": rule.source }, rule.sourceLabel);
+    return html(
+      "div",
+      { class: classes("ts-rule", rule.changed && "ts-changed") },
+      html("div", {}, html("strong", {}, rule.title), " ", source, rule.changed && html("em", {}, ` ${say("(changed)")}`)),
+      control(rule),
+      entries.mistake(rule.key),
+      html("p", { class: "ts-quiet" }, `${rule.meaning} `, html("code", {}, rule.key)),
+    );
+  }
+
+  /** @param {Shelved} rule */
+  function shelved({ key, title, on, formulas, constants }) {
+    const numbers = Object.entries(on ? constants : {});
+    return html(
+      "div",
+      { class: classes("ts-shelved", on && "ts-changed"), title: formulas.join("\n") },
+      toggle(`rule ${key}`, title, on, (next) => change(key, `${next}`)),
+      ...(on ? formulas.map((text) => html("code", { class: "ts-quiet" }, text)) : []),
+      ...numbers.flatMap(([name, value]) => [
+        labelled(html("code", {}, name), entries.field(`constants.${name}`, name, value)),
+        entries.mistake(`constants.${name}`),
+      ]),
+    );
+  }
+
+  /** @param {RuleTable} table @param {string[]} shown the constants that stand with their rule on the shelf */
+  function table({ key, title, meaning, entries: given }, shown) {
+    /** @param {string} name @param {string} value */
+    const field = (name, value) => {
+      const [path, label] = [`${key}.${name}`, `${title}: ${name}`];
+      return key === "constants" ? entries.field(path, label, value) : formula(path, label, value, key);
+    };
+    if (adding[key] in given) delete adding[key];
+    const all = { ...given, ...(adding[key] ? { [adding[key]]: "" } : {}) };
+    const rows = Object.entries(all).filter(([name]) => key !== "constants" || !shown.includes(name));
+    /** @param {string} name */
+    const remove = (name) => {
+      entries.drafts.delete(`${key}.${name}`);
+      if (name in given) return change(`${key}.${name}`, "");
+      delete adding[key];
+      draw(frame);
+    };
+    const add = () => {
+      const input = /** @type {HTMLInputElement} */ (list.querySelector(`[data-key="new ${key}"]`));
+      const name = input.value.trim();
+      if (!name) return input.focus();
+      adding[key] = name;
+      input.blur();
+      draw(frame);
+      /** @type {HTMLElement | null} */ (list.querySelector(`[data-key="${CSS.escape(`rule ${key}.${name}`)}"]`))?.focus();
+    };
+    const naming = { type: "text", "data-key": `new ${key}`, "aria-label": `${title}: ${say("Name")}`, placeholder: say("Name") };
+    return html(
+      "div",
+      { class: "ts-rule-table" },
+      html("p", {}, html("strong", {}, title), " ", html("span", { class: "ts-quiet" }, meaning)),
+      html(
+        "div",
+        {},
+        ...rows.map(([name, value]) =>
           html(
             "div",
-            { class: classes("ts-rule", rule.changed && "ts-changed") },
-            html("code", {}, rule.key, rule.changed && html("em", {}, ` ${say("(changed)")}`)),
-            control(rule, (text) => send({ type: "rule", key: rule.key, text })),
-            html("span", { class: "ts-source", "data-source": rule.source }, rule.sourceLabel),
-            html("span", {}, rule.meaning),
+            { class: "ts-rule ts-changed", "data-key": `entry ${key}.${name}` },
+            html("div", { class: "ts-row" }, button(`remove ${key}.${name}`, () => remove(name), { class: "ts-close", "aria-label": `${say("Remove")}: ${name}` }, "×"), name),
+            field(name, value),
+            entries.mistake(`${key}.${name}`),
           ),
         ),
-      );
-      rows.scrollTop = scrollTop;
-    },
+      ),
+      html(
+        "div",
+        { class: "ts-form" },
+        html("input", { ...naming, onchange: () => {}, onkeydown: (event) => event.key === "Enter" && add() }),
+        button(`add ${key}`, add, {}, say("Add")),
+      ),
+    );
+  }
+
+  /** @param {Frame} next */
+  function draw(next) {
+    frame = next;
+    const { rows = [], tables = [], shelf = [] } = sheet();
+    told.branch ??= frame.branch;
+    const lines = told.branch === frame.branch ? [...told.lines, ...(told.lines.length && !told.refused ? frame.remarks : [])] : [];
+    const invitation = say("Change a value, and the game is replayed under the new rules. The old line is kept as a branch.");
+    outcome.classList.toggle("ts-told", lines.length > 0);
+    fill(outcome, ...(lines.length ? lines : [invitation]).map((text) => html("p", {}, text)));
+    const shown = shelf.flatMap((rule) => (rule.on ? Object.keys(rule.constants) : []));
+    /** @param {string} title @param {Node[]} content */
+    const section = (title, content, look = "") => content.length > 0 && html("section", {}, html("h4", {}, title), html("div", { class: look }, ...content));
+    fill(
+      list,
+      section(say("Ready-made house rules"), shelf.map(shelved), "ts-shelf"),
+      section(say("The game's rules"), rows.map(row)),
+      section(say("House rules of your own"), tables.map((each) => table(each, shown))),
+    );
+    aside.hidden = !rows.some((rule) => rule.kind === "formula");
+    if (writing.parameter) askNames(writing.parameter, writing.title);
+    fill(aside, ...names(writing.title, writing.glossary));
+  }
+
+  return {
+    element: html("div", { class: "ts-part" }, outcome, html("div", { class: "ts-rule-book" }, list, aside)),
+    label: ({ may }) => (may.includes("rule") ? say("Rules") : ""),
+    draw,
     receive(reply) {
-      if (reply.to !== "rule") return false;
-      [told, about] = [reply.type === "problem" ? [reply.text] : reply.lines, null];
-      return true;
+      if (reply.type === "glossary") writing.glossary = reply;
+      else if (reply.to === "rule" || reply.to === "check") {
+        const besideItsField = entries.drafts.has(reply.key) && reply.type === "checked";
+        const refused = reply.type !== "divergence";
+        entries.receive(reply);
+        if (reply.to === "rule" && !besideItsField) told = { lines: refused ? [reply.problem ?? reply.text] : reply.lines, refused, branch: null };
+      } else return false;
+      return "quietly";
     },
   };
 }

@@ -1,9 +1,8 @@
-/** Taking the game away as a file or as text, and opening a scenario. */
+/** Saving the game, taking it away in other forms, and opening another. */
 import { button, fill, html } from "../shell/dom.js";
-import { labelled } from "../shell/fields.js";
 import { say } from "../shell/say.js";
 
-/** @import { Panel, Send } from "../shell/types.js" */
+/** @import { Frame, Message, Panel, Send } from "../shell/types.js" */
 
 const MOST_BYTES = 8 * 2 ** 20 + 1; // enough for Python to see that a file is too large
 
@@ -14,60 +13,90 @@ function download(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+/** A program, to copy. @param {string} name @param {string} content */
+function listing(name, content) {
+  const area = /** @type {HTMLTextAreaElement} */ (html("textarea", { readonly: true, rows: 9, wrap: "off", "aria-label": name }, content));
+  const done = html("span", { role: "status" });
+  async function copy() {
+    area.select();
+    try {
+      await navigator.clipboard.writeText(content);
+      fill(done, say("Copied."));
+    } catch {
+      // A page that is served to a room over plain HTTP has no clipboard.
+      fill(done, say("The text is selected. Copy it with the keyboard."));
+    }
+  }
+  return [area, html("div", { class: "ts-form" }, button("copy", copy, {}, say("Copy")), done)];
+}
+
 /** @param {Send} send @returns {Panel} */
 export function sharePanel(send) {
-  const controls = html("div", { class: "ts-part" });
-  const text = html("div", { class: "ts-part" });
+  const [controls, outcome, earlier] = [1, 2, 3].map(() => html("div", { class: "ts-part" }));
+  const picker = /** @type {HTMLInputElement} */ (html("input", { type: "file", accept: ".toml,.txt", "data-key": "open", hidden: true, onchange: open }));
+  /** @type {Message | null} */
+  let recent = null;
+  /** The frame for which `outcome` holds, and for which the recent games were listed. */
+  let revision = 0;
 
-  /** @param {Event & {target: HTMLInputElement}} event */
-  async function open({ target }) {
-    const file = target.files?.[0];
+  async function open() {
+    const file = picker.files?.[0];
     if (file) send({ type: "open", name: file.name }, [await file.slice(0, MOST_BYTES).arrayBuffer()]);
-    target.value = "";
+    picker.value = "";
   }
 
-  /** @param {string} name @param {string} content */
-  function showText(name, content) {
-    const about = { readonly: true, rows: 9, wrap: "off", "aria-label": name };
-    const area = /** @type {HTMLTextAreaElement} */ (html("textarea", about, content));
-    const done = html("span", { role: "status" });
-    async function copy() {
-      area.select();
-      try {
-        await navigator.clipboard.writeText(content);
-        fill(done, say("Copied."));
-      } catch {
-        // A page that is served to a room over plain HTTP has no clipboard.
-        fill(done, say("The text is selected. Copy it with the keyboard."));
-      }
+  function recentGames() {
+    if (!recent) return [];
+    const games = recent.games.map((/** @type {Message} */ { file, title, text }) =>
+      button(`resume ${file}`, () => send({ type: "resume", file }), {}, title ? `${title}: ${text}` : text),
+    );
+    const rule = say("Every change is also saved by itself, and the last {n} games are kept.", { n: recent.kept });
+    return [html("div", { class: "ts-form ts-section" }, html("span", { class: "ts-quiet" }, rule), ...games)];
+  }
+
+  /** @param {Frame} frame */
+  function draw(frame) {
+    if (revision !== frame.revision) {
+      revision = frame.revision;
+      outcome.replaceChildren(); // it was made for an earlier position
+      if (frame.may.includes("recent")) send({ type: "recent" });
     }
-    const save = button("download", () => download(name, content), {}, say("Download {name}", { name }));
-    text.replaceChildren(area, html("div", { class: "ts-form" }, button("copy", copy, {}, say("Copy")), save, done));
+    /** @param {string} format @param {string} label */
+    const as = (format, label) => button(`export ${format}`, () => send({ type: "export", format }), {}, label);
+    fill(
+      controls,
+      html(
+        "div",
+        { class: "ts-form" },
+        button("save", () => send({ type: "export", format: "toml" }), { class: "ts-main" }, say("Save")),
+        frame.may.includes("open") && button("choose file", () => picker.click(), {}, say("Open…")),
+        html("span", { class: "ts-quiet" }, say("A saved game holds every branch, the bots and the names. Opening one loses nothing of this one.")),
+      ),
+      html(
+        "div",
+        { class: "ts-form" },
+        html("span", {}, say("Take it away as")),
+        ...[as("png", say("Picture (PNG)")), as("svg", say("Picture (SVG)")), as("html", say("Replay page"))],
+        ...[as("pdf", say("Worksheet")), as("py", "Python")],
+      ),
+    );
+    fill(earlier, ...recentGames());
   }
 
   return {
-    element: html("div", { class: "ts-part" }, controls, text),
-    label: ({ tools }) => (tools ? say("Save and open") : ""),
-    draw() {
-      /** @param {string} format @param {string} label */
-      const as = (format, label) => button(`export ${format}`, () => send({ type: "export", format }), {}, label);
-      const picker = html("input", { type: "file", accept: ".toml,.txt", "data-key": "open", onchange: open });
-      fill(
-        controls,
-        html(
-          "div",
-          { class: "ts-form" },
-          ...[as("toml", say("Scenario")), as("py", "Python"), as("png", say("Picture (PNG)")), as("svg", say("Picture (SVG)"))],
-          ...[as("html", say("Replay page")), as("pdf", say("Worksheet"))],
-        ),
-        labelled(say("Open a scenario. It becomes a new branch:"), picker),
-      );
-    },
-    receive({ type, name }, data) {
-      if (type !== "file" || !data) return false;
+    element: html("div", { class: "ts-part" }, controls, outcome, earlier, picker),
+    label: ({ may }) => (may.includes("export") ? say("Save and open") : ""),
+    draw,
+    receive(reply, data) {
+      if (reply.type === "recent") recent = reply;
+      if (reply.type !== "file" || !data) return reply.type === "recent" && "quietly";
       const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
-      if (/\.(toml|py)$/.test(name)) showText(name, new TextDecoder().decode(bytes));
-      else download(name, bytes);
+      if (reply.name.endsWith(".py")) {
+        outcome.replaceChildren(...listing(reply.name, new TextDecoder().decode(bytes)));
+      } else {
+        download(reply.name, bytes);
+        outcome.replaceChildren(html("p", { role: "status" }, `✔ ${say("{name} is among your downloads.", { name: reply.name })}`));
+      }
       return false;
     },
   };

@@ -1,10 +1,10 @@
 /** The controls at the top, and the banner for a puzzle or a caption. */
 import { button, fill, html } from "./dom.js";
 import { choice } from "./fields.js";
-import { badge } from "./players.js";
+import { badge, nameOf } from "./players.js";
 import { say, sayNumber } from "./say.js";
 
-/** @import { Frame, Send } from "./types.js" */
+/** @import { Frame, Puzzle, Send } from "./types.js" */
 
 /** @param {Frame} frame @param {Send} send @param {() => void} hint */
 export function controls(frame, send, hint) {
@@ -12,7 +12,8 @@ export function controls(frame, send, hint) {
   /** @type {string[]} */
   const named = view.over ? view.winners : [view.pending.player ?? view.turn];
   const doing = view.over ? sayNumber("wins", "win", named.length) : say("to play");
-  const status = html("span", { class: "ts-status" }, ...named.flatMap((name) => [badge(name), " "]), doing);
+  const nobodyWins = view.over && !frame.status; // a puzzle is solved or not
+  const status = !nobodyWins && html("span", { class: "ts-status" }, ...named.flatMap((name) => [badge(name), " "]), doing);
   if (frame.replay) return [status];
   const may = (/** @type {string} */ type) => frame.may.includes(type);
   const canUndo = sandbox ? sandbox.changes > 0 : frame.canUndo && !frame.wish;
@@ -28,6 +29,16 @@ export function controls(frame, send, hint) {
   ];
 }
 
+/** The counters of the house rules. @param {Frame} frame */
+export function counters(frame) {
+  return Object.entries(frame.counters).map(([name, counts]) =>
+    html("span", { class: "ts-row" }, html("code", {}, name), ...counts.map((count, seat) => html("span", { class: "ts-stat" }, badge(nameOf(seat)), ` ${count}`))),
+  );
+}
+
+/** How a puzzle has ended, or "". @param {Puzzle} puzzle */
+export const verdict = ({ solved, failed }) => (solved ? `✔ ${say("Solved!")}` : failed ? say("Not this way. Try again!") : "");
+
 export class Banner {
   /** @param {Send} send */
   constructor(send) {
@@ -35,12 +46,14 @@ export class Banner {
     this.element = html("div", { class: "ts-banner", "aria-live": "polite" });
     this.hintsGiven = 0;
     this.task = "";
+    this.verdict = "";
   }
 
   /** @param {Frame} frame */
   draw(frame) {
     const puzzle = frame.sandbox ? null : frame.puzzle;
     if (puzzle && puzzle.task !== this.task) [this.task, this.hintsGiven] = [puzzle.task, 0];
+    this.verdict = puzzle ? verdict(puzzle) : "";
     const remarks = frame.played || frame.sandbox ? [] : frame.remarks;
     this.element.dataset.puzzle = !puzzle ? "" : puzzle.solved ? "solved" : puzzle.failed ? "failed" : "open";
     fill(
@@ -51,14 +64,13 @@ export class Banner {
     );
   }
 
-  /** @param {Frame} frame @param {import("./types.js").Puzzle} puzzle */
-  puzzle(frame, { task, solved, failed, hints, moves_used: used, move_limit: limit }) {
+  /** @param {Frame} frame @param {Puzzle} puzzle */
+  puzzle(frame, { task, solved, hints, moves_used: used, move_limit: limit }) {
     const nextHint = () => {
       this.hintsGiven += 1;
       this.draw(frame);
     };
     const left = sayNumber("{n} move left", "{n} moves left", limit - used);
-    const verdict = solved ? `✔ ${say("Solved!")}` : failed ? say("Not this way. Try again!") : left;
     const given = this.hintsGiven;
     const asking = given === hints.length - 1 && given > 0 ? say("Last hint") : say("Hint");
     return [
@@ -66,7 +78,7 @@ export class Banner {
         "div",
         { class: "ts-row" },
         html("p", { class: "ts-task" }, task),
-        html("strong", { class: "ts-verdict" }, verdict),
+        html("strong", { class: "ts-verdict" }, this.verdict || left),
         button("puzzle hint", nextHint, { disabled: solved || given >= hints.length }, asking),
         frame.may.includes("restart") && button("restart", () => this.send({ type: "restart" }), { disabled: !used }, say("Start again")),
       ),

@@ -1,13 +1,15 @@
 /** One view's line to Python. */
 
 /** @import { Message, Model } from "./types.js" */
+/** @import { Kernel } from "./kernel.js" */
 
 /** Requests that a double click must not send twice. */
-const ONCE = new Set(["play", "bot", "edit", "play_on", "new_game", "reveal", "sandbox"]);
+const ONCE = new Set(["play", "bot", "play_on", "new_game", "reveal", "sandbox", "resume"]);
 
 export class Line {
-  /** @param {Model} model @param {HTMLElement} root where this view's clicks happen */
-  constructor(model, root) {
+  /** @param {Model} model @param {HTMLElement} root where this view's clicks happen @param {Kernel | null} kernel */
+  constructor(model, root, kernel) {
+    this.kernel = kernel;
     this.model = model;
     this.viewer = Math.random().toString(36).slice(2);
     this.revision = 0;
@@ -46,7 +48,14 @@ export class Line {
       if (this.repeating && this.spent) return;
       this.spent = true;
     }
-    this.model.send({ ...request, revision: this.revision, viewer: this.viewer }, undefined, buffers);
+    const receipt = Boolean(this.kernel) && request.type !== "foresee";
+    if (receipt) this.kernel?.asked();
+    try {
+      this.model.send({ ...request, revision: this.revision, viewer: this.viewer, receipt }, undefined, buffers);
+    } catch (error) {
+      if (!this.kernel) throw error;
+      this.kernel.become("gone");
+    }
   }
 
   /** Only one such question is under way, so that a fast pointer queues none. @param {string} move */

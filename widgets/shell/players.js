@@ -26,9 +26,12 @@ export function marker(seat, x, y, size, fill = colourOf(seat), stroke = "#fff")
   });
 }
 
+/** The player's shape, in a line of text. @param {number} seat */
+export const shape = (seat) => icon({}, marker(seat, 50, 50, 80));
+
 /** @param {string} name */
 export function badge(name) {
-  return html("span", { class: "ts-badge" }, icon({}, marker(seatOf(name), 50, 50, 80)), called(name));
+  return html("span", { class: "ts-badge" }, shape(seatOf(name)), called(name));
 }
 
 /**

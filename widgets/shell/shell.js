@@ -4,17 +4,22 @@ import { logPanel, whyPanel } from "../panels/log.js";
 import { playersPanel } from "../panels/players.js";
 import { rulesPanel } from "../panels/rules.js";
 import { sharePanel } from "../panels/share.js";
+import { Callout } from "./callout.js";
 import { fill, html } from "./dom.js";
-import { Banner, controls } from "./header.js";
+import { Banner, controls, counters } from "./header.js";
+import { Hint } from "./hint.js";
+import { Kernel } from "./kernel.js";
+import { Focus, keepKeys } from "./keys.js";
 import { Line } from "./line.js";
 import { MessageLine } from "./message.js";
+import { Notices } from "./notices.js";
 import { speak } from "./say.js";
 import { Tabs } from "./tabs.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Foresight, Frame, Message, Model, Mount, Send } from "./types.js" */
 
-const BOT_PAUSE_MS = 900; // so that each move can be followed
+const BOT_PAUSE_MS = 700; // so that each move can be followed
 
 /**
  * Draw one view of the widget, and return the function that closes it.
@@ -24,60 +29,78 @@ export function renderShell(model, el, mount) {
   /** @type {Frame} */
   let frame = model.get("frame");
   let botTimer = 0;
-  const root = html("div", { class: "timesim", tabindex: -1, role: "group", "data-lm-suppress-shortcuts": "true" });
-  const line = new Line(model, root);
+  const root = html("div", { class: "timesim", tabindex: -1, role: "group" });
+  const kernel = frame.kernel ? new Kernel(model, drawMessage, () => greet()) : null;
+  const line = new Line(model, root, kernel);
   /** @type {Send} */
   const send = (request, buffers) => line.send(request, buffers);
+  const greet = () => send({ type: "hello", languages: [...navigator.languages] });
 
-  const [heading, progress, buttons] = ["heading", "progress", "controls"].map((part) => html("div", { class: `ts-${part}` }));
+  const [heading, progress, buttons, counts] = ["heading", "progress", "controls", "counters"].map((part) => html("div", { class: `ts-${part}` }));
   const [above, below] = [html("div", { class: "ts-part" }), html("div", { class: "ts-part" })];
   const spoken = html("div", { class: "ts-spoken", "aria-live": "polite", "aria-atomic": true });
-  const [banner, message, timeline] = [new Banner(send), new MessageLine(send), new Timeline(send)];
-  const [log, players] = [logPanel(), playersPanel(send)];
-  const rules = rulesPanel(send, () => model.get("sheet"));
-  const panels = { log, why: whyPanel(), players, branches: branchesPanel(send), rules, share: sharePanel(send) };
+  const [notices, banner, timeline] = [new Notices(send), new Banner(send), new Timeline(send)];
+  const [message, hint] = [new MessageLine(send, below, drawMessage), new Hint(send, () => showForesight(null))];
+  const sheet = () => model.get("sheet") ?? {};
+  const [log, why, players] = [logPanel(), whyPanel(() => table.whyText?.()), playersPanel(send, sheet)];
+  const panels = { log, why, players, branches: branchesPanel(send), rules: rulesPanel(send, sheet), share: sharePanel(send) };
   const tabs = new Tabs(panels, () => frame);
   const header = html("div", { class: "ts-header" }, heading, progress, buttons);
-  const parts = [header, banner.element, above, message.element, below, timeline.element, tabs.element];
-  root.append(html("div", { class: "ts-body" }, ...parts, spoken));
+  const parts = [header, notices.element, banner.element, above, hint.element, message.slot, below, counts, timeline.element, tabs.element];
+  const callout = new Callout(root);
+  root.append(html("div", { class: "ts-body" }, ...parts, spoken), callout.element);
   el.append(root);
+  const focus = new Focus(root, message.element, above);
 
   const table = mount({
     ...{ progress, above, below, send },
     play: (move) => send({ type: "play", move }),
     byTouch: () => line.pointer === "touch",
     announce: (text) => fill(spoken, text),
+    coach: (content, finished) => notices.coach(content, finished),
     foresee(move) {
       if (move === line.wanted) return;
       line.foresee(move);
-      if (!move && !message.foresight?.bot) showForesight(null);
+      if (!move) showForesight(null);
     },
     hint(text) {
-      message.advice = text;
-      message.problem = null;
-      message.draw(frame, table);
+      Object.assign(message, { advice: text, problem: null });
+      drawMessage();
     },
   });
-  // JupyterLab would cancel Enter in a field.
-  root.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
-  root.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    showForesight(null);
+  keepKeys(root, () => {
+    callout.hide();
+    message.doubt = null;
     table.cancel();
+    showForesight(null);
   });
 
-  /** @param {Foresight | null} foresight */
+  function drawMessage() {
+    focus.through(() => {
+      root.dataset.kernel = message.kernel = kernel?.state ?? "here";
+      for (const part of [header, notices.element, above, below, timeline.element, tabs.element]) part.inert = message.kernel === "gone";
+      message.draw(frame, table);
+    });
+    focus.follow(message.question);
+  }
+
+  /** Without a move to foresee, the table goes back to showing the hint. @param {Foresight | null} foresight */
   function showForesight(foresight) {
     message.foresight = foresight;
     if (foresight) message.problem = null;
-    message.draw(frame, table);
-    table.foresee(foresight);
-    log.foresee(foresight);
+    drawMessage();
+    table.foresee(foresight ?? hint.given);
+    log.foresee(foresight ?? hint.given);
+  }
+
+  function showHint() {
+    if (!hint.given) return;
+    table.adopt?.(hint.given.move);
+    showForesight(null);
   }
 
   /** @param {boolean} animate */
   function draw(animate) {
-    const hadFocus = root.contains(document.activeElement);
     speak(model.get("words"), frame.names);
     line.renew(frame.revision);
     Object.assign(root.dataset, { played: frame.played, revision: frame.revision });
@@ -86,64 +109,74 @@ export function renderShell(model, el, mount) {
     root.setAttribute("aria-label", frame.heading);
     Object.assign(message, { problem: null, foresight: null, doubt: null, botFailed: false });
     fill(heading, html("strong", {}, frame.heading), html("span", {}, frame.title));
-    fill(buttons, ...controls(frame, send, () => send({ type: "hint", bot: players.adviser() })));
-    banner.draw(frame);
+    fill(buttons, ...controls(frame, send, () => hint.ask(players.adviser(frame))));
+    fill(counts, ...counters(frame));
+    for (const part of [notices, banner, hint]) part.draw(frame);
     table.draw(frame, animate);
-    message.draw(frame, table);
+    drawMessage();
     timeline.draw(frame);
     tabs.show();
-    if (hadFocus) keepFocus();
+    showHint();
     clearTimeout(botTimer);
     if (frame.botTurn === "moving" && frame.asksBots) botTimer = setTimeout(() => send({ type: "bot" }), BOT_PAUSE_MS);
-  }
-
-  /** Where the control in use has gone, the keyboard goes on from the next thing to do. */
-  function keepFocus() {
-    const active = document.activeElement;
-    if (root.contains(active) && active !== root && !active?.matches(":disabled")) return;
-    const next = message.element.querySelector("button:enabled") ?? above.querySelector("button:enabled") ?? root;
-    /** @type {HTMLElement} */ (next).focus({ preventScroll: true });
   }
 
   function onFrame() {
     const before = frame;
     frame = model.get("frame");
     const moved = frame.played === before.played + 1;
-    draw(moved);
+    kernel?.heard();
+    callout.hide();
+    focus.through(() => draw(moved));
     if (moved) fill(spoken, frame.log.at(-1)?.text);
+    if (moved && banner.verdict) callout.show(banner.element, html("strong", {}, banner.verdict));
   }
 
   /** @param {Message} reply @param {DataView[]} [buffers] */
   function onReply(reply, buffers) {
-    if (reply.viewer !== line.viewer) return;
+    kernel?.heard();
+    if (reply.viewer !== line.viewer || reply.type === "receipt") return;
     const foresight = /** @type {Foresight & Message} */ (reply);
-    if (reply.type === "hint" || (reply.type === "foresight" && line.foreseen(reply.move))) {
-      showForesight(foresight);
-    } else if (reply.type === "problem") {
-      line.renew(frame.revision);
-      if (frame.sandbox) table.draw(frame, false);
-      message.botFailed ||= reply.to === "bot";
-      message.problem = { text: reply.text, rule: reply.rule };
-      message.draw(frame, table);
-      tabs.show(); // so that a refused entry gives way to the value that holds
-    } else if (reply.type === "confirm") {
-      message.doubt = reply;
-      message.draw(frame, table);
-      tabs.show();
-    } else if (reply.type === "explanation") {
+    if (reply.type === "foresight") {
+      if (line.foreseen(reply.move)) showForesight(foresight);
+      return;
+    }
+    focus.through(() => {
+      if (reply.to === "hint") hint.receive(reply.type === "hint" ? foresight : null);
+      if (reply.type === "hint") showHint();
+      if (reply.type === "problem") showProblem(reply);
+      if (reply.type === "confirm") message.doubt = reply;
+      if (reply.type === "confirm" || reply.type === "problem") {
+        drawMessage();
+        tabs.show(); // so that a refused entry gives way to the value that holds
+      }
+      tabs.receive(reply, buffers?.[0]);
+    });
+    if (reply.type === "explanation") {
       table.explain?.(reply.steps);
       fill(spoken, foresight.steps.map((step) => step.text).join(" "));
+      callout.show(why.element, why.element.cloneNode(true));
+    } else if (reply.type === "problem" && reply.to !== "rule") {
+      callout.show(message.element, reply.text);
     }
-    tabs.receive(reply, buffers?.[0]);
+  }
+
+  /** @param {Message} problem */
+  function showProblem({ to, text, rule }) {
+    line.renew(frame.revision);
+    if (frame.sandbox) table.draw(frame, false);
+    message.botFailed ||= to === "bot";
+    if (to !== "rule") message.problem = { text, rule }; // the rules panel tells it beside the field
   }
 
   draw(false);
-  if (frame.may.includes("hello")) send({ type: "hello", languages: [...navigator.languages] });
   model.on("change:frame", onFrame);
   model.on("msg:custom", onReply);
+  if (frame.may.includes("hello")) greet();
   return () => {
     model.off("change:frame", onFrame);
     model.off("msg:custom", onReply);
+    kernel?.close();
     clearTimeout(botTimer);
     clearTimeout(timeline.timer);
     root.remove();

@@ -23,6 +23,7 @@ export class Tabs {
   onKey(event) {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!step) return;
+    event.preventDefault();
     const keys = this.offered();
     this.show(keys[(keys.indexOf(this.front) + step + keys.length) % keys.length]);
     /** @type {HTMLElement} */ (this.strip.querySelector('[aria-selected="true"]')).focus();
@@ -48,7 +49,9 @@ export class Tabs {
 
   /** @param {Message} reply @param {DataView} [data] */
   receive(reply, data) {
-    const key = Object.keys(this.panels).find((each) => this.panels[each].receive?.(reply, data));
-    if (key) this.show(key);
+    for (const [key, panel] of Object.entries(this.panels)) {
+      const taken = panel.receive?.(reply, data);
+      if (taken) return this.show(taken === true ? key : this.front);
+    }
   }
 }

@@ -8,8 +8,11 @@
  * @typedef {{text: string, mark: any}} Fault
  * @typedef {{task: string, move_limit: number, moves_used: number, solved: boolean,
  *   failed: boolean, hints: string[]}} Puzzle
- * @typedef {{key: string, kind: "switch" | "number" | "list" | "text" | "lines", value: string,
- *   changed: boolean, choices: string[], meaning: string, source: string, sourceLabel: string}} Rule
+ * @typedef {{key: string, title: string, kind: "switch" | "number" | "list" | "text" | "lines" | "formula",
+ *   value: string, changed: boolean, choices: string[], meaning: string, source: string, sourceLabel: string}} Rule
+ * @typedef {{key: string, title: string, meaning: string, entries: Record<string, string>}} RuleTable
+ * @typedef {{key: string, title: string, on: boolean, formulas: string[], constants: Record<string, string>}} Shelved
+ * @typedef {{rows?: Rule[], tables?: RuleTable[], shelf?: Shelved[], kept?: string[]}} Sheet
  *
  * @typedef {object} Frame
  * @property {number} revision changes with every new frame
@@ -32,6 +35,7 @@
  * @property {number[]} players the numbers that may play
  * @property {string[]} bots by seat, or ""
  * @property {Record<string, {title: string, meaning: string}>} botMenu by name
+ * @property {string[]} botNames those on offer
  * @property {string} adviser the bot that gives hints unless another is chosen
  * @property {boolean} asksBots whether this page asks for the bots' moves
  * @property {string[]} names of the players by seat, or ""
@@ -46,11 +50,17 @@
  * @property {boolean} sharedScreen
  * @property {boolean} veiled whether the player on turn has yet to uncover their cards
  * @property {boolean} tools
+ * @property {Record<string, number[]>} counters of the house rules, by name and seat
  * @property {boolean} [replay]
+ * @property {boolean} [kernel] whether a notebook's kernel is behind the board
+ * @property {boolean} [saved] whether the game has been saved by itself
+ * @property {{file: string, text: string} | null} [offer] of a game to continue
+ * @property {string | null} [notice] that the game cannot be saved
+ * @property {boolean} [firstTime] whether the table should teach a turn
  * @property {Puzzle | null} [puzzle]
  * @property {{faults: Fault[], changes: number}} [sandbox]
  *
- * @typedef {{move: string, steps: Step[], view?: any, refusal?: string}} Foresight
+ * @typedef {{move: string, steps: Step[], view?: any, refusal?: string, bot?: string, words?: string}} Foresight a hint has the last two
  * @typedef {{type: string, [key: string]: any}} Message a request, or a reply to one
  * @typedef {(request: Message, buffers?: ArrayBuffer[]) => void} Send
  *
@@ -59,6 +69,7 @@
  * @property {(event: string, listener: (...message: any[]) => void) => void} on
  * @property {(event: string, listener: (...message: any[]) => void) => void} off
  * @property {(message: Message, callbacks?: undefined, buffers?: ArrayBuffer[]) => void} send
+ * @property {{kernel?: {id: string, status: string} | null}} [widget_manager]
  *
  * @typedef {object} Shell
  * @property {HTMLElement} progress a place in the header for the round or day
@@ -69,6 +80,7 @@
  * @property {(move: string) => void} foresee ask what a move would do; "" to stop asking
  * @property {(text: string) => void} hint shown unless there is something more pressing
  * @property {(text: string) => void} announce for screen readers
+ * @property {(content: (Node | string)[] | null, finished?: boolean) => void} coach a step of the first turn
  * @property {() => boolean} byTouch whether the present click comes from a finger
  *
  * @typedef {object} Table
@@ -78,6 +90,9 @@
  * @property {(steps: Step[]) => void} [explain] light up what an explanation is about
  * @property {(text: string) => void} [echo] repeat a message near the pointer; "" for none
  * @property {boolean} [ownSummary] whether its hint already says what a move would do
+ * @property {(foresight: Foresight) => string[]} [summary] what a move would do, in short lines
+ * @property {(move: string) => void} [adopt] pick up what a hinted move needs
+ * @property {() => string} [whyText] what can be clicked to learn why
  * @property {() => void} cancel put down what was picked up
  *
  * @typedef {(shell: Shell) => Table} Mount
@@ -87,6 +102,6 @@
  * @property {(frame: Frame) => string} label of its tab, or "" if it is not offered
  * @property {(frame: Frame) => void} draw
  * @property {boolean} [inSandbox] whether it is offered there too
- * @property {(reply: Message, data?: DataView) => boolean} [receive] true to come to the front
+ * @property {(reply: Message, data?: DataView) => boolean | "quietly"} [receive] true to come to the front, "quietly" only to be drawn again
  */
 export {};

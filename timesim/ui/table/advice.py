@@ -63,11 +63,8 @@ def chances(request: Request) -> None:
         session(game).history.plant(request.game.sandbox()._as_start(), "sandbox")
     elif request.session.history.now.decider not in request.viewer.sees:
         raise InputError(say("Win chances would give hidden cards away. Ask on your own turn."))
-    about: Json = {
-        "games": CHANCE_GAMES,
-        "bot": opponents.ADVISER,
-        "revision": request.table.revision,
-    }
+    text = say("Win chances from {n} games of bots, with the likely range:", n=CHANCE_GAMES)
+    about: Json = {"about": text, "revision": request.table.revision}
     request.reply("chances", rows=None, **about)
     request.later(
         partial(_win_chances, game), lambda rows: request.reply("chances", rows=rows, **about)

@@ -63,4 +63,6 @@ def take_in(request: Request, other: Game) -> None:
         own.names = dict(theirs.names)
         # The bots sit down before anything is shown, or their hands would be.
         request.table.seat(theirs.bots)
+    if theirs.shared_screen:
+        request.viewer.share_screen(True)
     own.changed()

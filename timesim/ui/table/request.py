@@ -22,6 +22,7 @@ class Right(Enum):
     PLAY = auto()  # a seat
     HISTORY = auto()  # the seats of all people, so that nobody else's move is taken back
     HOST = auto()  # the table's only screen
+    KEEP = auto()  # that, at a table that saves by itself
     FILES = auto()
     TOOLS = auto()
     SANDBOX = auto()  # the tools, or a sandbox that a program has opened
@@ -90,7 +91,7 @@ class Request:
 
         If the position has passed by then, the result is dropped, unless it is `lasting`.
         """
-        since, waiting = self.table.since, self.viewer.waiting
+        since, waiting = self._position(), self.viewer.waiting
         errand = self.type if lasting else f"{self.type} {since}"
         if errand in waiting:
             return
@@ -98,7 +99,11 @@ class Request:
 
         def done(result: Callable[[], T]) -> None:
             waiting.discard(errand)
-            if lasting or since == self.table.since:
+            if lasting or since == self._position():
                 self.attempt(lambda: finish(result()))
 
         errands.run(self.table.executor, work, done)
+
+    def _position(self) -> int:
+        """In the sandbox, every change makes another."""
+        return self.table.revision if self.session.sandbox else self.table.since

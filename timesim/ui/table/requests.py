@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from timesim.errors import InputError, shown
 from timesim.language import say
-from timesim.ui.table import advice, files, playing, seating, tools
+from timesim.ui.table import advice, files, keeping, playing, seating, tools
 from timesim.ui.table.request import Request, Right
 
 
@@ -35,6 +35,9 @@ KINDS = {
     "seat": Kind(seating.seat, Right.HOST, timeless=True),
     "name": Kind(seating.name, Right.HOST, timeless=True),
     "shared_screen": Kind(seating.shared_screen, Right.HOST, timeless=True),
+    "recent": Kind(keeping.recent, Right.KEEP, timeless=True),
+    "resume": Kind(keeping.resume, Right.KEEP, timeless=True),
+    "dismiss": Kind(keeping.dismiss, Right.KEEP, timeless=True),
     "export": Kind(files.export, Right.FILES, timeless=True),
     "open": Kind(files.open_file, Right.FILES, timeless=True),
     "switch": Kind(tools.switch, Right.TOOLS),
@@ -43,12 +46,19 @@ KINDS = {
     "caption": Kind(tools.caption, Right.TOOLS),
     "compare": Kind(tools.compare, Right.TOOLS),
     "rule": Kind(tools.rule, Right.TOOLS, timeless=True),
+    "check": Kind(tools.check, Right.TOOLS, timeless=True),
+    "glossary": Kind(tools.glossary, Right.TOOLS, timeless=True),
     "sandbox": Kind(tools.sandbox, Right.SANDBOX),
     "edit": Kind(tools.edit, Right.SANDBOX),
     "paint": Kind(tools.edit, Right.SANDBOX),
     "set": Kind(tools.set_up, Right.SANDBOX),
     "play_on": Kind(tools.play_on, Right.SANDBOX),
 }
+#: With the first of these, a game is somebody's own and worth saving. Looking around is not.
+_CHANGES = frozenset(
+    {"play", "new_game", "seat", "name", "shared_screen", "resume", "open", "rename", "delete"}
+    | {"caption", "rule", "edit", "paint", "set", "play_on"}
+)
 
 
 def handle(request: Request) -> None:
@@ -62,4 +72,6 @@ def handle(request: Request) -> None:
         raise InputError(say("That cannot be done on this board."))
     if table.paused and kind.right != Right.WATCH and request.type not in ("bot", "foresee"):
         raise InputError(say("The game is paused."))
+    if table.autosave and request.type in _CHANGES:
+        table.autosave.begun = True
     kind.handle(request)

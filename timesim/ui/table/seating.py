@@ -55,7 +55,7 @@ def shared_screen(request: Request) -> None:
     viewer, on = request.viewer, request.field("on", bool)
     if not on and viewer.has_secrets and len(viewer.plays) != 1:
         _ask_to_uncover(request)
-    viewer.shared_screen, viewer.revealed = on, None
+    viewer.share_screen(on)
     request.table.changed()
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from timesim.engine.moment import Moment
 from timesim.errors import IllegalMove, InputError
 from timesim.language.english import player_name
-from timesim.play import seating
+from timesim.play import autosave, seating
 from timesim.play.game import Game
 from timesim.play.session import session
 from timesim.ui.table import errands, opponents
@@ -45,6 +45,8 @@ class Table:
         Whether the owner calls `move_bot`. Otherwise the pages ask for each move, after a pause.
     revision
         The first revision. One that was never used before voids all older clicks.
+    autosaves
+        Whether what is changed here is kept in the user's data folder, and offered again.
 
     Examples
     --------
@@ -62,6 +64,7 @@ class Table:
         executor: Executor | None = None,
         drives_bots: bool = False,
         revision: int = 1,
+        autosaves: bool = False,
     ) -> None:
         self.game, self.session = game, session(game)
         self.executor, self.drives_bots = executor, drives_bots
@@ -78,6 +81,13 @@ class Table:
         self._bots = dict(self.session.bots)
         if bots is not None:
             self.seat(bots)
+        if autosaves and self.session.autosave is None:
+            self.session.autosave = autosave.Autosave(game)
+        self.autosave = self.session.autosave if autosaves else None
+        history = self.session.history
+        bare = autosaves and all(map(history.untouched, history.tips))
+        #: Whether the game's table should teach a turn.
+        self.first_time = bare and not autosave.taught(game.name)
         self._stop_observing = game.observe(self.changed)
 
     def close(self) -> None:
@@ -99,6 +109,8 @@ class Table:
         if self._position != self._present():
             self._position, self.since = self._present(), self.revision
             self._moved, self.wish = self._moving, None
+        if self.autosave:
+            self.autosave.save()
         for listener in list(self._listeners):
             listener()
 

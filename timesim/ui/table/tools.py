@@ -1,7 +1,8 @@
 """Requests of the workbench: branches, rules and the sandbox."""
 
-from timesim.errors import InputError
+from timesim.errors import InputError, shown
 from timesim.language import say
+from timesim.language.english import player_name
 from timesim.play.sandbox import Sandbox
 from timesim.ui import rule_sheet
 from timesim.ui.table import secrets
@@ -34,9 +35,38 @@ def compare(request: Request) -> None:
 
 
 def rule(request: Request) -> None:
+    """A text that will not do is answered as by `check`, so that it stays in its field."""
     key, text = request.field("key", str), request.field("text", str)
-    changes = rule_sheet.change(request.session.engine.rules, key, text)
-    request.reply("divergence", lines=request.game.change_rules(**changes).sentences)
+    try:
+        changes = rule_sheet.change(request.session.engine.rules, key, text)
+        lines = request.game.change_rules(**changes).sentences
+    except InputError as error:
+        request.reply("checked", key=key, typed=text, problem=str(error))
+    else:
+        request.reply("divergence", key=key, typed=text, lines=lines)
+
+
+def check(request: Request) -> None:
+    """What is wrong with a rule as it has been typed so far, if anything."""
+    key, text, problem = request.field("key", str), request.field("text", str), ""
+    variant = request.session.engine.variant
+    try:
+        variant.changed(rule_sheet.change(variant.rules, key, text)).engine()
+    except InputError as error:
+        problem = str(error)
+    request.reply("checked", key=key, typed=text, problem=problem)
+
+
+def glossary(request: Request) -> None:
+    """The names that a parameter's formula may read."""
+    own, parameter = request.session, request.field("parameter", str)
+    model = type(own.engine.rules)
+    if parameter not in model.model_fields or not (
+        model.takes(parameter) or parameter in ("forbid", "counters")
+    ):
+        raise InputError(f"parameter: {shown(parameter)} takes no formula.")
+    names, player = own.engine.glossary(own.state, parameter), player_name(own.history.now.decider)
+    request.reply("glossary", parameter=parameter, names=names, player=player)
 
 
 def sandbox(request: Request) -> None:

@@ -1,23 +1,17 @@
 """One page's place at a table: what it sees, and what it may ask for."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
 
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.language import catalogue, choose_language, speaking
 from timesim.language.english import player_name, player_names
 from timesim.ui import frames, rule_sheet
-from timesim.ui.table import opponents, requests, secrets
+from timesim.ui.table import keeping, opponents, requests, secrets
 from timesim.ui.table.request import Request, Right
 from timesim.ui.table.table import Table
 
 Send = Callable[[Json, bytes | None], None]
-
-#: The keys under which frames and replies hold sentences.
-_SENTENCES = frozenset({"text", "status", "prompt", "refusal", "lines", "words"})
-_PLAYER = re.compile(r"\bp\d\b")
 
 
 class Viewer:
@@ -66,6 +60,11 @@ class Viewer:
         self.revealed: int | None = None
         #: The types of its requests whose work is still under way.
         self.waiting: set[str] = set()
+
+    def share_screen(self, on: bool) -> None:
+        """Set `shared_screen`, here and for the game's file. Tell the table's listeners then."""
+        self.shared_screen = self.table.session.shared_screen = on
+        self.revealed = None
 
     @property
     def language(self) -> str:
@@ -129,7 +128,7 @@ class Viewer:
         bots = [table.bots.get(seat) for seat in player_names(game.players)]
         seated = ["" if bot is None else opponents.name(bot, now.engine) for bot in bots]
         bot_turn = "" if table.bot_to_move() is None else "waiting"
-        sees, may = self.sees, self.may()
+        sees, may, offered = self.sees, self.may(), opponents.offered(game.name)
         with speaking(self.language):
             frame = {
                 **frames.frame(game, lambda moment: secrets.seen(moment, sees), self.in_sandbox),
@@ -138,9 +137,9 @@ class Viewer:
                 "may": sorted(may),
                 "tools": Right.TOOLS in self._rights(),
                 "seats": None if self.seats is None else sorted(self.seats),
-                "names": [game.names.get(seat, "") for seat in player_names(game.players)],
                 "bots": seated,
-                "botMenu": opponents.menu([*opponents.offered(game.name), *filter(None, seated)]),
+                "botNames": offered,
+                "botMenu": opponents.menu([opponents.ADVISER, *offered, *filter(None, seated)]),
                 "adviser": opponents.ADVISER,
                 "botTurn": "moving" if bot_turn and table.bots_go_on else bot_turn,
                 "asksBots": "bot" in may and not table.drives_bots,
@@ -150,6 +149,8 @@ class Viewer:
                 "wish": self._wish(),
                 "sharedScreen": self.shared_screen,
                 "veiled": self.veiled,
+                "firstTime": table.first_time and Right.TOOLS in self._rights(),
+                **keeping.notes(table),
             }
         if "switch" not in may:  # a branch's name may tell of rules and lines that were tried
             frame["branch"], frame["branches"] = "", []
@@ -170,25 +171,16 @@ class Viewer:
         """The translations of the board's own words."""
         return catalogue(self.language, "board")
 
-    def sheet(self) -> list[Json]:
-        """The rows of the rules panel."""
+    def sheet(self) -> Json:
+        """The rules panel's content, and the titles of the changes that a new game would keep."""
+        start = self.table.session.history.start
         with speaking(self.language):
-            return rule_sheet.rows(self.table.session.engine.rules) if self.tools else []
+            kept = [] if start.puzzle else rule_sheet.changed(start.variant.rules)
+            return {**(rule_sheet.sheet(start.variant.rules) if self.tools else {}), "kept": kept}
 
     def named(self, content: Json) -> Json:
         """The content with the players' names in its sentences."""
-        names = self.table.session.names
-
-        def visit(value: Any, sentence: bool) -> Any:
-            if isinstance(value, dict):
-                return {key: visit(item, key in _SENTENCES) for key, item in value.items()}
-            if isinstance(value, list | tuple):
-                return [visit(item, sentence) for item in value]
-            if sentence and isinstance(value, str):
-                return _PLAYER.sub(lambda found: names.get(found[0], found[0]), value)
-            return value
-
-        return visit(content, False) if names else content
+        return frames.named(content, self.table.session.names)
 
     # What it may ask for.
 
@@ -201,6 +193,7 @@ class Viewer:
             Right.PLAY: whole or bool(self.plays),
             Right.HISTORY: whole or (bool(self.plays) and self.plays == table.people),
             Right.HOST: whole,
+            Right.KEEP: whole and table.autosave is not None,
             Right.FILES: whole and self.tools,
             Right.TOOLS: whole and tools,
             Right.SANDBOX: whole and (tools or self.in_sandbox),
@@ -217,4 +210,6 @@ class Viewer:
     def handle(self, request: object, buffers: Sequence[bytes] = ()) -> None:
         """Do what the page asks for. Whatever goes wrong is sent as a reply, and not raised."""
         asked = Request(self, request if isinstance(request, dict) else {}, buffers)
+        if asked.content.get("receipt"):
+            asked.reply("receipt")  # so that the page knows that somebody is still here
         asked.attempt(lambda: requests.handle(asked))

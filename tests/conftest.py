@@ -1,0 +1,16 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _data_folder_of_the_run(tmp_path_factory):
+    """No test, and no process that one starts, touches the user's own data folder."""
+    os.environ["TIMESIM_DATA_DIR"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture
+def data_folder(tmp_path, monkeypatch):
+    """An empty data folder for one test."""
+    monkeypatch.setenv("TIMESIM_DATA_DIR", str(tmp_path / "data"))
+    return tmp_path / "data"

@@ -1,0 +1,80 @@
+"""The rules panel's content and requests."""
+
+import pytest
+from pages import only_screen
+
+import timesim
+
+
+@pytest.fixture
+def page():
+    return only_screen(timesim.new("khronos", seed=1))
+
+
+def rules(page):
+    return page.viewer.table.game.rules
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("3", 3), ("4, 5", [4, 5]), ("[4,5]", [4, 5]), (" usual + seat ", "usual + seat"), ("", 4)],
+)
+def test_a_field_takes_a_number_a_number_for_each_seat_or_a_formula(page, text, value):
+    page.ask("rule", key="start_coins", text="9")
+    assert page.ask("rule", key="start_coins", text=text)["type"] == "divergence"
+    assert rules(page)["start_coins"] == value
+
+
+@pytest.mark.parametrize("name", ["khronos", "trekking"])
+def test_every_row_takes_the_text_that_it_shows(name):
+    page = only_screen(timesim.new(name, seed=1))
+    for row in page.viewer.sheet()["rows"]:
+        assert "_" not in row["title"]
+        assert page.ask("check", key=row["key"], text=row["value"])["problem"] == ""
+
+
+def test_a_mistake_is_told_as_it_is_typed_and_changes_nothing(page):
+    for kind in ("check", "rule"):
+        reply = page.ask(kind, key="travel_cost", text="0 if trailng else usual")
+        assert "'trailing'" in reply["problem"]
+    assert page.frame["branches"] == ["main"]
+
+
+def test_the_names_come_with_meanings_and_present_values(page):
+    names = {each["name"]: each for each in page.ask("glossary", parameter="forbid")["names"]}
+    assert (names["coins"]["value"], names["action"]["value"]) == (4, None)
+    assert all(each["meaning"] for each in names.values())
+
+
+def test_tables_are_edited_entry_by_entry_and_survive_a_file(page, tmp_path):
+    entries = {
+        "constants.most": "1",
+        "counters.trips": "trips + (action == 'travel')",
+        'forbid.no "2nd" trip. Ever': "action == 'travel' and trips >= most",
+    }
+    for key, text in entries.items():
+        page.ask("rule", key=key, text=text)
+    page.ask("play", move="travel might reason")
+    assert page.frame["counters"] == {"trips": [1, 0]}
+    assert 'no "2nd" trip. Ever' in page.ask("play", move="travel reason might")["text"]
+    game = page.viewer.table.game
+    game.save(tmp_path / "a.toml")
+    loaded = timesim.load(tmp_path / "a.toml")
+    assert (loaded.rules, loaded.counters, loaded.branches) == (
+        game.rules,
+        {"trips": [1, 0]},
+        game.branches,
+    )
+    page.ask("rule", key='forbid.no "2nd" trip. Ever', text="")
+    assert (rules(page)["forbid"], rules(page)["constants"]) == ({}, {"most": 1})
+
+
+def test_a_rule_from_the_shelf_takes_its_constants_along(page):
+    rule = next(rule for rule in page.viewer.sheet()["shelf"] if rule["constants"])
+    constant = next(iter(rule["constants"]))
+    page.ask("rule", key=rule["key"], text="true")
+    assert page.viewer.sheet()["kept"] == [rule["title"]]
+    page.ask("rule", key=f"constants.{constant}", text="3")
+    assert rules(page)["constants"] == {constant: 3}
+    page.ask("rule", key=rule["key"], text="false")
+    assert page.viewer.sheet()["kept"] == []
