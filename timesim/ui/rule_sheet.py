@@ -110,6 +110,12 @@ def _on_the_shelf(rules: HouseRules, name: str, rule: HouseRule) -> Json:
     }
 
 
+def shelf_title(rules: Model, key: str) -> str:
+    """The title of the ready-made house rule that has this key in the sheet, or ''."""
+    shelf = rules.SHELF if isinstance(rules, HouseRules) else {}
+    return next((translated(r.title) for name, r in shelf.items() if key == f"{_SHELF}.{name}"), "")
+
+
 def change(rules: Model, key: str, text: str) -> Json:
     """What was typed, as keywords for `change_rules`. No text takes a table's entry out."""
     name, dot, part = key.partition(".")

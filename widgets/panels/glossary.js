@@ -23,8 +23,8 @@ function entry({ name, meaning, words, takes, value }) {
     "div",
     { class: "ts-name" },
     button(`write ${name}`, () => write(written), { class: "ts-link", tabindex: -1 }, html("code", {}, written)),
-    value !== null && html("strong", {}, `= ${value}`),
-    html("span", { class: "ts-quiet" }, meaning, known.length > 0 && html("code", {}, ` ${known.join("; ")}`)),
+    value !== null && html("strong", {}, ` = ${value}`),
+    html("span", { class: "ts-quiet" }, ` ${meaning}`, known.length > 0 && html("code", {}, ` ${known.join("; ")}`)),
   );
 }
 

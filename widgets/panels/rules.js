@@ -7,6 +7,9 @@ import { names } from "./glossary.js";
 
 /** @import { Frame, Message, Panel, Rule, Send, Sheet, Shelved, RuleTable } from "../shell/types.js" */
 
+/** A meaning names other parameters between backticks. @param {string} text */
+const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part));
+
 /** @param {Send} send @param {() => Sheet} sheet @returns {Panel} */
 export function rulesPanel(send, sheet) {
   const outcome = html("div", { class: "ts-outcome", role: "status" });
@@ -22,6 +25,8 @@ export function rulesPanel(send, sheet) {
   let writing = { parameter: "", title: "", since: 0, glossary: null };
   /** @type {Record<string, string>} by table, the name of the entry that is being added */
   const adding = {};
+  /** Whether a mistake has just been found, which must not lie below the list's edge. */
+  let mistaken = false;
 
   /** @param {string} key @param {string} text */
   const change = (key, text) => send({ type: "rule", key, text });
@@ -56,7 +61,7 @@ export function rulesPanel(send, sheet) {
       html("div", {}, html("strong", {}, rule.title), " ", source, rule.changed && html("em", {}, ` ${say("(changed)")}`)),
       control(rule),
       entries.mistake(rule.key),
-      html("p", { class: "ts-quiet" }, `${rule.meaning} `, html("code", {}, rule.key)),
+      html("p", { class: "ts-quiet" }, ...withCode(rule.meaning), " ", html("code", {}, rule.key)),
     );
   }
 
@@ -148,6 +153,8 @@ export function rulesPanel(send, sheet) {
     );
     aside.hidden = !rows.some((rule) => rule.kind === "formula");
     if (writing.parameter) askNames(writing.parameter, writing.title);
+    if (mistaken) list.querySelector(":is(.ts-rule, .ts-shelved):focus-within .ts-mistake:not(:empty)")?.scrollIntoView({ block: "nearest" });
+    mistaken = false;
     fill(aside, ...names(writing.title, writing.glossary));
   }
 
@@ -161,6 +168,7 @@ export function rulesPanel(send, sheet) {
         const besideItsField = entries.drafts.has(reply.key) && reply.type === "checked";
         const refused = reply.type !== "divergence";
         entries.receive(reply);
+        mistaken = besideItsField;
         if (reply.to === "rule" && !besideItsField) told = { lines: refused ? [reply.problem ?? reply.text] : reply.lines, refused, branch: null };
       } else return false;
       return "quietly";

@@ -1,4 +1,4 @@
-/** Whether the Python behind a notebook's board is still there. */
+/** A board in a notebook: whether its Python is still there, and where Run All leaves the page. */
 
 /** @import { Model } from "./types.js" */
 
@@ -49,4 +49,19 @@ export class Kernel {
     this.state = state;
     this.changed();
   }
+}
+
+/**
+ * Run All stops at the last cell's code, with its output still below the window's edge.
+ * @param {HTMLElement} root a board that is about to be put on the page
+ */
+export function comeIntoView(root) {
+  const watcher = new ResizeObserver(() => {
+    if (!root.offsetHeight) return;
+    watcher.disconnect();
+    const cell = root.closest(".jp-Cell.jp-mod-active");
+    const cells = cell?.closest(".jp-Notebook")?.querySelectorAll(".jp-Cell") ?? [];
+    if (cell && cell === [...cells].at(-1) && cell.querySelector(".timesim") === root) root.scrollIntoView({ block: "nearest" });
+  });
+  watcher.observe(root);
 }

@@ -8,7 +8,7 @@ import { Callout } from "./callout.js";
 import { fill, html } from "./dom.js";
 import { Banner, controls, counters } from "./header.js";
 import { Hint } from "./hint.js";
-import { Kernel } from "./kernel.js";
+import { comeIntoView, Kernel } from "./kernel.js";
 import { Focus, keepKeys } from "./keys.js";
 import { Line } from "./line.js";
 import { MessageLine } from "./message.js";
@@ -50,6 +50,7 @@ export function renderShell(model, el, mount) {
   const callout = new Callout(root);
   root.append(html("div", { class: "ts-body" }, ...parts, spoken), callout.element);
   el.append(root);
+  if (kernel) comeIntoView(root);
   const focus = new Focus(root, message.element, above);
 
   const table = mount({

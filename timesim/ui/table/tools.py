@@ -43,6 +43,9 @@ def rule(request: Request) -> None:
     except InputError as error:
         request.reply("checked", key=key, typed=text, problem=str(error))
     else:
+        if title := rule_sheet.shelf_title(request.session.engine.rules, key):
+            name = title if text == "true" else say("Without: {rule}", rule=title)
+            request.game.rename_branch(request.session.history.fresh_name(name))
         request.reply("divergence", key=key, typed=text, lines=lines)
 
 
