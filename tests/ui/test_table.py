@@ -236,3 +236,9 @@ def test_nobody_wins_a_failed_puzzle():
     frame = only_screen(game).frame
     assert frame["puzzle"]["failed"]
     assert "win" not in json.dumps([frame["status"], frame["log"]])
+
+
+def test_a_files_bot_names_no_other_file():
+    text = 'game = "khronos"\n[bots]\np2 = {name = "learned", weights = "mine.npz"}'
+    reply = only_screen(timesim.new("khronos")).ask("open", [text.encode()], name="a.toml")
+    assert reply["text"].startswith("a.toml: bots.p2: must be a bot's name")

@@ -146,10 +146,8 @@ class History:
         nodes = self._left.get(self.path[0])
         return nodes if nodes and nodes[1] in self.nodes else None
 
-    def go_back(self) -> None:
-        """Return to the position that was `left`. This branch is kept."""
-        assert self.left
-        node, tip = self.left
+    def stand_at(self, node: int, tip: int) -> None:
+        """Go to a node, on a branch that also leads through the later node `tip`."""
         self.path = list(self.ancestors(tip))[::-1]
         self._run_to_a_tip()
         self.cursor = self.path.index(node)

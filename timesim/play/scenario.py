@@ -161,8 +161,8 @@ def _played(script: Script, rules: Mapping[str, Any], earlier: bool) -> Outcome:
     read = reading.read(script, rules, earlier)
     game = game_of(read.history)
     game.names = script.names
-    seating.check_bots(script.bots, session(game).engine)
-    session(game).bots, session(game).shared_screen = dict(script.bots), script.shared_screen
+    session(game).bots = seating.read_bots(script.bots, session(game).engine)
+    session(game).shared_screen = script.shared_screen
     expect, snapshot = {folded(key): v for key, v in script.expect.items()}, game.snapshot()
     _check_names(expect, snapshot)
     refused = expect.pop("refused", None)

@@ -42,5 +42,21 @@ def check_bots(bots: object, engine: Engine[Any]) -> None:
         import_module("timesim.bots").seat(bot, engine)  # bots build on this layer
 
 
+def storable(bot: object) -> bool:
+    """Whether a file may hold it: a name, or one with numbers. A text could name another file."""
+    if not isinstance(bot, Mapping):
+        return isinstance(bot, str)
+    return all(isinstance(v, str if key == "name" else int | float) for key, v in bot.items())
+
+
+def read_bots(bots: Mapping[str, Any], engine: Engine[Any]) -> dict[str, Any]:
+    """A file's bots by seat, checked."""
+    if seat := next((seat for seat, bot in bots.items() if not storable(bot)), None):
+        cause = say("must be a bot's name, or a table of its name and numbers.")
+        raise InputError(f"bots.{seat[:60]}: {cause}")
+    check_bots(bots, engine)
+    return dict(bots)
+
+
 def _no_seat(place: str, seat: object, seats: list[str]) -> InputError:
     return InputError(f"{place}: {say('{it} is no seat.', it=shown(seat))} {suggest(seat, seats)}")

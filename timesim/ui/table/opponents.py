@@ -7,6 +7,7 @@ from timesim import bots as bot_library
 from timesim.bots import titles
 from timesim.engine.contract import Engine, Json
 from timesim.errors import InputError
+from timesim.play import seating
 
 #: Gives the hints, unless a player picks another.
 ADVISER = "greedy"
@@ -35,8 +36,8 @@ def written(bot: Any, engine: Engine[Any]) -> str | Json:
         return bot
     seated = bot_library.seat(bot, engine)[0]
     with suppress(InputError, TypeError):
-        if bot_library.bot(**seated.describe()) == seated:
-            return seated.describe()
+        if seating.storable(told := seated.describe()) and bot_library.bot(**told) == seated:
+            return told
     return STAND_IN
 
 

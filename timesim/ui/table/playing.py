@@ -47,7 +47,7 @@ def undo(request: Request) -> None:
     elif place is not None:
         request.game.go_to(place)
     elif history.left is not None and (viewer.plays or history.cursor == history.floor):
-        history.go_back()
+        history.stand_at(*history.left)
         request.session.changed()
     else:
         request.game.undo()
