@@ -1,7 +1,6 @@
 """Each study answers its question, in a table, in words and in a figure."""
 
 import json
-import re
 import subprocess
 import sys
 from html import unescape
@@ -12,6 +11,7 @@ import pytest
 
 import timesim
 from timesim.lab.run.jobs import Job
+from timesim.lab.studies.base import Telling
 from timesim.play.session import session
 
 QUICK = {"bots": "random", "seed": 1, "days": 1}
@@ -57,7 +57,7 @@ def test_a_summary(game, kinds, assumed):
 def test_a_single_game_claims_nothing():
     results = timesim.simulate("trekking", games=1, **QUICK)
     assert list(results.summary().loc["mean_score", ["low", "high"]]) == [-np.inf, np.inf]
-    assert "within noise" in results.verdict
+    assert "too few games" in results.verdict and "1 deal," in Telling(results).basis
     shows(results, "treks", "cards", "margin")
 
 
@@ -89,11 +89,12 @@ def test_compare_pairs_the_deals():
     alone = timesim.simulate("trekking", games=300, **RICH, **QUICK)
     assert table.loc["rich", "estimate"].equals(alone.summary()["estimate"])
     assert study.differences.loc[("rich", "win_rate_p1"), "clear"]
-    _, same, rich, marked, correction = study.verdict.split("\n")
-    assert "nothing differs" in same
-    assert "p1 is favoured" in rich and "clearly changes" in rich
-    assert re.search(r"within noise.*about [\d,]+ games", marked)
-    assert "corrected" in correction
+    largest, fairest, same, *_ = study.verdict.split("\n")
+    assert largest.startswith("The biggest change is in") and "with “rich”" in largest
+    assert (
+        fairest.startswith("The fairest is") and "“rich”: The first player has an edge" in fairest
+    )
+    assert same == "With “same”, nothing differs on average."
     assert study.provenance["variants"][MARKUP] == {"punctuality": 4}
     assert "<b>" not in study._repr_html_()
     shows(study, "margin")
@@ -161,8 +162,8 @@ def test_a_sweep_of_two_parameters():
 def test_doubts_try_every_switch_and_every_step_that_is_allowed():
     study = timesim.doubts("khronos", 2, 12, "random", 1, rounds=2, income_rounds=[2])
     table = study.table
-    assert (table["source"] == "disputed").sum() == 5
-    assert "control='total_power'" in table.index and "values.civil[2]=4" in table.index
+    assert (table["source"] == "disputed").sum() == 2
+    assert "dominion_in_reason=False" in table.index and "values.civil[2]=4" in table.index
     assert (table["source"] == "assumed").sum() + len(study.skipped) == 2 * (9 + 2)
     assert "rise" in study.skipped["values.civil[2]=2"]
     assert table["effect"].is_monotonic_decreasing
@@ -191,7 +192,7 @@ def test_rotation_cancels_a_seats_advantage():
     assert list(study.table.xs("win_rate", level="metric")["estimate"]) == pytest.approx(
         [1 / 3] * 2
     )
-    assert "within noise" in study.verdict
+    assert "not clearly ahead" in study.verdict
 
 
 def test_a_faulty_entrant_is_named():
@@ -213,7 +214,7 @@ def test_tune_steps_over_what_the_rules_refuse_and_confirms_no_luck():
     swept = {"plans_dealt": [0, 4], "trek_extra": range(3)}
     study = timesim.tune("trekking", swept, {"margin": 2}, games=20, **QUICK)
     assert study.best["plans_dealt"] == 4
-    assert not study.confirmed and "within noise" in study.verdict
+    assert not study.confirmed and study.verdict.startswith("No setting is clearly better")
 
 
 def test_a_missing_extra_is_named(monkeypatch):

@@ -2,26 +2,24 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from timesim import catalog
-from timesim.cli.options import AsJson
-from timesim.errors import InputError, shown
-from timesim.formats.toml import parse_toml
+from timesim.cli.options import (
+    INTERRUPTED,
+    AsJson,
+    Language,
+    Scheduler,
+    Settings,
+    Workers,
+    changes,
+    pool_of,
+)
 from timesim.language.english import player_names
 
 commands = typer.Typer()
-
-Workers = Annotated[int, typer.Option(help="Processes; -1 for all cores.")]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-]
-INTERRUPTED = 130  # the exit status that shells use for Ctrl-C
 
 
 @commands.command()
@@ -33,22 +31,15 @@ def simulate(
     seed: Annotated[int | None, typer.Option(help="If left out, a fresh one.")] = None,
     workers: Workers = 1,
     scheduler: Scheduler = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="A rule parameter, written as in TOML."),
-    ] = None,
+    settings: Settings = None,
     as_json: AsJson = False,
 ) -> None:
     """Play many games with bots."""
     from timesim.lab.run.request import Request
     from timesim.lab.studies import simulation
 
-    request = Request(game, players, games, bots, seed, {})
-    changes = _changes(settings or [])
-    if any("[" in key for key in changes):  # an entry of a list needs the list to be there
-        request.rules = catalog.find(game).engine.rules_model().written()
-    request = request.changed(changes)
-    with _pool(workers, scheduler) as pool:
+    request = Request(game, players, games, bots, seed, {}).changed(changes(settings))
+    with pool_of(workers, scheduler) as pool:
         results = simulation.run(request, pool)
     games = len(results.scores)
     mean_score, win_rate = results.scores.mean(axis=0).tolist(), results.win_rate.tolist()
@@ -59,11 +50,12 @@ def simulate(
         print(json.dumps({**totals, **by_seat, "seed": results.seed}))
     else:
         from timesim.lab.stats.verdicts import span
+        from timesim.lab.studies.results import Portrayed
 
         took = f"{results.seconds:.1f} s"
         print(f"{games:,} games, {decisions:,} decisions, {took}, seed {results.seed}")
         print(f"seat  {'mean score (95%)':26}  win rate (95%)")
-        table = results._brief()
+        table = Portrayed(results).by_seat
         for seat in player_names(results.scores.shape[1]):
             metrics = (f"mean_score_{seat}", f"win_rate_{seat}")
             score, rate = (span(metric, table.loc[metric].to_numpy()) for metric in metrics)
@@ -79,41 +71,16 @@ def experiment(
     out: Annotated[Path, typer.Option(help="The study's folder.", show_default=False)],
     workers: Workers = -1,
     scheduler: Scheduler = None,
+    language: Language = "en",
 ) -> None:
     """Run or resume a study, and write its tables and report.html."""
     from timesim.lab.store import experiments, folders
 
     try:
-        with _pool(workers, scheduler) as pool:
-            study = experiments.experiment(file, out, pool)
+        with pool_of(workers, scheduler) as pool:
+            study = experiments.experiment(file, out, pool, language=language)
     except KeyboardInterrupt:
         print("Interrupted. The same command goes on from here.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
     print(study.verdict)
     print(f"Report: {out / folders.REPORT}")
-
-
-@contextmanager
-def _pool(workers: int, scheduler: str | None) -> Iterator[Any]:
-    if scheduler is None:
-        yield workers
-        return
-    from timesim.lab.run.cluster import connected
-
-    with connected(scheduler) as client:
-        yield client
-
-
-def _changes(settings: list[str]) -> dict[str, Any]:
-    """`--set` options as a table. A value that is not TOML is text; a key may be a path."""
-    changes: dict[str, Any] = {}
-    for setting in settings:
-        key, equals, text = (part.strip() for part in setting.partition("="))
-        if not (key and equals):
-            raise InputError(f"--set: {shown(setting)} must be KEY=VALUE, like travel_cost=2.")
-        try:
-            value = parse_toml(f"v = {text.lower() if text.istitle() else text}")["v"]
-        except InputError:
-            value = text
-        changes[key] = value
-    return changes

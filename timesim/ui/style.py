@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -22,7 +23,7 @@ from timesim.engine.contract import Json
 from timesim.language import say
 from timesim.language.english import player_name
 from timesim.language.phrases import verdict
-from timesim.ui import assets
+from timesim.ui import assets, fonts
 
 INK, QUIET, GRID = "#26221d", "#6b645a", "#e6e1d8"
 #: The frame around whatever differs between two positions.
@@ -58,17 +59,26 @@ _CODES = {
 class Picture(Figure):
     """A figure that shows once as a cell's last line, without pyplot and its open windows."""
 
+    def draw(self, renderer: Any) -> None:
+        with fonts.fallbacks(self):
+            super().draw(renderer)
+
+    def savefig(self, *args: Any, **options: Any) -> None:
+        with fonts.fallbacks(self):
+            super().savefig(*args, **options)
+
     def png(self) -> bytes:
+        """The content of a PNG file."""
         return image(self, "png")
 
     def _repr_png_(self) -> bytes:
         return self.png()
 
 
-def image(figure: Figure, kind: str) -> bytes:
+def image(figure: Figure, kind: str, dpi: int | None = None) -> bytes:
     """A figure as the content of a "png", "svg" or "pdf" file."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=kind)
+    figure.savefig(buffer, format=kind, dpi=dpi or "figure")
     return buffer.getvalue()
 
 
@@ -82,7 +92,10 @@ def picture(width: float, height: float, title: str) -> Iterator[Picture]:
 
 
 def wrapped(text: str, inches: float) -> str:
-    return textwrap.fill(text, int(inches * 8.5), max_lines=3, placeholder=" …")
+    """A title on at most three lines. Chinese letters and emoji count twice."""
+    wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in text)
+    width = inches * 8.5 * (len(text) + 1) / (len(text) + 1 + wide)
+    return textwrap.fill(text, int(width), max_lines=3, placeholder=" …")
 
 
 @cache
@@ -128,6 +141,7 @@ def status(view: Json) -> str:
 
 
 def colour(seat: int) -> str:
+    """The player's colour, as on the boards."""
     return str(assets.art("shell/players.json")[seat]["colour"])
 
 

@@ -4,10 +4,12 @@
  * @typedef {{ticks: [number, string][], label?: string}} Axis
  * @typedef {{variant: string, seat: string, colour: string, shape: string, values: number[],
  *   even: number | null, text: string}} Row
+ * @typedef {Axis & {title: string, meaning: string, rows: Row[]}} Intervals
  * @typedef {{variant: string, game: number, x: number, y: number, text: string, name?: string}} Point
  * @typedef {{title: string, points: Point[], records: Point[], x: Axis, y: Axis}} Games
- * @typedef {{status?: string, problem?: string, progress?: number, verdict?: string[],
- *   code?: string, opened?: string, intervals?: Axis & {title: string, rows: Row[]},
+ * @typedef {{status?: string, problem?: string, progress?: number, question?: string,
+ *   verdict?: {answer: string, detail: string}[], saved?: string,
+ *   code?: string, opened?: string, intervals?: Intervals,
  *   games?: Games, words?: {code: string, progress: string}}} Frame
  */
 
@@ -36,9 +38,9 @@ function scale({ ticks }, from, to) {
   return (/** @type {number} */ value) => from + ((value - low) / (high - low)) * (to - from);
 }
 
-/** @param {Axis & {title: string, rows: Row[]}} chart */
+/** @param {Intervals} chart */
 function intervals(chart) {
-  const x = scale(chart, 44, 400);
+  const x = scale(chart, 64, 400);
   const marks = [];
   let y = 0;
   for (const [i, row] of chart.rows.entries()) {
@@ -69,7 +71,7 @@ function intervals(chart) {
     make("text", { x: x(value), y: y + 19, "text-anchor": "middle" }, label),
   ]);
   const frame = { viewBox: `0 0 580 ${y + 26}`, role: "group", "aria-label": chart.title };
-  return [make("h4", {}, chart.title), make("svg", frame, ...grid, ...marks)];
+  return [make("h4", {}, chart.title), make("p", { class: "ts-meaning" }, chart.meaning), make("svg", frame, ...grid, ...marks)];
 }
 
 /** @param {Games} chart @param {(point: Point) => void} open */
@@ -102,14 +104,15 @@ function render({ model, el }) {
   const progress = make("progress", { max: 1 });
   const [left, scatter] = [make("div", { class: "ts-intervals" }), make("div")];
   const records = make("div", { class: "ts-records" });
-  const verdict = make("div", { class: "ts-finding" });
+  const [question, verdict] = [make("h3"), make("div", { class: "ts-finding" })];
+  const [saved, download] = [make("span", { class: "ts-saved", "aria-live": "polite" }), make("a", { hidden: "" })];
   const [summary, code] = [make("summary"), make("pre", { tabindex: 0 })];
-  const source = make("details", { open: "" }, summary, code);
+  const source = make("details", {}, summary, code);
   const opened = make("h4", { class: "ts-opened", "aria-live": "polite" });
   const charts = make("div", { class: "ts-charts" }, left, make("div", { class: "ts-games" }, scatter, records));
   // A label with two dollar signs is no formula.
   el.classList.add("ts-live", "tex2jax_ignore", "mathjax_ignore");
-  el.append(problem, make("p", {}, progress, status), charts, verdict, source, opened);
+  el.append(problem, make("p", {}, progress, status, saved, download), question, verdict, charts, source, opened);
 
   /** @type {Frame} */
   let frame = {};
@@ -120,13 +123,30 @@ function render({ model, el }) {
     model.send({ variant, game });
   }
 
+  function withdraw() {
+    URL.revokeObjectURL(download.getAttribute("href") ?? "");
+    download.toggleAttribute("hidden", true);
+  }
+
+  /** A link to the report that was just saved. @param {{name: string, label: string}} file @param {BlobPart[]} content */
+  function offer({ name, label }, content) {
+    withdraw();
+    download.setAttribute("href", URL.createObjectURL(new Blob(content, { type: "text/html" })));
+    download.setAttribute("download", name);
+    download.textContent = label;
+    download.toggleAttribute("hidden", false);
+  }
+
   /** Only what has changed is replaced, so that focus and a selection of the code stay. */
   function update() {
     const before = frame;
     frame = model.get("frame");
     const changed = (/** @type {keyof Frame} */ key) => JSON.stringify(frame[key]) !== JSON.stringify(before[key]);
-    /** @type {[Element, "problem" | "status" | "code" | "opened"][]} */
-    const texts = [[problem, "problem"], [status, "status"], [code, "code"], [opened, "opened"]];
+    /** @type {[Element, "problem" | "status" | "code" | "opened" | "question" | "saved"][]} */
+    const texts = [
+      [problem, "problem"], [status, "status"], [code, "code"], [opened, "opened"], [question, "question"], [saved, "saved"],
+    ];
+    if (!frame.verdict) withdraw();
     for (const [node, key] of texts) if (changed(key)) node.textContent = frame[key] ?? "";
     summary.textContent = frame.words?.code ?? "";
     progress.setAttribute("aria-label", frame.words?.progress ?? "");
@@ -138,7 +158,10 @@ function render({ model, el }) {
       asked = false;
       opened.scrollIntoView({ block: "center" }); // the board appears below it
     }
-    if (changed("verdict")) verdict.replaceChildren(...(frame.verdict ?? []).map((line) => make("p", {}, line)));
+    if (changed("verdict")) {
+      const lines = (frame.verdict ?? []).map(({ answer, detail }) => make("p", {}, make("strong", {}, answer), " ", detail));
+      verdict.replaceChildren(...lines);
+    }
     if (changed("intervals")) left.replaceChildren(...(frame.intervals ? intervals(frame.intervals) : []));
     if (changed("games")) scatter.replaceChildren(...(frame.games ? games(frame.games, open) : []));
     if (!frame.games) records.replaceChildren();
@@ -153,7 +176,12 @@ function render({ model, el }) {
 
   update();
   model.on("change:frame", update);
-  return () => model.off("change:frame", update);
+  model.on("msg:custom", offer);
+  return () => {
+    model.off("change:frame", update);
+    model.off("msg:custom", offer);
+    withdraw();
+  };
 }
 
 export default { render };

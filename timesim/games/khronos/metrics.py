@@ -10,10 +10,12 @@ from timesim.engine.contract import Engine
 from timesim.engine.events import Event
 from timesim.games.khronos.rules import moves
 from timesim.games.khronos.terms import ANSWERS, BUILDING_ERAS, ERAS, SIZES, SPAN, Verb, cell_name
+from timesim.games.khronos.text.study_words import KhronosVocabulary
 from timesim.lab.run.measuring import Watcher
 from timesim.lab.run.parts import tally
 
 _COUNTED = {"shadow": "shadows", "blocked": "blocked_shadows", "shrunk": "shrinks"}
+_AT_ONCE = 256  # games whose sites are held as floats
 
 
 def _extent(engine: Engine[Any]) -> tuple[int, int]:
@@ -24,6 +26,7 @@ def _extent(engine: Engine[Any]) -> tuple[int, int]:
 class KhronosWatcher(Watcher):
     checkpoints = ("round",)
     first_rule = "travel_cost"
+    vocabulary = KhronosVocabulary
     actions: ClassVar = {v.name.lower(): int(v) for v in Verb if v not in (*ANSWERS, Verb.END)}
 
     def __init__(self, engine: Engine[Any], state: Any) -> None:
@@ -74,7 +77,18 @@ class KhronosWatcher(Watcher):
     def tallies(self, shares: Array) -> dict[str, Array]:
         won = np.packbits(shares > 0, axis=0, bitorder="little")[0]
         builders = self._builders.reshape(-1, self.games)
+        some = [slice(first, first + _AT_ONCE) for first in range(0, self.games, _AT_ONCE)]
         return {
+            "sites/win_rate": np.sum([_wins(builders[:, i], won[i]) for i in some], axis=0),
             "sites/build_rate": tally(builders != 0),
             "sites/winner_build_rate": tally(builders & won != 0),
         }
+
+
+def _wins(builders: Array, won: Array) -> Array:
+    """The tally of a builder's part of the win, from [site, game] and [game] players as bits.
+
+    Where several have built on a site, it is the mean of theirs.
+    """
+    parts = np.maximum(np.bitwise_count(builders), 1) * np.bitwise_count(won)
+    return tally(np.bitwise_count(builders & won) / parts, builders != 0)

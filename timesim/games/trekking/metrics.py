@@ -10,6 +10,7 @@ from timesim.engine.events import Event
 from timesim.games.trekking.rules import moves, scoring
 from timesim.games.trekking.rules.tables import Tables
 from timesim.games.trekking.terms import Verb
+from timesim.games.trekking.text.study_words import TrekkingVocabulary
 from timesim.lab.run.measuring import Watcher
 from timesim.lab.run.parts import tally
 
@@ -24,6 +25,7 @@ def _lengths(tables: Tables) -> int:
 class TrekkingWatcher(Watcher):
     checkpoints = ("day",)
     first_rule = "start_crystals"
+    vocabulary = TrekkingVocabulary
     actions: ClassVar = {"take": int(Verb.TAKE)}
 
     def __init__(self, engine: Engine[Any], state: Any) -> None:

@@ -1,6 +1,5 @@
 """Measuring games while they are played, from the events that the engine reports."""
 
-from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,17 +7,28 @@ import numpy as np
 from timesim.engine.batch import Array, Ints, at
 from timesim.engine.contract import Engine
 from timesim.engine.events import Event, Recorder
+from timesim.lab.vocabulary import Vocabulary
 
 
-class Watcher(ABC):
-    """Plays the moves of one batch, and counts. Each game's `metrics.py` has a subclass."""
+class Watcher:
+    """Plays the moves of one batch, and counts.
 
-    #: The events that end a round or a day, where the lead is looked at.
-    checkpoints: ClassVar[tuple[str, ...]]
+    As it is, it measures what every game has. A game's `metrics.py` may have a subclass.
+
+    Parameters
+    ----------
+    engine, state
+        The rules, and the batch before its first move.
+    """
+
+    #: The events that end a round or a day, where the lead is looked at. With none, every move.
+    checkpoints: ClassVar[tuple[str, ...]] = ()
     #: The verbs that a player may choose freely, by their number in a move.
-    actions: ClassVar[dict[str, int]]
+    actions: ClassVar[dict[str, int]] = {}
     #: A parameter that makes a good first experiment.
-    first_rule: ClassVar[str]
+    first_rule: ClassVar[str] = ""
+    #: The plain names of its metrics and of the game's rules.
+    vocabulary: ClassVar[type[Vocabulary]] = Vocabulary
 
     def __init__(self, engine: Engine[Any], state: Any) -> None:
         self.engine, self.state, self.games = engine, state, len(state)
@@ -30,41 +40,46 @@ class Watcher(ABC):
         self._worst = np.zeros((engine.players, self.games), np.int64)  # at any
 
     @staticmethod
-    @abstractmethod
-    def verb_of(move: Ints) -> Ints: ...
+    def verb_of(move: Ints) -> Ints:
+        """Each move's verb, as `actions` numbers it."""
+        return move
 
     @staticmethod
-    @abstractmethod
     def items(engine: Engine[Any]) -> dict[str, dict[str, list[Any]]]:
         """By kind of detail: the columns that name its items, in the order of the tallies."""
+        return {}
 
     @staticmethod
     def steps(value: str) -> list[str]:
         """One step up and one down from an assumed value that is text."""
         return []
 
-    @abstractmethod
-    def see(self, event: Event) -> None: ...
+    def see(self, event: Event) -> None:
+        """Count one thing that has happened."""
 
-    @abstractmethod
     def own_columns(self, shares: Array) -> dict[str, Array]:
         """[game] by metric, once all are over. `shares` is [player, game], parts of the win."""
+        return {}
 
-    @abstractmethod
     def tallies(self, shares: Array) -> dict[str, Array]:
         """By "kind/metric", a `parts.tally` over the items of that kind."""
+        return {}
 
     def step(self, games: Ints, moves: Ints) -> None:
+        """Play one move in each of the games, and count what it does."""
         self._options[games] += self.engine.choices(self.state, games).counts
         self._verbs[:, games] += self.verb_of(moves) == np.array([*self.actions.values()])[:, None]
         log = Recorder()
         self.engine.step(self.state, games, moves, log)
         for event in log.events:
             self.see(event)
-        ends = [event for event in log.events if event.kind in (*self.checkpoints, "over")]
-        scores = self.engine.scores(self.state) if ends else None
-        for event in ends:
-            self._note_lead(event.games, at(np.asarray(scores), event.games), event.kind == "over")
+        over = self.engine.over(self.state)[games]
+        marked = [event.games for event in log.events if event.kind in self.checkpoints]
+        looks = [(each, False) for each in (marked if self.checkpoints else [games[~over]])]
+        if looks := [look for look in (*looks, (games[over], True)) if look[0].size]:
+            scores = np.asarray(self.engine.scores(self.state))
+            for each, ended in looks:
+                self._note_lead(each, at(scores, each), ended)
 
     def _note_lead(self, games: Ints, scores: Ints, over: bool) -> None:
         behind = scores.max(axis=0) - scores
@@ -77,6 +92,7 @@ class Watcher(ABC):
             self._worst[:, games] = np.maximum(at(self._worst, games), behind)
 
     def columns(self, shares: Array, decisions: Ints) -> dict[str, Array]:
+        """[game] by metric, the game's own among them, once all games are over."""
         won = shares > 0
         return {
             "lead_changes": self._changes,
@@ -89,6 +105,11 @@ class Watcher(ABC):
 
 
 def watcher(engine: Engine[Any]) -> type[Watcher]:
+    """The game's own watcher, or the plain one."""
     load = engine.variant.game.watcher
-    assert load
-    return load()
+    return load() if load else Watcher
+
+
+def vocabulary(engine: Engine[Any]) -> Vocabulary:
+    """The plain names of a game's metrics and rules."""
+    return watcher(engine).vocabulary(engine)

@@ -1,26 +1,36 @@
 """Experiment files, and running them so that they can be killed and resumed."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from timesim.bots.base import Random
 from timesim.engine.contract import Json
-from timesim.engine.parameters import Model, between
+from timesim.engine.parameters import Model, between, whole_number
 from timesim.errors import InputError, located
 from timesim.formats.files import FilePath
 from timesim.formats.toml import read_toml, with_files_beside
+from timesim.lab.run.jobs import Job
 from timesim.lab.run.request import Problems, Request
-from timesim.lab.store import folders, resuming
+from timesim.lab.run.workers import Workers
+from timesim.lab.store import folders, resuming, searches
 from timesim.lab.studies import base, comparisons, doubts, sweeps, tournaments
 from timesim.lab.studies.base import Study
 from timesim.lab.studies.designs import Design, only
+from timesim.lab.studies.tuning import Search
+from timesim.language import speaking
 from timesim.language.english import folded
 
 FORMAT = 1
 MAX_TITLE = 1000
 #: The table that a kind of study needs, and that tells its kind.
-_TABLES = {"variants": "compare", "sweep": "sweep", "entrants": "tournament"}
+_TABLES = {"variants": "compare", "sweep": "sweep", "entrants": "tournament", "tune": "tune"}
+_KINDS = ["simulate", "doubts", *_TABLES.values()]
+#: The keys that only some kinds of study take.
+_ONLY_IN = {"aim": ["tune"], "trials": ["tune"], "focus": ["compare", "sweep", "doubts"]}
+_RANGE = {"from", "to", "step"}
 
 
 class Experiment(Model):
@@ -31,7 +41,7 @@ class Experiment(Model):
     study: str | None = None
     game: Any
     players: Any = 2
-    games: Any = 1000
+    games: Any = None
     bots: Any = "greedy"
     seed: Any = 0
     rules: Json = Field(default_factory=dict)
@@ -39,10 +49,14 @@ class Experiment(Model):
     variants: Any = None
     sweep: Any = None
     entrants: Any = None
+    tune: Any = None
+    aim: Any = None
+    trials: Any = None
+    focus: str | None = None
 
 
-def read(path: FilePath) -> tuple[str, str, Design[Study]]:
-    """The kind of study, its title and its design."""
+def read(path: FilePath) -> tuple[str, str, Design[Study] | Search]:
+    """The kind of study, its title, and its design or the search that leads to one."""
     content, problems = read_toml(path, FORMAT), Problems()
     with problems.noted():
         Experiment.read(content)
@@ -54,6 +68,8 @@ def read(path: FilePath) -> tuple[str, str, Design[Study]]:
     with problems.noted():
         kind = _kind(file)
         design = _design(path, kind, file, "bots" in content)
+        if file.focus and isinstance(design, Design):
+            design = replace(design, focus=_focus(file.focus, design))
     problems.report()
     return kind, file.title, design
 
@@ -73,18 +89,24 @@ def _kind(file: Experiment) -> str:
     if len(given) > 1:
         raise InputError(f"{given[1]}: cannot be combined with {given[0]}. Use two files.")
     implied = _TABLES[given[0]] if given else "simulate"
-    kind = base.choose("study", (file.study or implied).strip().lower(), folders.READERS)
+    kind = base.choose("study", (file.study or implied).strip().lower(), _KINDS)
     if given and kind != implied:
         raise InputError(f"{given[0]}: belongs to the study {implied!r}, not to {kind!r}.")
     for table, needing in _TABLES.items():
         if kind == needing and not given:
             raise InputError(f"{table}: is missing, and the study {kind!r} needs it.")
+    for key, kinds in _ONLY_IN.items():
+        if getattr(file, key) is not None and kind not in kinds:
+            raise InputError(f"{key}: belongs to the study {kinds[0]!r}, not to {kind!r}.")
     return kind
 
 
-def _design(path: FilePath, kind: str, file: Experiment, names_bots: bool) -> Design[Study]:
+def _design(
+    path: FilePath, kind: str, file: Experiment, names_bots: bool
+) -> Design[Study] | Search:
     rules = with_files_beside(path, file.rules)
-    request = Request(file.game, file.players, file.games, file.bots, file.seed, rules, file.setup)
+    games = (300 if kind == "tune" else 1000) if file.games is None else file.games
+    request = Request(file.game, file.players, games, file.bots, file.seed, rules, file.setup)
     if kind == "compare":
         variants = file.variants
         if isinstance(variants, dict):
@@ -96,6 +118,10 @@ def _design(path: FilePath, kind: str, file: Experiment, names_bots: bool) -> De
     if kind == "sweep":
         swept = dict(_paths(path, file.sweep)) if isinstance(file.sweep, dict) else file.sweep
         return sweeps.design(request, swept, "sweep")
+    if kind == "tune":
+        space = dict(_paths(path, file.tune)) if isinstance(file.tune, dict) else file.tune
+        aim = "equal seats" if file.aim is None else file.aim
+        return Search.read(request, space, aim, 20 if file.trials is None else file.trials, "tune")
     if kind == "tournament":
         if names_bots:
             raise InputError("bots: a tournament is played by its entrants. Leave bots out.")
@@ -106,11 +132,28 @@ def _design(path: FilePath, kind: str, file: Experiment, names_bots: bool) -> De
     return Design(only, {"as set": match}, request.games)
 
 
+def _focus(name: str, design: Design[Study]) -> str:
+    """Checked before any long run: one random game shows which metrics there are."""
+    match = min(design.matches.values(), key=lambda each: each.engine.players)
+    part = Job(replace(match, bots=(Random(),) * len(match.bots)), measured=True).play(range(1))
+    return base.choose("focus", name, [comparisons.SEATS, *part.basics(), *part.columns])
+
+
+def _range(place: str, ends: Mapping[str, Any]) -> range:
+    """`{ from = 0, to = 8, step = 2 }`, with both ends."""
+    most = 10**9
+    first, last = (whole_number(f"{place}.{e}", ends[e], -most, most) for e in ("from", "to"))
+    step = whole_number(f"{place}.step", ends.get("step", 1), 1, most)
+    return range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
+
+
 def _paths(path: FilePath, table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """TOML reads `deck.civil = […]` as a table in a table. This turns it back into a path."""
     for name, values in table.items():
         key = prefix + name
-        if isinstance(values, dict) and key.count(".") < 4:
+        if isinstance(values, dict) and {"from", "to"} <= values.keys() <= _RANGE:
+            yield key, _range(key, values)
+        elif isinstance(values, dict) and key.count(".") < 4:
             yield from _paths(path, values, f"{key}.")
         elif isinstance(values, list):
             yield key, [with_files_beside(path, {key: value})[folded(key)] for value in values]
@@ -119,12 +162,38 @@ def _paths(path: FilePath, table: Mapping[str, Any], prefix: str = "") -> Iterat
 
 
 def experiment(
-    path: FilePath, out: FilePath, workers: Any = 1, *, progress: bool | None = None
+    path: FilePath,
+    out: FilePath,
+    workers: Any = 1,
+    *,
+    progress: bool | None = None,
+    language: str | None = None,
 ) -> Study:
     """Run the study that a TOML file describes, or resume it, in the folder `out`.
 
     Games are stored as they finish. At the end come the tables and `report.html`.
+
+    Parameters
+    ----------
+    path, out
+        The experiment file, and the study's folder.
+    language
+        Of the verdict and the report: "en", "de" or "it".
+    workers, progress
+        As in `simulate`.
+
+    Examples
+    --------
+    >>> print(timesim.experiment("travel.toml", "travel", workers=-1).verdict)
     """
     with located(f"{path}: "):
         kind, title, design = read(path)
-    return resuming.run(out, kind, title, design, workers, progress)
+    with speaking(language):
+        if isinstance(design, Search):
+            memory = searches.Trials(folders.as_folder(out), design.digest)
+            design = design.run(Workers(workers), progress, memory)
+        study = resuming.run(out, kind, title, design, workers, progress)
+    searches.forget(folders.as_folder(out))
+    if language:
+        study.language = language
+    return study

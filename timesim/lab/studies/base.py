@@ -1,16 +1,22 @@
 """What the results of all studies have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from timesim.engine.contract import Json
+from timesim.bots import titles
+from timesim.engine.contract import Engine, Json
 from timesim.errors import InputError, shown, suggest
 from timesim.formats.files import FilePath
+from timesim.lab.outline import Line, Section
 from timesim.lab.run.match import Match
-from timesim.language import speaking
+from timesim.lab.run.measuring import vocabulary
+from timesim.lab.vocabulary import Vocabulary
+from timesim.language import choose_language, numeral, say, say_number, speaking
+from timesim.language.phrases import Listing
 from timesim.version import __version__
 
 if TYPE_CHECKING:
@@ -19,12 +25,30 @@ if TYPE_CHECKING:
 
 
 class Study(ABC):
-    """The answer to one question: a table, a figure, a verdict, and what they rest on."""
+    """The answer to one question: a verdict, a figure, a table, and what they rest on.
+
+    Attributes
+    ----------
+    title
+        The heading of its report. If it is empty, that is the study's own question.
+
+    Examples
+    --------
+    >>> study = timesim.compare("khronos", {"printed": {}, "free travel": {"travel_cost": 0}})
+    >>> print(study.verdict)
+    >>> study.save_report("travel.html", language="de")
+    """
+
+    # A kind of study supplies `table`, `provenance`, `_matches`, `_question` and `_sentences`.
+    # It may add `_sections` to its report, and name its own module of `_figures`.
 
     _kind: str
     title: str = ""
+    #: The module under `timesim.ui` whose `draw(study, kind)` makes its figures.
+    _figures: str = "studies.figures"
     #: Of the Timesim that played the games.
     _version: str = __version__
+    _language: str | None = None
 
     @property
     @abstractmethod
@@ -33,61 +57,169 @@ class Study(ABC):
 
     @property
     def verdict(self) -> str:
-        """The finding in words."""
-        return "\n".join(self._verdict())
+        """The finding in words. Its first line is the answer."""
+        with speaking(self._language):
+            return "\n".join(map(str, self._verdict()))
 
     @property
     @abstractmethod
     def provenance(self) -> Json:
         """Rules, bots, seed and version as plain data, with the assumed values."""
 
-    @abstractmethod
-    def _sentences(self) -> list[str]: ...
+    @property
+    def language(self) -> str:
+        """Of its verdict, figures and report: "en", "de" or "it"."""
+        return choose_language(self._language)
+
+    @language.setter
+    def language(self, code: str) -> None:
+        self._language = choose_language(code)
+
+    def plot(self, kind: str | None = None, *, language: str | None = None) -> "Figure":
+        """The main figure, or another.
+
+        Parameters
+        ----------
+        kind
+            A metric, "seats", or a kind of figure that the study or the game has.
+        language
+            In place of the study's own.
+
+        Examples
+        --------
+        >>> study.plot("margin").savefig("margin.png")
+        """
+        with speaking(language or self._language):
+            figure: Figure = _ui(self._figures).draw(self, kind)
+        return figure
+
+    def save_report(self, path: FilePath, *, language: str | None = None) -> None:
+        """Write one HTML page with the verdict, figures and tables. It needs no other file.
+
+        Parameters
+        ----------
+        path
+            The file to write.
+        language
+            In place of the study's own.
+
+        Examples
+        --------
+        >>> study.save_report("report.html")
+        """
+        with speaking(language or self._language):
+            _ui("studies.report").save(self, path)
 
     @abstractmethod
-    def _matches(self) -> list[Match]: ...
+    def _matches(self) -> list[Match]:
+        """What was played. The first stands for the study's game and rules."""
 
-    def _verdict(self) -> list[str]:
+    def _question(self) -> str:
+        return say("A study of {game}", game=self._engine.title)
+
+    @abstractmethod
+    def _sentences(self) -> Sequence[Line]:
+        """The answer first, and then what else matters."""
+
+    def _sections(self) -> list[Section]:
+        """The report between its main figure and what it rests on."""
+        from timesim.lab.studies import sections
+
+        return [Section(say("The figures"), table=sections.plain_table(self._brief()))]
+
+    def _basis(self) -> str:
+        """How many games, and by whom."""
+        record = self.provenance
+        bots = dict.fromkeys(titles.title(bot) for m in self._matches() for bot in m.bots)
+        deals = say_number(
+            "{count} deal", "{count} deals", record["games"], count=numeral(record["games"])
+        )
+        return say_number(
+            "{deals}, played by the bot {bots} (seed {seed}).",
+            "{deals}, played by the bots {bots} (seed {seed}).",
+            len(bots),
+            deals=deals,
+            bots=Listing(say("“{name}”", name=name) for name in bots),
+            seed=record["seed"],
+        )
+
+    @property
+    def _engine(self) -> Engine[Any]:
+        return self._matches()[0].engine
+
+    @property
+    def _words(self) -> Vocabulary:
+        return vocabulary(self._engine)
+
+    def _verdict(self) -> list[Line]:
         """The finding, and what a reader should know about the rules behind it."""
         engines = {id(match.engine): match.engine for match in self._matches()}.values()
         remarks = (remark for engine in engines for remark in engine.rules.remarks())
         return [*self._sentences(), *dict.fromkeys(remarks)]
 
-    def _bots(self) -> list[str]:
-        return list(dict.fromkeys(bot.name for match in self._matches() for bot in match.bots))
-
     def _brief(self) -> "DataFrame":
-        """The part of the table that a notebook shows."""
+        """The part of the table that the plain `_sections` show."""
         return self.table
 
     def _tables(self) -> dict[str, "DataFrame"]:
-        """All that a study's folder and report hold, by file name."""
+        """All that a study's folder holds, by file name."""
         return {"table": self.table}
-
-    def plot(self, kind: str | None = None, *, language: str | None = None) -> "Figure":
-        """The main figure, or that of one metric or kind."""
-        with speaking(language):
-            figure: Figure = ui("figures").draw(self, kind)
-        return figure
-
-    def save_report(self, path: FilePath) -> None:
-        """Write one HTML page with the verdict, figures and tables. It needs no other file."""
-        ui("report").save(self, path)
 
     def __repr__(self) -> str:
         return self.verdict
 
     def _repr_html_(self) -> str:
-        html: str = ui("report").cell(self)
+        with speaking(self._language):
+            html: str = _ui("studies.report").cell(self)
         return html
 
 
-def ui(module: str) -> ModuleType:
+@dataclass(frozen=True)
+class Telling:
+    """A study's words in the spoken language. Pages and figures reach them only through this."""
+
+    study: Study
+
+    @property
+    def title(self) -> str:
+        """The user's title, or else the question."""
+        return self.study.title or self.study._question()
+
+    @property
+    def verdict(self) -> list[Line]:
+        return self.study._verdict()
+
+    @property
+    def basis(self) -> str:
+        """How many games, and by whom."""
+        return self.study._basis()
+
+    @property
+    def sections(self) -> list[Section]:
+        """The study's own."""
+        return self.study._sections()
+
+    @property
+    def matches(self) -> list[Match]:
+        return self.study._matches()
+
+    @property
+    def engine(self) -> Engine[Any]:
+        """That of the first match."""
+        return self.study._engine
+
+    @property
+    def words(self) -> Vocabulary:
+        return self.study._words
+
+
+def _ui(module: str) -> ModuleType:
     """Figures sit above this layer and are slow to import, so they load on first use."""
-    return import_module(f"timesim.ui.studies.{module}")
+    return import_module(f"timesim.ui.{module}")
 
 
 def provenance(match: Match, games: int, version: str) -> Json:
+    """What so many games of a match rest on, as plain data."""
     engine = match.engine
     model, rules = engine.rules_model, engine.rules.written()
     defaults = model().written()
@@ -111,6 +243,7 @@ def changes(rules: Json, base: Json) -> Json:
 
 
 def choose(place: str, name: object, known: Mapping[str, Any] | list[str]) -> str:
+    """A user's choice among the known names. `place` is the argument's name in an error."""
     if not isinstance(name, str) or name not in known:
         raise InputError(f"{place}: {shown(name)} is not known. {suggest(name, known)}")
     return name

@@ -1,74 +1,101 @@
 """Rule variants on the same deals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from timesim.bots import Player
+from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
 from timesim.lab.run.jobs import Metrics
 from timesim.lab.run.request import Request, labelled
-from timesim.lab.stats import tables, verdicts
-from timesim.lab.stats.intervals import Sample
-from timesim.lab.stats.tables import DIFFERENCE
+from timesim.lab.stats import fairness
+from timesim.lab.stats.contrasts import Change, Contrast
+from timesim.lab.studies import base, changes, portrait, sections
 from timesim.lab.studies.designs import Design, Variants
+from timesim.lab.vocabulary import quoted
 from timesim.language import say
+from timesim.language.phrases import Listing
 
-_MOST_NAMED = 3  # other metrics in a verdict
+SEATS = "seats"
+MOST_LISTED = 2  # metrics in one line of the verdict
+_MOST_SHOWN = 3  # metrics in the main figure
+_MOST_TOLD = 4  # variants with a line of their own in the verdict
+_MOST_TABLES = 12  # variants with a table of their own in the report
 
 
 class Comparison(Variants):
-    """The outcome of `compare`."""
+    """The outcome of `compare`.
+
+    Examples
+    --------
+    >>> study.focus = "margin"
+    >>> study.differences.query("clear")
+    """
 
     _kind = "compare"
-
-    @cached_property
-    def _samples(self) -> dict[tuple[str, str], Sample]:
-        """Each later variant's difference from the first."""
-        base, samples = self._first._columns(), {}
-        for label, results in list(self._results.items())[1:]:
-            for metric, values in results._columns().items():
-                if metric in base:
-                    samples[label, metric] = tables.paired(values, base[metric])
-        return samples
-
-    @cached_property
-    def _tests(self) -> pd.DataFrame:
-        # Between two players, one's gain is the other's loss: that is one test, not two.
-        duels = {label for label, r in self._results.items() if r.scores.shape[1] == 2}
-        duels = duels if self._first.scores.shape[1] == 2 else set()
-        samples = self._samples.items()
-        return tables.tests(
-            {k: s for k, s in samples if k[0] not in duels or k[1] != "win_rate_p2"}
-        )
-
-    @cached_property
-    def _table(self) -> pd.DataFrame:
-        frames = {label: results.summary() for label, results in self._results.items()}
-        table = pd.concat(frames, names=["variant"])
-        first, unknown = next(iter(frames)), Sample.of([])
-        rows = [
-            (0, 0, 0) if key[0] == first else self._samples.get(key, unknown).interval()
-            for key in table.index
-        ]
-        table[DIFFERENCE] = np.array(rows, float)
-        return table
+    _focus: str | None = None
 
     @property
     def table(self) -> pd.DataFrame:
         """By variant and metric: estimates, and paired differences from the first variant."""
-        return self._table.copy()
+        return self._contrast.table.copy()
 
     @property
     def differences(self) -> pd.DataFrame:
         """Which differences are `clear` of noise once corrected, and the `games_needed`."""
-        return self._tests.copy()
+        return self._contrast.tests.copy()
 
-    def _brief(self) -> pd.DataFrame:
-        metrics = self._table.index.get_level_values("metric")
-        return self.table[metrics.str.startswith("win_rate_p") | (metrics == "mean_score")]
+    @property
+    def focus(self) -> str | None:
+        """What the verdict and the figure lead with: a metric, or "seats".
+
+        With None, that is what changes most.
+        """
+        return self._focus
+
+    @focus.setter
+    def focus(self, metric: str | None) -> None:
+        known = [SEATS, *self._metrics]
+        self._focus = None if metric is None else base.choose("focus", metric, known)
+
+    @cached_property
+    def _contrast(self) -> Contrast:
+        columns = {label: results._columns() for label, results in self._results.items()}
+        return Contrast(columns, self._words.sources(), self._is_tested)
+
+    def _is_tested(self, metric: str) -> bool:
+        return True
+
+    @property
+    def _metrics(self) -> list[str]:
+        """Those that every variant has."""
+        first, *others = self._contrast.columns.values()
+        return [metric for metric in first if all(metric in own for own in others)]
+
+    @property
+    def _subject(self) -> str | None:
+        """The focus. Tables of different sizes differ in all else as a matter of course."""
+        sizes = {match.engine.players for match in self._matches()}
+        return self._focus or (SEATS if len(sizes) > 1 or len(self._results) == 1 else None)
+
+    def _names(self) -> dict[str, str]:
+        """What readers call each variant, by its label."""
+        names = {label: " ".join(label.split()) for label in self._results}
+        distinct = len(set(names.values())) == len(names)
+        return names if distinct else {k: f"{names[k]} #{n}" for n, k in enumerate(names, 1)}
+
+    def _shown(self) -> list[str]:
+        """The metrics of the main figure. With none, it shows the seats."""
+        if subject := self._subject:
+            return [subject] * (subject != SEATS)
+        clear = (c.metric for c in self._leading() if c.clear and c.metric in self._metrics)
+        return list(dict.fromkeys(clear))[:_MOST_SHOWN]
+
+    def _leading(self) -> list[Change]:
+        """The changes in the order in which the verdict tells them."""
+        return self._contrast.changes
 
     def _tables(self) -> dict[str, pd.DataFrame]:
         each = {label: results._tables() for label, results in self._results.items()}
@@ -79,62 +106,164 @@ class Comparison(Variants):
         }
         return {"table": self.table, "differences": self.differences, **stacked}
 
-    def _sentences(self) -> list[str]:
-        (first, base), *others = self._results.items()
-        lines = [f"{first}: {self._seats(first)}"]
-        for label, results in others:
-            tests = pd.DataFrame(self._tests.xs(label))
-            seats = tests.index.str.startswith("win_rate_p")
-            said = [self._seats(label)]
-            if not tests["effect"].any():
-                said = [say("On average nothing differs from {first}.", first=first)]
-            elif results.scores.shape == base.scores.shape:
-                said += [self._shift(first, tests[seats]), _others(tests[~seats])]
-            lines.append(f"{label}: {' '.join(said)}")
-        return [*lines, corrected()]
+    def _question(self) -> str:
+        (_, *others), game = self._names().values(), self._engine.title
+        if not others:
+            return self._first._question()
+        if self._subject == SEATS:
+            return say("Which variant of {game} is fairest?", game=game)
+        if self._subject:
+            metric = self._words.metric(self._subject).name
+            return say("What do these variants of {game} do to {metric}?", game=game, metric=metric)
+        if len(others) > 2 or len("".join(others)) > 60:
+            return say("What changes between these variants of {game}?", game=game)
+        variants = Listing(map(quoted, others), either=True)
+        return say("What changes in {game} with {variants}?", game=game, variants=variants)
 
-    def _seats(self, label: str) -> str:
-        return self._results[label]._seats(among=len(self._results))
+    def _sentences(self) -> list[Line]:
+        if not self._contrast.others:
+            return self._first._sentences()
+        if self._subject == SEATS:
+            return [*self._fairest(), *self._each_table()]
+        lead = self._lead()
+        if lead is None and not self._subject:
+            return [Statement(say("On average, nothing differs.")), *self._fairest()]
+        return [self._headline(lead), *self._fairest(), *self._other_changes(lead)]
 
-    def _shift(self, first: str, seats: pd.DataFrame) -> str:
-        if not seats["effect"].any():
-            return say("The win rates are the same as in {first}.", first=first)
-        metric = str(seats["effect"].idxmax())
-        row = seats.loc[metric].to_dict()
-        fields = {
-            "first": first,
-            "seat": metric.removeprefix("win_rate_"),
-            "change": verdicts.span(metric, [row[name] for name in DIFFERENCE], signed=True),
-        }
-        if row["clear"]:
-            return say(
-                "Against {first}, the win rate of {seat} clearly changes, by {change}.", **fields
+    def _lead(self) -> Change | None:
+        contrast = self._contrast
+        if not self._subject:
+            return next(iter(contrast.changes), None)
+        found = [contrast.change(variant, self._subject) for variant in contrast.others]
+        largest = max(found, key=lambda change: (change.clear, change.size))
+        return largest if largest.size else None
+
+    def _headline(self, lead: Change | None) -> Statement:
+        metric = self._words.metric(self._subject or "").name
+        unmoved = say("No variant clearly changes {metric}.", metric=metric)
+        if lead is None:
+            return Statement(unmoved, say("These games show no gap at all."))
+        said = {**changes.fields(self._words, lead), "variant": quoted(self._names()[lead.variant])}
+        doubt = changes.doubt(lead, self._games)
+        if not lead.clear:
+            largest = say(
+                "The largest gap is in {metric}: from {before} to {after} with {variant}.", **said
             )
-        text = say(
-            "Against {first}, the win rates change within noise: by {change} for {seat}.", **fields
+            answer = unmoved if self._subject else say("Nothing changes clearly.")
+            return Statement(answer, spaced(largest, doubt))
+        if self._subject:
+            answer = say("{variant} takes {metric} from {before} to {after}.", **said)
+        else:
+            answer = say(
+                "The biggest change is in {metric}: from {before} to {after} with {variant}.",
+                **said,
+            )
+        return Statement(answer, doubt)
+
+    def _fairest(self) -> list[Line]:
+        names = self._names()
+        shares = {quoted(names[label]): r._part.shares for label, r in self._results.items()}
+        return [fairness.fairest(shares), *portrait.mixed_bots(self._matches())]
+
+    def _each_table(self) -> Iterator[str]:
+        """The seats of each of a few variants, but for what `_fairest` has said."""
+        told, names = str(self._fairest()[0]), self._names()
+        for label, results in self._results.items() if len(names) <= _MOST_TOLD + 1 else ():
+            finding = fairness.Seats(results._part.shares, len(names)).statement()
+            if str(finding) not in told:
+                yield say(
+                    "With {variant}: {finding}", variant=quoted(names[label]), finding=finding
+                )
+
+    def _other_changes(self, lead: Change | None) -> Iterator[str]:
+        contrast, names = self._contrast, self._names()
+        told = (lead.variant, lead.metric) if lead else None
+        for label in contrast.others if len(contrast.others) <= _MOST_TOLD else ():
+            own = [change for change in contrast.changes if change.variant == label]
+            rest = [c for c in own if c.clear and (label, c.metric) != told][:MOST_LISTED]
+            said = {"variant": quoted(names[label]), "changes": changes.listed(self._words, rest)}
+            leads = lead is not None and lead.variant == label
+            if rest and leads:
+                yield say("{variant} also changes {changes}.", **said)
+            elif rest:
+                yield say("{variant} changes {changes}.", **said)
+            elif not own:
+                yield say("With {variant}, nothing differs on average.", variant=said["variant"])
+            elif not leads:
+                yield say("With {variant}, nothing changes clearly.", variant=said["variant"])
+
+    def _sections(self) -> list[Section]:
+        if not self._contrast.others:
+            return self._first._sections()
+        seats = [Section(say("The seats"), figures=[SEATS])] * bool(self._shown())
+        return [*seats, *self._change_sections(), self._tested(), self._every_figure()]
+
+    def _change_sections(self) -> Iterator[Section]:
+        """For each variant, the clear changes only, and the variants with the largest first."""
+        names, clear = self._names(), dict[str, list[Change]]()
+        for change in self._contrast.changes:
+            if change.clear:
+                clear.setdefault(change.variant, []).append(change)
+        first = names[self._contrast.first]
+        for label, own in list(clear.items())[:_MOST_TABLES]:
+            heading = say("What clearly changes with {variant}", variant=quoted(names[label]))
+            yield Section(heading, table=changes.table(self._words, own, first, names[label]))
+
+    def _tested(self) -> Section:
+        names, (first, *others) = self._names(), self._matches()
+        variants = dict(zip(self._contrast.others, others, strict=True))
+        rows = [
+            Row(row.name, [names[label], *row.cells], row.meaning, row.code)
+            for label, row in sections.differences(first, variants)
+        ]
+        columns = [say("Rule"), say("Variant"), say("From"), say("To")]
+        line = say(
+            "Every variant was played on the same deals, and is measured against {first}.",
+            first=quoted(names[self._contrast.first]),
         )
-        return f"{text} {verdicts.to_settle(row['games_needed'], self._games)}"
+        table = Table(columns, sections.once(list({repr(r): r for r in rows}.values())))
+        return Section(say("What was tried"), [line], table=table if rows else None)
+
+    def _every_figure(self) -> Section:
+        names, table = self._names(), self._contrast.table
+        shown = list(names)[:_MOST_TABLES]
+        summaries = {names[label]: pd.DataFrame(table.xs(label)) for label in shown}
+        more = say("These are the first {count} variants.", count=len(shown))
+        return Section(
+            say("Every figure"),
+            [more] * (len(shown) < len(names)),
+            table=sections.metric_table(self._words, summaries),
+            folded=True,
+        )
 
 
-def _others(tests: pd.DataFrame) -> str:
-    by_seat = tests.index.str.startswith("mean_score_p") & bool(tests["clear"]["mean_score"])
-    clear = tests[tests["clear"] & ~by_seat].sort_values("effect", ascending=False, kind="stable")
-    if clear.empty:
-        return say("All other metrics change within noise.")
-    named = [
-        f"{metric} {verdicts.number(str(metric), change, signed=True)}"
-        for metric, change in clear["difference"].head(_MOST_NAMED).items()
-    ]
-    return say("The clearest other changes: {changes}.", changes=", ".join(named))
+class Comparing(base.Telling):
+    """What figures and the dashboard may know of a comparison."""
 
+    study: Comparison
 
-def corrected() -> str:
-    return say(
-        "Verdicts are corrected for the number of comparisons. Each 95% interval stands alone."
-    )
+    @property
+    def contrast(self) -> Contrast:
+        return self.study._contrast
+
+    @property
+    def names(self) -> dict[str, str]:
+        """What readers call each variant, by its label."""
+        return self.study._names()
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those that every variant has."""
+        return self.study._metrics
+
+    @property
+    def shown(self) -> list[str]:
+        """The metrics that the verdict leads with. With none, it is about the seats."""
+        return self.study._shown()
 
 
 def design(request: Request, variants: object) -> Design[Comparison]:
+    """A comparison of a user's variants, checked and ready to play."""
     changes = labelled("variants", variants, '{"printed": {}, "other": {…}}')
     matches = request.variants(changes)
     return Design(Comparison, matches, request.games, metrics=request.metrics)
@@ -156,8 +285,21 @@ def compare(
 ) -> Comparison:
     """Play each variant on the same deals, and measure it against the first.
 
-    A variant is a dict of rule parameters, and may also set `players`, `bots` and `setup`.
-    Other keywords are rules for all of them.
+    Parameters
+    ----------
+    variants
+        By label, a dict of rule parameters or paths into them. It may also set `players`,
+        `bots` and `setup`.
+    games
+        Deals for each variant.
+    game, players, bots, seed, workers, setup, metrics, progress, **rules
+        As in `simulate`, for all variants.
+
+    Examples
+    --------
+    >>> variants = {"printed": {}, "free travel": {"travel_cost": 0}}
+    >>> study = timesim.compare("khronos", variants, players=3, games=500, seed=1)
+    >>> study.table.loc["free travel"]
     """
     request = Request(game, players, games, bots, seed, rules, setup, metrics)
     return design(request, variants).run(workers, progress)

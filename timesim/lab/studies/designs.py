@@ -9,6 +9,7 @@ from timesim.lab.run import scheduling
 from timesim.lab.run.jobs import Job, Metrics, is_random
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part, joined
+from timesim.lab.run.workers import Workers
 from timesim.lab.studies import base
 from timesim.lab.studies.results import Results
 
@@ -17,24 +18,28 @@ S = TypeVar("S", bound=base.Study, covariant=True)
 
 @dataclass(frozen=True)
 class Design(Generic[S]):
+    """The matches to play, and `read`, which makes the study of their results."""
+
     read: Callable[[dict[str, Results], Json], S]
     matches: dict[str, Match]
     games: int  # of each match
     notes: Json = field(default_factory=dict)  # plain data that `read` needs beside the games
     metrics: Metrics = field(default_factory=dict)
     measured: bool = True
+    focus: str = ""  # what a stored comparison leads with, if not what changes most
 
     @property
     def jobs(self) -> list[Job]:
+        """One for each match."""
         matches = self.matches.values()
         return [Job(m, not is_random(m), self.measured, self.metrics) for m in matches]
 
     def run(self, workers: object, progress: bool | None) -> S:
-        return self.study(
-            scheduling.play(self.jobs, self.games, scheduling.Workers(workers), progress)
-        )
+        """Play all games, and read them."""
+        return self.study(scheduling.play(self.jobs, self.games, Workers(workers), progress))
 
     def study(self, parts: Sequence[Sequence[Part]]) -> S:
+        """The study of the games so far, from each match's parts."""
         played = zip(self.matches.items(), parts, strict=True)
         results = {label: Results(match, joined(own)) for (label, match), own in played}
         return self.read(results, self.notes)

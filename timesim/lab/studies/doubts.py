@@ -1,7 +1,6 @@
 """Whether the doubts about the rules matter: each is tried the other way."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, get_args
 
 import pandas as pd
@@ -9,39 +8,49 @@ import pandas as pd
 from timesim.bots import Player
 from timesim.engine.contract import Engine
 from timesim.errors import InputError
+from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
+from timesim.lab.rule_changes import leaves
 from timesim.lab.run.jobs import Metrics
 from timesim.lab.run.measuring import watcher
 from timesim.lab.run.request import Request
-from timesim.lab.stats import tables, verdicts
+from timesim.lab.stats import verdicts
+from timesim.lab.stats.contrasts import Change
 from timesim.lab.stats.tables import DIFFERENCE
-from timesim.lab.studies import comparisons
+from timesim.lab.studies import changes, sections
 from timesim.lab.studies.comparisons import Comparison
 from timesim.lab.studies.designs import Design
-from timesim.language import say
+from timesim.lab.typed_values import value_of
+from timesim.lab.vocabulary import quoted
+from timesim.language import say, say_number
+from timesim.language.phrases import Listing
 
 BASE = "as set"
+_MOST_TOLD = 3  # doubts that a verdict names
 
 
 class Doubts(Comparison):
-    """The outcome of `doubts`."""
+    """The outcome of `doubts`.
+
+    Examples
+    --------
+    >>> timesim.doubts("khronos", seed=1).table.query("clear")
+    """
 
     _kind = "doubts"
 
-    @cached_property
-    def _tests(self) -> pd.DataFrame:
+    def _is_tested(self, metric: str) -> bool:
         """Only what tells of balance, and the user's own metrics."""
-        seats = self._first.scores.shape[1]
-        rates = [f"win_rate_p{seat + 1}" for seat in range(seats if seats > 2 else 1)]
-        asked = {*rates, "mean_score", "margin", *self._notes["metrics"]}
-        return tables.tests({key: s for key, s in self._samples.items() if key[1] in asked})
+        asked = ("mean_score", "margin", *self._notes["metrics"])
+        return metric in asked or metric.startswith("win_rate_p")
 
     @property
     def table(self) -> pd.DataFrame:
         """By doubt, from the largest effect down: the metric that it moves most, and how far."""
-        ranked = self._tests.sort_values("effect", ascending=False, kind="stable")
+        tests = self._contrast.tests
+        ranked = tests.sort_values("effect", ascending=False, kind="stable")
         top = ranked.groupby("variant", sort=False).head(1).reset_index("metric")
         top.insert(0, "source", [self._notes["sources"][label] for label in top.index])
-        top["clear"] = self._tests["clear"].groupby("variant").any()
+        top["clear"] = tests["clear"].groupby("variant").any()
         return top[["source", "metric", *DIFFERENCE, "effect", "clear", "games_needed"]]
 
     @property
@@ -49,49 +58,79 @@ class Doubts(Comparison):
         """The steps that the rules do not allow, each with the reason."""
         return dict(self._notes["skipped"])
 
-    def _brief(self) -> pd.DataFrame:
-        return self.table[["source", "metric", *DIFFERENCE, "clear"]]
-
     def _tables(self) -> dict[str, pd.DataFrame]:
-        return {**super()._tables(), "variants": self._table}
+        return {**super()._tables(), "variants": self._contrast.table}
 
-    def _sentences(self) -> list[str]:
-        table = self.table
-        clear, noisy = table[table["clear"]], table[~table["clear"]]
-        lines = [
-            say(
-                "Of {doubts} other readings, {clear} clearly change the game.",
-                doubts=len(table),
-                clear=len(clear),
+    def _names(self) -> dict[str, str]:
+        readings = {label: label.partition("=") for label in self._contrast.others}
+        names = {k: self._words.setting(p, value_of(v)) for k, (p, _, v) in readings.items()}
+        return {BASE: say("the rules as set"), **names}
+
+    def _leading(self) -> list[Change]:
+        """Each doubt's largest change, if it has any."""
+        first: dict[str, Change] = {}
+        for change in self._contrast.changes:
+            first.setdefault(change.variant, change)
+        return list(first.values())
+
+    def _question(self) -> str:
+        return say("Do the doubts about the rules of {game} matter?", game=self._engine.title)
+
+    def _sentences(self) -> list[Line]:
+        if not (tried := len(self._contrast.others)):
+            return [Statement(say("No rule of this game is in doubt."))]
+        if self._focus:
+            return super()._sentences()
+        leading = self._leading()
+        clear = [change for change in leading if change.clear]
+        detail = spaced(*(f"{self._told(c)} {changes.doubt(c, self._games)}" for c in leading[:1]))
+        if not clear:
+            answer = say(
+                "No other reading clearly changes the game, of {tried} tried.", tried=tried
             )
-        ]
-        for label, row in clear.head(3).iterrows():
-            change = verdicts.span(row["metric"], list(row[DIFFERENCE]), signed=True)
-            lines.append(f"{label}: {row['metric']} {change}.")
-        tests = self._tests
-        seats = tests[tests["clear"] & tests.index.get_level_values(1).str.startswith("win_rate_p")]
-        if moved := list(seats.index.get_level_values("variant").unique()):
-            lines.append(
-                say("These shift the seats' win rates: {doubts}.", doubts="; ".join(moved))
-            )
-        else:
-            lines.append(say("None shifts the seats' win rates beyond noise."))
-        if len(noisy):
-            text = say("The largest that is within noise is {doubt}.", doubt=noisy.index[0])
-            lines.append(f"{text} {verdicts.to_settle(noisy['games_needed'].iloc[0], self._games)}")
-        return [*lines, comparisons.corrected()]
+            return [Statement(answer, detail)]
+        answer = say_number(
+            "Yes: {n} of {tried} other readings clearly changes the game.",
+            "Yes: {n} of {tried} other readings clearly change the game.",
+            len(clear),
+            tried=tried,
+        )
+        return [Statement(answer, detail), *map(self._told, clear[1:_MOST_TOLD]), self._on_seats()]
 
+    def _told(self, change: Change) -> str:
+        reading, listed = (
+            quoted(self._names()[change.variant]),
+            changes.listed(self._words, [change]),
+        )
+        return say("{variant} changes {changes}.", variant=reading, changes=listed)
 
-def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
-    """Each single number, switch or text in the rules, by its path."""
-    if isinstance(value, dict):
-        for name, part in value.items():
-            yield from leaves(part, f"{path}.{name}" if path else name)
-    elif isinstance(value, list):
-        for index, part in enumerate(value):
-            yield from leaves(part, f"{path}[{index}]")
-    else:
-        yield path, value
+    def _on_seats(self) -> Statement:
+        names, found = self._names(), self._contrast.changes
+        moved = dict.fromkeys(
+            c.variant for c in found if c.clear and c.metric.startswith("win_rate_p")
+        )
+        if not moved:
+            return Statement(say("None clearly changes which seat wins."))
+        doubts = Listing(quoted(names[label]) for label in moved)
+        return Statement(say("Which seat wins changes with {doubts}.", doubts=doubts))
+
+    def _sections(self) -> list[Section]:
+        names, clear, rows = self._names(), [c for c in self._leading() if c.clear], []
+        for change in clear:
+            said = changes.fields(self._words, change)
+            difference = verdicts.span(change.metric, change.difference, signed=True)
+            cells = [said["metric"], said["before"], said["after"], difference]
+            meaning = self._words.rule(change.variant.partition("=")[0]).meaning
+            rows.append(Row(names[change.variant], cells, meaning))
+        columns = [say("Reading"), say("Changes most"), say("From"), say("To"), say("Difference")]
+        table, found = Table(columns, sections.once(rows)), []
+        if rows:
+            found.append(Section(say("Readings that matter"), table=table))
+        mattering = {change.variant for change in clear}
+        if rest := [names[label] for label in self._contrast.others if label not in mattering]:
+            listed = Table([say("Reading")], [Row(name, []) for name in rest])
+            found.append(Section(say("Readings without a clear effect"), table=listed, folded=True))
+        return found
 
 
 def alternatives(engine: Engine[Any], path: str, value: Any) -> list[Any]:
@@ -99,6 +138,8 @@ def alternatives(engine: Engine[Any], path: str, value: Any) -> list[Any]:
     if isinstance(value, int):
         return [not value] if isinstance(value, bool) else [value - 1, value + 1]
     field = engine.rules_model.model_fields.get(path)
+    if field and engine.rules_model.takes(path):  # a formula
+        return [f"({value}) - 1", f"({value}) + 1"]
     if field and value in (choices := get_args(field.annotation)):
         return [other for other in choices if other != value]
     return watcher(engine).steps(value)
@@ -113,9 +154,10 @@ def _readings(engine: Engine[Any]) -> Iterator[tuple[str, Any, str]]:
 
 
 def design(request: Request) -> Design[Doubts]:
+    """A variant for each other reading that the rules allow."""
     engine = request.check().engine
     request.rules = engine.rules.written()
-    changes: dict[str, Any] = {BASE: {}}
+    variants: dict[str, Any] = {BASE: {}}
     sources, skipped = {}, {}
     for path, value, source in _readings(engine):
         label = f"{path}={value!r}"
@@ -124,9 +166,9 @@ def design(request: Request) -> Design[Doubts]:
         except InputError as error:
             skipped[label] = str(error)
         else:
-            changes[label], sources[label] = {path: value}, source
+            variants[label], sources[label] = {path: value}, source
     notes = {"sources": sources, "skipped": skipped, "metrics": list(request.metrics)}
-    return Design(Doubts, request.variants(changes), request.games, notes, request.metrics)
+    return Design(Doubts, request.variants(variants), request.games, notes, request.metrics)
 
 
 def doubts(
@@ -142,6 +184,18 @@ def doubts(
     progress: bool | None = None,
     **rules: Any,
 ) -> Doubts:
-    """Flip each disputed switch, move each assumed value a step up and down, and rank them."""
+    """Flip each disputed switch, move each assumed value a step up and down, and rank them.
+
+    Parameters
+    ----------
+    games
+        Deals for each reading.
+    game, players, bots, seed, workers, setup, metrics, progress, **rules
+        As in `simulate`, for all readings.
+
+    Examples
+    --------
+    >>> print(timesim.doubts("trekking", players=3, seed=1).verdict)
+    """
     request = Request(game, players, games, bots, seed, rules, setup, metrics)
     return design(request).run(workers, progress)

@@ -12,20 +12,26 @@ import numpy as np
 import pandas as pd
 
 from timesim import bots as bot_library
-from timesim.bots import Bot, Player
+from timesim.bots import Bot, Player, titles
 from timesim.bots.function import Function
 from timesim.engine.batch import Array
 from timesim.errors import InputError, shown
+from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
 from timesim.lab.run.request import Problems, Request, labelled, within_limits
 from timesim.lab.stats import tables, verdicts
 from timesim.lab.stats.intervals import ALPHA, Sample, holm
-from timesim.lab.studies import comparisons
 from timesim.lab.studies.designs import Design, Variants
+from timesim.lab.vocabulary import quoted
 from timesim.language import say
 
 
 class Tournament(Variants):
-    """The outcome of `tournament`."""
+    """The outcome of `tournament`.
+
+    Examples
+    --------
+    >>> study.ranking[0], study.pairings
+    """
 
     _kind = "tournament"
 
@@ -71,36 +77,87 @@ class Tournament(Variants):
         rows = {(a, b): self._rate(a, b) for a in names for b in names if a != b}
         return tables.intervals(rows, ["bot", "opponent"])
 
-    def _brief(self) -> pd.DataFrame:
-        return self.table.query("metric == 'win_rate'")
-
     def _tables(self) -> dict[str, pd.DataFrame]:
         games = {label: pd.DataFrame(r._part.basics()) for label, r in self._results.items()}
         stacked = pd.concat(games, names=["seating", "game"])
         return {"table": self.table, "pairings": self.pairings, "games": stacked}
 
-    def _sentences(self) -> list[str]:
+    def _question(self) -> str:
+        return say("Which bot plays {game} best?", game=self._engine.title)
+
+    def _sentences(self) -> list[Line]:
         # The top two were picked from all pairs, so all pairs count for the correction.
-        names = self.ranking
+        names, seats = self.ranking, self._engine.players
         gaps = [tables.paired(self._wins(a), self._wins(b)) for a, b in combinations(names, 2)]
-        fields = {
-            "first": names[0],
-            "second": names[1],
-            "rate": verdicts.span("win_rate", self._rate(names[0])),
-        }
+        first, second, *_ = plain = [quoted(entrant_title(self, name)) for name in names]
+        behind = [self._wins(name).mean() for name in (names[1], names[-1])]
+        rate, low, high, runner_up = verdicts.in_hundred([*self._rate(names[0]), behind[0]])
+        wins = say(
+            "{first} wins {rate} games in 100 ({low} to {high}), and {second} wins {next}.",
+            first=first,
+            second=second,
+            next=runner_up,
+            rate=rate,
+            low=low,
+            high=high,
+        )
         if holm([gap.p_value() for gap in gaps])[0] < ALPHA:
-            text = say("{first} wins {rate} of its games, clearly more than {second}.", **fields)
+            answer = say("{first} plays best: it wins clearly more than the rest.", first=first)
+            lines: list[Line] = [Statement(answer, wins)]
         else:
-            text = say("{first} wins {rate} of its games, within noise of {second}.", **fields)
-            text += " " + verdicts.to_settle(gaps[0].games_needed(tests=len(gaps)), self._games)
-        if len(names) < (seats := len(self._notes["lineups"][0])):
-            fair = verdicts.number("win_rate", 1 / seats)
-            text += " " + say(
-                "Bots took several seats at once, so this is per seat, "
-                "and an even share is {fair}.",
-                fair=fair,
+            answer = say(
+                "{first} leads, but not clearly ahead of {second}.", first=first, second=second
             )
-        return [text, comparisons.corrected()]
+            needed = gaps[0].games_needed(tests=len(gaps))
+            luck = verdicts.maybe_luck(gaps[0].interval(), needed, self._games)
+            lines = [Statement(answer, spaced(wins, luck))]
+        if len(names) > 2:
+            least = verdicts.in_hundred(behind[1:])[0]
+            lines.append(say("{last} comes last, with {rate}.", last=plain[-1], rate=least))
+        if len(names) < seats:
+            text = say(
+                "Bots took several seats at once, so this is per seat, and {fair} would be even.",
+                fair=verdicts.in_hundred([1 / seats])[0],
+            )
+            lines.append(text)
+        return lines
+
+    def _basis(self) -> str:
+        return say(
+            "{games} in each of {seatings} seatings, on the same deals (seed {seed}).",
+            games=verdicts.games(self._games),
+            seatings=len(self._results),
+            seed=self._first.seed,
+        )
+
+    def _sections(self) -> list[Section]:
+        names, table = self.ranking, self.table
+        plain = {name: entrant_title(self, name) for name in names}
+        ranks, duels = [], []
+        for name in names:
+            cells = [
+                verdicts.span(m, table.loc[(name, m), :].to_numpy())
+                for m in ("win_rate", "mean_score")
+            ]
+            ranks.append(Row(plain[name], cells))
+            rates = (
+                verdicts.span("win_rate", self._rate(name, b)) if b != name else "–" for b in names
+            )
+            duels.append(Row(plain[name], list(rates)))
+        columns = [say("Bot"), *(self._words.metric(m).title for m in ("win_rate", "mean_score"))]
+        found = [Section(say("The ranking"), table=Table(columns, ranks))]
+        if len(names) > 2:
+            line = say("How often the bot at the left wins, where the one at the top plays too.")
+            heads = Table([say("Bot"), *plain.values()], duels)
+            found.append(Section(say("Head to head"), [line], table=heads))
+        return found
+
+
+def entrant_title(study: Tournament, name: str) -> str:
+    """What readers call an entrant. A name that the user gave it stays as it is."""
+    seatings = zip(study._notes["lineups"], study._matches(), strict=True)
+    bot = next(match.bots[lineup.index(name)] for lineup, match in seatings if name in lineup)
+    return titles.title(name) if bot.name == name else " ".join(name.split())
 
 
 @dataclass(frozen=True, repr=False)
@@ -141,6 +198,7 @@ def _entrants(given: object, request: Request, place: str) -> tuple[Any, dict[st
 
 
 def design(request: Request, entrants: object, place: str = "bots") -> Design[Tournament]:
+    """A match for each seating of a user's entrants. `place` names them in errors."""
     match, bots = _entrants(entrants, request, place)
     names, seats = list(bots), match.engine.players
     within_limits(place, comb(len(names), seats) * seats, request.games)
@@ -174,7 +232,18 @@ def tournament(
 ) -> Tournament:
     """Seat every group of bots in every rotation, and play the same `games` deals each time.
 
-    `bots` is a list, or a dict by name. With fewer bots than seats, some sit twice.
+    Parameters
+    ----------
+    bots
+        A list, or a dict by name. With fewer bots than seats, some sit twice.
+    games
+        Deals for each seating.
+    game, players, seed, workers, setup, progress, **rules
+        As in `simulate`.
+
+    Examples
+    --------
+    >>> timesim.tournament("khronos", ["warlord", "bishop", "restorer"], seed=1).ranking
     """
     request = Request(game, players, games, "random", seed, rules, setup)
     return design(request, bots).run(workers, progress)

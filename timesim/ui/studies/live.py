@@ -1,5 +1,6 @@
 """The dashboard's chart: Python sends the figures, and the page draws them and reports clicks."""
 
+from dataclasses import asdict
 from typing import Any
 
 import anywidget
@@ -8,13 +9,16 @@ import traitlets
 from matplotlib.ticker import MaxNLocator
 
 from timesim.engine.contract import Json
+from timesim.lab.outline import Statement, spaced
 from timesim.lab.stats import verdicts
-from timesim.lab.studies.sweeps import Sweep
+from timesim.lab.studies.comparisons import SEATS, Comparing, Comparison
+from timesim.lab.vocabulary import quoted, seat_title
 from timesim.language import say
 from timesim.language.english import player_name
 from timesim.ui import assets, style
+from timesim.ui.studies import marks
 
-SEATS = "win_rate"
+_PLAIN = "#2a8fa5"
 _MOST_POINTS = 300
 
 
@@ -23,51 +27,61 @@ def _source(name: str) -> str:
 
 
 class Chart(anywidget.AnyWidget):
+    """`frame` holds all that is on show. chart.js has its form."""
+
     _esm = _source("chart.js")
     _css = _source("chart.css")
     frame = traitlets.Dict().tag(sync=True)
 
 
-def intervals(study: Sweep, metric: str, extent: tuple[float, float] | None) -> Json:
+def verdict(study: Comparison) -> Json:
+    """The question, and each line of its answer."""
+    told = Comparing(study)
+    lines = [Statement("", line) if isinstance(line, str) else line for line in told.verdict]
+    return {"question": told.title, "verdict": [asdict(line) for line in lines]}
+
+
+def intervals(study: Comparison, metric: str, extent: tuple[float, float] | None) -> Json:
     """A row per variant and seat. The axis only grows from `extent`, so that narrowing shows."""
-    rows = []
-    for label, results in study._results.items():
-        seats = range(results.scores.shape[1])
-        names = [f"win_rate_{player_name(seat)}" for seat in seats] if metric == SEATS else [metric]
+    told, rows, by_seat = Comparing(study), [], metric == SEATS
+    for label, variant in told.names.items():
+        seats = range(told.contrast.players(label))
+        names = [f"win_rate_{player_name(seat)}" for seat in seats] if by_seat else [metric]
         for seat, name in enumerate(names):
-            if (label, name) not in study._table.index:
-                continue
-            interval = study._table.loc[(label, name), :].to_numpy()[:3]
-            if np.isfinite(interval).all():
+            interval = told.contrast.table.loc[(label, name), :].to_numpy()[:3]
+            if np.isfinite(interval[0]):
                 rows.append(
                     {
-                        "variant": label,
-                        "seat": player_name(seat) if metric == SEATS else "",
-                        "colour": style.colour(seat),
-                        "shape": style.emblem(seat),
-                        "values": interval.tolist(),
-                        "even": 1 / len(seats) if metric == SEATS else None,
+                        "variant": variant,
+                        "seat": seat_title(seat) if by_seat else "",
+                        "colour": style.colour(seat) if by_seat else _PLAIN,
+                        "shape": style.emblem(seat if by_seat else 0),
+                        "values": np.where(np.isfinite(interval), interval, interval[0]).tolist(),
+                        "even": 1 / len(seats) if by_seat else None,
                         "text": verdicts.span(name, interval),
                     }
                 )
     ends = [*(extent or ()), *(v for row in rows for v in row["values"])]
     ends += [row["even"] for row in rows if row["even"]]
-    return {"rows": rows, **_axis(ends, "win_rate" if metric == SEATS else metric)}
+    metric = "win_rate" if by_seat else metric
+    term = told.words.metric(metric)
+    title = say("Win rate (dashed: an even share)") if by_seat else term.title
+    meaning = spaced(term.meaning, say("Lines show 95% intervals."))
+    return {"rows": rows, "title": title, "meaning": meaning, **_axis(ends, metric)}
 
 
 def _axis(values: Any, metric: str) -> Json:
     low, high = float(min(values, default=0)), float(max(values, default=1))
     high = high if high > low else low + 1
     ticks = np.asarray(MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)).tolist()
-    unit, factor = ("%", 100) if verdicts.is_rate(metric) else ("", 1)
-    labels = [[tick, f"{round(tick * factor, 6):g}{unit}"] for tick in ticks]
+    labels = [[tick, marks.tick(metric, tick)] for tick in ticks]
     return {"extent": [low, high], "ticks": labels}
 
 
-def games(study: Sweep) -> Json:
+def games(study: Comparison) -> Json:
     """Single games, by their margin and comeback, with the most remarkable ones named."""
-    labels = list(study._results)
-    columns = [results._columns() for results in study._results.values()]
+    told = Comparing(study)
+    labels, names, columns = list(told.names), told.names, told.contrast.columns.values()
     # Each is [variant, game].
     margin, comeback, length, changes = (
         np.array([own[name] for own in columns])
@@ -80,7 +94,7 @@ def games(study: Sweep) -> Json:
         text = say(
             "Game {game} of {variant}: won by {margin}, from {behind} behind",
             game=game,
-            variant=labels[variant],
+            variant=quoted(names[labels[variant]]),
             margin=x,
             behind=y,
         )

@@ -12,8 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from timesim.lab.outline import spaced
 from timesim.lab.stats import verdicts
-from timesim.lab.studies.base import Study
+from timesim.lab.studies.base import Study, Telling
+from timesim.lab.vocabulary import seat_title
 from timesim.language import numeral, say
 from timesim.ui import style
 
@@ -21,32 +23,49 @@ WIDTH = 10.0  # inches
 MOST_ROWS = 40
 PLAIN: dict[str, Any] = {"color": "#2a6270", "marker": "o", "markersize": 6}
 ALERT = "#b3401f"
+_INTERVAL = "interval"
 
 
 @contextmanager
-def sheet(study: Study, height: float, question: str) -> Iterator[style.Picture]:
-    """A figure under its question, with what it rests on at its foot."""
-    with style.picture(WIDTH, height + 0.3, question) as figure:
+def sheet(study: Study, height: float, question: str, answer: str = "") -> Iterator[style.Picture]:
+    """A figure under its question and any answer, with what it rests on at its foot.
+
+    Parameters
+    ----------
+    height
+        In inches, without the answer and the foot.
+    """
+    lines = [line for part in answer.splitlines() for line in textwrap.wrap(part, 128)]
+    head, foot = 0.19 * len(lines), 0.3
+    total = height + head + foot
+    with style.picture(WIDTH, total, question) as figure:
         yield figure
-        foot = 0.3 / (height + 0.3)
+        title = figure.get_suptitle()
+        if lines:  # blank lines of the title keep the room for them
+            figure.suptitle(title + "\n " * len(lines), x=0.008, ha="left")
+            top = 0.1 + 0.22 * len(title.splitlines())
+            figure.text(0.008, 1 - top / total, "\n".join(lines), va="top", size=10)
         engine: Any = figure.get_layout_engine()
-        engine.set(rect=(0, foot, 1, 1 - foot))
-        figure.text(0.008, foot * 0.3, short(basis(study), 150), color=style.QUIET, size=8)
+        engine.set(rect=(0, foot / total, 1, 1 - foot / total))
+        basis = spaced(
+            Telling(study).basis, say("Lines show 95% intervals.") if _has_intervals(figure) else ""
+        )
+        figure.text(0.008, 0.3 * foot / total, short(basis, 170), color=style.QUIET, size=8)
 
 
-def basis(study: Study) -> str:
-    record = study.provenance
-    return say(
-        "{games} deals, seed {seed}, played by {bots}. Intervals are 95%.",
-        games=numeral(record["games"]),
-        seed=record["seed"],
-        bots=", ".join(study._bots()),
-    )
+def _has_intervals(figure: Figure) -> bool:
+    return any(drawn.get_gid() == _INTERVAL for axes in figure.axes for drawn in axes.collections)
 
 
 def short(text: object, most: int) -> str:
+    """On one line of at most so many characters."""
     line = " ".join(str(text).split())
     return line if len(line) <= most else line[: most - 1] + "…"
+
+
+def wrapped(text: object, width: int) -> str:
+    """On at most three lines of so many characters."""
+    return textwrap.fill(str(text), width, max_lines=3, placeholder=" …")
 
 
 def rows(axes: Axes, labels: Sequence[object], width: int = 32) -> None:
@@ -70,7 +89,7 @@ def dots(axes: Axes, places: ArrayLike, intervals: ArrayLike, **look: Any) -> No
     """[row, estimate / low / high] along the x axis."""
     estimate, low, high = _finite(intervals)
     look = {**PLAIN, **look}
-    axes.hlines(places, low, high, color=look["color"], lw=2, alpha=0.75)
+    axes.hlines(places, low, high, color=look["color"], lw=2, alpha=0.75, gid=_INTERVAL)
     axes.plot(estimate, places, ls="", **look)
 
 
@@ -78,7 +97,7 @@ def curve(axes: Axes, places: ArrayLike, intervals: ArrayLike, **look: Any) -> N
     """[point, estimate / low / high] along the y axis."""
     estimate, low, high = _finite(intervals)
     look = {**PLAIN, "lw": 1.2, **look}
-    axes.vlines(places, low, high, color=look["color"], lw=2, alpha=0.6)
+    axes.vlines(places, low, high, color=look["color"], lw=2, alpha=0.6, gid=_INTERVAL)
     axes.plot(places, estimate, **look)
     axes.grid(axis="y")
 
@@ -91,6 +110,7 @@ def named_dots(axes: Axes, labels: Sequence[object], intervals: ArrayLike, metri
 
 
 def written(axes: Axes, intervals: ArrayLike, metric: str) -> None:
+    """Each row's figures, at the right."""
     place = axes.get_yaxis_transform()
     for row, interval in enumerate(np.array(intervals, float).reshape(-1, 3)):
         text = verdicts.span(metric, list(interval))
@@ -98,10 +118,27 @@ def written(axes: Axes, intervals: ArrayLike, metric: str) -> None:
     scale(axes.xaxis, metric)
 
 
-def scale(axis: Axis, metric: str) -> None:
-    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    if verdicts.is_rate(metric):
-        axis.set_major_formatter(lambda value, _: f"{round(100 * value, 6):g}%".replace("-", "−"))
+def scale(axis: Axis, metric: str, ticks: int = 6, difference: bool = False) -> None:
+    """Round ticks. Rates are in per cent, and their differences in points."""
+    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda value, _: tick(metric, value, difference))
+
+
+def tick(metric: str, value: float, difference: bool = False) -> str:
+    """A round value on an axis."""
+    rate = verdicts.is_rate(metric)
+    text = numeral(round(value * (100 if rate else 1), 6), "z,.9g").replace("-", "−")
+    return f"{text}%" if rate and not difference else text
+
+
+def of_seat(seat: int, **changes: Any) -> dict[str, Any]:
+    """A seat's look, under its plain name."""
+    return style.of_seat(seat, label=seat_title(seat), **changes)
+
+
+def heading(axes: Axes, text: str, width: int = 34) -> None:
+    """A panel's title, wrapped to so many characters."""
+    axes.set_title(wrapped(text, width), size=10, weight="bold")
 
 
 def rule(axes: Axes, value: float, upright: bool = True) -> None:
@@ -115,6 +152,7 @@ def spread(number: int, of: int) -> float:
 
 
 def legend(figure: Figure, axes: Axes, title: str | None = None) -> None:
+    """The series of these axes whose `gid` is "key", at the figure's right."""
     handles = {line.get_label(): line for line in axes.lines if line.get_gid() == "key"}
     labels = [str(label) for label in handles]
     axes = figure.axes[-1]

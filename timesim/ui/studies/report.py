@@ -1,35 +1,24 @@
 """A study as HTML: briefly in a notebook cell, or as a whole page that needs no other file."""
 
 import base64
-import json
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from timesim import catalog
 from timesim.engine.contract import Json
 from timesim.formats.files import FilePath, write_atomically
-from timesim.lab.stats import verdicts
-from timesim.lab.studies.base import Study
-from timesim.lab.studies.results import Results
-from timesim.language.english import joined
-from timesim.ui.studies import figures
-from timesim.ui.style import Picture
+from timesim.lab.outline import spaced
+from timesim.lab.studies import sections
+from timesim.lab.studies.base import Study, Telling
+from timesim.lab.vocabulary import quoted
+from timesim.language import say, spoken
+from timesim.language.phrases import Listing
+from timesim.ui import style
 
-_MOST_ROWS = 2000  # of a table on the page
-_MOST_BRIEF_ROWS = 30
-_MOST_DETAILED = 4  # variants that get the game's own figures
-_PAGE_TABLES = {
-    "table": "Estimates",
-    "differences": "Is each difference more than noise?",
-    "pairings": "Head to head",
-    "trials": "Settings tried",
-    "variants": "Every metric of every variant",
-}
-_MEASURED = ("estimate", "low", "high", "difference", "difference_low", "difference_high")
+_PAGE_DPI = 150  # sharp on a fine screen and in print
+_MOST_CELL_TABLES = 4
 
 
 @cache
@@ -39,98 +28,66 @@ def _templates() -> Environment:
 
 
 def cell(study: Study) -> str:
-    record = study.provenance
+    """The verdict and the main figure, with the tables folded away."""
+    told, record = Telling(study), study.provenance
+    tabled = [each for each in told.sections if each.table and not each.folded]
+    assumed = [quoted(told.words.rule(name).title) for name in record["assumed"]]
+    rests = say("Rests on assumed values: {rules}.", rules=Listing(assumed)) if assumed else ""
     template = _templates().get_template("cell.html")
     return template.render(
-        title=study.title,
-        sentences=study._verdict(),
-        figure=_figure(study.plot()),
-        table=_table(study._brief(), _MOST_BRIEF_ROWS),
-        assumed=", ".join(record["assumed"]),
-        version=record["version"],
+        **_top(told),
+        tabled=tabled[:_MOST_CELL_TABLES],
+        footer=spaced(f"Timesim {record['version']}.", rests),
     )
+
+
+def page(study: Study) -> bytes:
+    """The whole report, in the spoken language."""
+    told = Telling(study)
+    own = told.sections  # first, as they measure all games, and the verdict then speaks of all
+    sizes = Listing(sorted({match.engine.players for match in told.matches}), either=True)
+    table = say("{game} for {n} players.", game=told.engine.title, n=sizes)
+    template = _templates().get_template("report.html")
+    text = template.render(
+        **_top(told, _PAGE_DPI),
+        sections=sorted([*own, *sections.foundations(told.matches)], key=lambda each: each.folded),
+        draw=lambda kind: _figure(study, kind, _PAGE_DPI),
+        encoded=_encoded,
+        levels={
+            "broken": say("broken"),
+            "warning": say("worth a look"),
+            "fine": say("fine"),
+            "unknown": say("too few games"),
+        },
+        footer=spaced(table, told.basis, f"Timesim {study.provenance['version']}."),
+    )
+    return text.encode(errors="replace")
 
 
 def save(study: Study, path: FilePath) -> None:
-    record = study.provenance
-    game = catalog.find(record["game"]).title
-    tables = study._tables()
-    page = _templates().get_template("report.html")
-    text = page.render(
-        title=study.title or f"A study of {game}",
-        game=game,
-        record=record,
-        players=joined(map(str, sorted({m.engine.players for m in study._matches()})), "or"),
-        bots=", ".join(study._bots()),
-        sentences=study._verdict(),
-        figure=_figure(study.plot()),
-        more=_more_figures(study),
-        tables=[
-            (heading, _table(tables[name], _MOST_ROWS))
-            for name, heading in _PAGE_TABLES.items()
-            if name in tables and len(tables[name])
-        ],
-        written=_written,
-    )
-    write_atomically(path, text.encode(errors="replace"))
+    """Write `page` to a file."""
+    write_atomically(path, page(study))
 
 
-def _more_figures(study: Any) -> list[tuple[str, list[Json]]]:
-    each = {"": study} if isinstance(study, Results) else getattr(study, "results", {})
-    if study._kind == "tournament":
-        return []
-    if len(each) > _MOST_DETAILED:
-        each = dict([next(iter(each.items()))])
-    return [
-        (
-            label,
-            [_figure(results.plot(kind)) for kind in ("actions", *figures.own_figures(results))],
-        )
-        for label, results in each.items()
-    ]
-
-
-def _figure(figure: Any) -> Json:
-    picture: Picture = figure
-    return {"png": base64.b64encode(picture.png()).decode(), "text": picture.get_suptitle()}
-
-
-def _table(table: pd.DataFrame, most: int) -> Json:
-    """Cells as text. A label that repeats the one above it is left out."""
-    flat, levels = table.head(most).reset_index(), table.index.nlevels
-    rows, above = [], list[str]()
-    for row in flat.to_dict("records"):
-        metric = str(row.get("metric", "win_rate"))
-        cells = [_cell(str(column), metric, value) for column, value in row.items()]
-        keys = cells[:levels]
-        heads = ["" if keys[: i + 1] == above[: i + 1] else key for i, key in enumerate(keys)]
-        rows.append({"heads": heads, "cells": cells[levels:]})
-        above = keys
-    columns = [str(column) for column in flat.columns]
+def _top(told: Telling, dpi: int | None = None) -> Json:
+    verdict, figure = told.verdict, _figure(told.study, None, dpi)
     return {
-        "heads": columns[:levels],
-        "columns": columns[levels:],
-        "rows": rows,
-        "more": len(table) - len(flat),
+        "language": spoken(),
+        "title": told.title,
+        "verdict": verdict,
+        "figure": {**figure, "text": spaced(figure["text"], *map(str, verdict))},
+        "words": {"verdict": say("Verdict"), "tables": say("The figures as a table")},
     }
 
 
-def _cell(column: str, metric: str, value: Any) -> str:
-    if column in _MEASURED:
-        return verdicts.number(metric, value, signed=column.startswith("difference"))
-    if column == "clear":
-        return "yes" if value else "no"
-    if not isinstance(value, float):
-        return str(value)
-    if pd.isna(value):
-        return "–"
-    if column.startswith("p_") and value < 0.001:
-        return "< 0.001"
-    return f"{value:,.0f}" if column == "games_needed" else f"{value:.2g}"
+def _figure(study: Study, kind: str | None, dpi: int | None) -> Json:
+    figure: Any = study.plot(kind, language=spoken())
+    return {
+        "png": _encoded(style.image(figure, "png", dpi)),
+        "text": figure.get_suptitle().strip(),
+        "width": round(figure.get_figwidth() * figure.dpi),
+    }
 
 
-def _written(value: object) -> str:
-    """A parameter's value, much as a TOML file has it."""
-    if isinstance(value, str) and "\n" in value:
-        return value
-    return json.dumps(value, ensure_ascii=False, default=str)
+def _encoded(content: bytes) -> str:
+    return base64.b64encode(content).decode()

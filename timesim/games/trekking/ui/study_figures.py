@@ -1,25 +1,28 @@
 """Figures of many games of Trekking Through History."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from timesim.games.trekking.text import words
+from timesim.games.trekking.text.study_words import TrekkingVocabulary
 from timesim.lab.stats.intervals import INTERVAL
+from timesim.lab.studies.base import Telling
 from timesim.lab.studies.results import Results
-from timesim.language import say, translated
+from timesim.language import say
+from timesim.language.phrases import sentence
 from timesim.ui import style
-from timesim.ui.studies import figures, marks
+from timesim.ui.studies import marks, match_figures
 
 _EXTREMES = 12  # items shown from each end of a long ranking
 _FEWEST_GAMES = 10  # for a rate that is worth drawing
 
 
 def _points(results: Results) -> style.Picture:
-    question = say("Where do the points come from?")
-    return figures.by_prefix(
-        results, "points_", question, say("Points per player and game"), translated
-    )
+    return match_figures.sources(results, say("Where do the points come from?"))
 
 
 def _treks(results: Results) -> style.Picture:
@@ -41,26 +44,30 @@ def _treks(results: Results) -> style.Picture:
     return figure
 
 
-def _ranked(results: Results, kind: str, question: str, panels: dict[str, str]) -> style.Picture:
+def _ranked(
+    results: Results, kind: str, question: str, panels: dict[str, str], title: Callable[[str], str]
+) -> style.Picture:
     """Items by the first panel's metric, from both ends if there are many."""
     table = results.details(kind)
     first = table.xs(next(iter(panels)), level="metric")["estimate"].dropna()
     names = list(first.sort_values(ascending=False, kind="stable").index)
     if len(names) > 2 * _EXTREMES + 4:
         names = [*names[:_EXTREMES], "⋮", *names[-_EXTREMES:]]
-    with marks.sheet(results, 1.2 + 0.23 * max(len(names), 3), question) as figure:
+    caution = say("This is what goes with winning, not what causes it. An audit tests each one.")
+    labels = [marks.short(title(name), 42) for name in names]
+    with marks.sheet(results, 1.2 + 0.23 * max(len(names), 3), question, caution) as figure:
         for number, axes in enumerate(figure.subplots(1, len(panels))):
             metric, label = list(panels.items())[number]
+            marks.rows(axes, labels or [""], 42)
             _panel(axes, pd.DataFrame(table.xs(metric, level="metric")), names, metric)
-            axes.set_xlabel(label)
+            axes.set_xlabel(marks.wrapped(label, 80 // len(panels)))
             axes.tick_params(labelleft=not number)
     return figure
 
 
 def _panel(axes: Axes, table: pd.DataFrame, names: list[str], metric: str) -> None:
-    marks.rows(axes, names or [""])
     marks.dots(axes, range(len(names)), table.reindex(names)[INTERVAL], markersize=5)
-    marks.scale(axes.xaxis, metric)
+    marks.scale(axes.xaxis, metric, 5)
     if (known := table.dropna())["games"].sum():
         marks.rule(axes, float(np.average(known["estimate"], weights=known["games"])))
 
@@ -70,7 +77,8 @@ def _cards(results: Results) -> style.Picture:
         "lead": say("Its taker's final lead over the others (dashed: the mean)"),
         "take_rate": say("Taken, in games where it is on offer"),
     }
-    return _ranked(results, "cards", say("Which cards are strong, and which weak?"), panels)
+    title = TrekkingVocabulary(Telling(results).engine).card
+    return _ranked(results, "cards", say("Which cards do the leaders take?"), panels, title)
 
 
 def _itineraries(results: Results) -> style.Picture:
@@ -79,7 +87,13 @@ def _itineraries(results: Results) -> style.Picture:
         "lead": say("Its player's final lead over the others"),
         "choice_rate": say("Chosen, when dealt"),
     }
-    return _ranked(results, "itineraries", say("Which itineraries pay best?"), panels)
+    return _ranked(
+        results,
+        "itineraries",
+        say("Which itineraries pay best?"),
+        panels,
+        lambda plan: sentence(words.content(plan)),
+    )
 
 
 FIGURES = {"points": _points, "treks": _treks, "cards": _cards, "itineraries": _itineraries}

@@ -1,0 +1,70 @@
+"""What a study has to say, as plain data. Reports and notebook cells lay it out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One line of a verdict: the `answer`, which pages set in bold, and the `detail` after it."""
+
+    answer: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return spaced(self.answer, self.detail)
+
+
+def spaced(*sentences: str) -> str:
+    """The sentences that are not empty, one after the other."""
+    return " ".join(filter(None, sentences))
+
+
+Line = str | Statement
+Level = Literal["broken", "warning", "fine", "unknown"]
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row of a table: what it is about, and its figures as text."""
+
+    name: str
+    cells: Sequence[str]
+    #: Shown small, under the name.
+    meaning: str = ""
+    #: Its name in Python and in files, shown when one points at it.
+    code: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """`columns` begins with the heading of the rows' names."""
+
+    columns: Sequence[str]
+    rows: Sequence[Row]
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file that a report carries inside itself, such as a game to open."""
+
+    label: str
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a report. It shows its lines, figures, table and downloads, in that order."""
+
+    heading: str
+    lines: Sequence[Line] = ()
+    #: Kinds of figure, as `Study.plot` takes them.
+    figures: Sequence[str] = ()
+    table: Table | None = None
+    downloads: Sequence[Download] = ()
+    #: A badge beside the heading.
+    level: Level | None = None
+    #: Whether it is closed until someone opens it. That is for look-up, never for a finding.
+    folded: bool = False

@@ -1,0 +1,126 @@
+"""Saved games as a batch that the lab can measure."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from timesim.engine import chance
+from timesim.engine.batch import Array, where
+from timesim.engine.contract import Engine
+from timesim.engine.variant import Variant
+from timesim.errors import InputError, shown
+from timesim.lab.run.jobs import outcome
+from timesim.lab.run.measuring import watcher
+from timesim.language import say, say_number
+from timesim.play.game import Game
+from timesim.play.scenario import load
+from timesim.play.session import session
+
+MAX_FILES = 5000
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that a finished game depends on."""
+
+    variant: Variant
+    seed: int
+    deal: int
+    moves: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a file is left out: it has a `problem`, is a copy of `twin`, or stops after `moves`."""
+
+    problem: str = ""
+    twin: str = ""
+    moves: int = 0
+
+    def __str__(self) -> str:
+        if self.problem:
+            return say("It cannot be used: {problem}", problem=self.problem)
+        if self.twin:
+            return say("It is the same game as {file}.", file=self.twin)
+        return say_number(
+            "It is unfinished: it stops after {n} move.",
+            "It is unfinished: it stops after {n} moves.",
+            self.moves,
+        )
+
+
+@dataclass
+class Collection:
+    """A user's files by name: the finished games, and those that are left out."""
+
+    records: dict[str, Record] = field(default_factory=dict)
+    faults: dict[str, Fault] = field(default_factory=dict)
+
+    def groups(self) -> list[dict[str, Record]]:
+        """The games under each set of rules, from the most played down."""
+        found: dict[Variant, dict[str, Record]] = {}
+        for name, record in self.records.items():
+            found.setdefault(record.variant, {})[name] = record
+        return sorted(found.values(), key=lambda group: -len(group))
+
+
+def collect(files: object) -> Collection:
+    """Open each file. One that is damaged costs nothing but itself."""
+    found, seen = Collection(), dict[Record, str]()
+    for name, source in dict(_named(files)).items():
+        try:
+            record = _record(source if isinstance(source, Game) else load(source))
+        except InputError as error:
+            problem = " ".join(line.removeprefix(f"{source}: ") for line in error.problems[:3])
+            record = Fault(problem)
+        if isinstance(record, Fault):
+            found.faults[name] = record
+        elif seen.setdefault(record, name) != name:
+            found.faults[name] = Fault(twin=seen[record])
+        else:
+            found.records[name] = record
+    return found
+
+
+def _named(files: Any) -> Iterator[tuple[str, Any]]:
+    single = isinstance(files, str | os.PathLike | Game) or not isinstance(files, Iterable)
+    sources: list[Any] = []
+    for each in [files] if single else islice(files, MAX_FILES + 1):
+        if not isinstance(each, str | os.PathLike | Game):
+            raise InputError(f"files: must be saved games, or a folder of them, not {shown(each)}.")
+        if not isinstance(each, Game) and os.path.isdir(folder := os.path.expanduser(each)):
+            sources += sorted(Path(folder).glob("[!.]*.toml"))
+        else:
+            sources.append(each)
+    if not 0 < len(sources) <= MAX_FILES:
+        raise InputError(f"files: must be 1 to {MAX_FILES:,} saved games, not {len(sources):,}.")
+    for number, source in enumerate(sources, 1):
+        name = f"#{number} {source.title}".strip() if isinstance(source, Game) else str(source)
+        yield name, source
+
+
+def _record(game: Game) -> Record | Fault:
+    """The branch on show, to its end: a game that was saved while looking back still counts."""
+    history = session(game).history
+    start, line = history.start, [history.nodes[number].moment for number in history.path]
+    if not line[-1].over or len(line) == 1:
+        return Fault(moves=len(line) - 1)
+    moves = (start.engine.read(now.state, then.move) for now, then in pairwise(line))
+    return Record(start.engine.variant, start.seed, start.deal, tuple(moves))
+
+
+def measured(engine: Engine[Any], records: list[Record]) -> dict[str, Array]:
+    """[game] by metric, counted as in `simulate`."""
+    keys = np.concatenate([chance.keys(each.seed, np.array([each.deal])) for each in records])
+    state, lengths = engine.start(keys), np.array([len(each.moves) for each in records])
+    watch = watcher(engine)(engine, state)
+    for number in range(lengths.max()):
+        games = where(lengths > number)
+        watch.step(games, np.array([records[game].moves[number] for game in games], np.intp))
+    part = outcome(engine, state, lengths)
+    return part.basics() | watch.columns(part.shares.T, lengths)
