@@ -14,24 +14,26 @@ def width(dashboard):
     return line.evaluate("line => line.x2.baseVal.value - line.x1.baseVal.value")
 
 
-def test_an_experiment_by_clicking(notebook):
+def test_an_experiment_by_clicking(lab, notebook):
     tab = notebook(*CELLS)
     dashboard = tab.page.locator(".ts-dashboard")
     run, stop = (dashboard.get_by_role("button", name=name) for name in ("Run", "Stop"))
     status, alert = (dashboard.locator(f".ts-live [role={role}]") for role in ("status", "alert"))
-    dashboard.get_by_label("Game").select_option(label="Trekking Through History")
-    expect(dashboard.get_by_label("Rule")).to_have_value("start_crystals")
+    dashboard.get_by_label("Game", exact=True).select_option(label="Trekking Through History")
+    expect(dashboard.get_by_label("Rule", exact=True)).to_have_value("Starting crystals")
     dashboard.get_by_label("Players").select_option(label="3")
-    dashboard.get_by_label("Rule").select_option(label="punctuality")
+    dashboard.get_by_label("Rule", exact=True).select_option(label="Points for punctuality")
+    expect(dashboard).to_contain_text("Points for landing exactly on the day's end.")
     expect(dashboard.get_by_label("Values")).to_have_value("3, 2, 4")
 
     dashboard.get_by_label("Values").fill("3, <b>")
     run.click()
-    expect(alert).to_contain_text("must be a whole number, not '<b>'")
+    expect(alert).to_contain_text("'<b>'")
     assert not tab.python("dash.running")
 
     dashboard.get_by_label("Values").fill("3, 0")
     dashboard.get_by_label("Deals").fill("100000")
+    dashboard.get_by_label("Show").select_option(label="Win rate of each seat")
     run.dblclick()
     expect(dashboard.locator(".ts-interval")).to_have_count(6, **PATIENT)
     expect(alert).to_be_empty()
@@ -51,15 +53,24 @@ def test_an_experiment_by_clicking(notebook):
     rate = tab.python("dash.study.table.loc[(0, 'win_rate_p3'), 'estimate']")
     expect(dashboard.locator(".ts-interval").last).to_contain_text(f"{rate:.1%}")
     expect(dashboard.locator("pre")).to_contain_text(f"players=3, games={games}")
-    assert dashboard.locator("pre").inner_text() == tab.python("dash.code")
+    assert dashboard.locator("pre").text_content() == tab.python("dash.code")
 
-    dashboard.get_by_label("Show").select_option(label="points_punctuality")
-    expect(dashboard.locator(".ts-interval").last).to_contain_text("0.00 (0.00 to")
+    dashboard.get_by_label("Show").select_option(label="Punctuality points")
+    expect(dashboard.locator(".ts-interval")).to_have_count(2)
+    expect(dashboard.locator(".ts-finding strong").first).to_contain_text(
+        "Raising “Points for punctuality” from 0 to 3 raises punctuality points from 0 to"
+    )
+
+    dashboard.get_by_role("button", name="Save report").click()
+    expect(dashboard.locator(".ts-saved")).to_contain_text("trekking-report.html", **PATIENT)
+    with tab.page.expect_download() as download:
+        dashboard.get_by_role("link", name="Download").click()
+    assert download.value.path().read_bytes() == (lab.folder / "trekking-report.html").read_bytes()
 
     dashboard.get_by_role("button", name="Biggest comeback").press("Enter")
     expect(dashboard.locator(".timesim")).to_be_visible()
     title = tab.python("dash.opened.title")
-    _, number, _, variant = title.split()
+    number, variant = title.split()[1], f"punctuality={title[-2]}"
     comebacks = "{k: r.per_game()['comeback'] for k, r in dash.study.results.items()}"
     assert tab.python(f"int({comebacks}[{variant!r}][{number}])") == tab.python(
         f"int(max(map(max, {comebacks}.values())))"
@@ -72,11 +83,22 @@ def test_an_experiment_by_clicking(notebook):
     expect(dashboard.locator(".ts-opened")).not_to_have_text(title)
     expect(dashboard.locator(".timesim")).to_have_count(1)
 
+    dashboard.get_by_label("Compare").select_option(label="house rules")
+    dashboard.get_by_label("Nobody takes from the deck").check()
+    dashboard.get_by_label("Deals").fill("60")
+    dashboard.get_by_label("Show").select_option(label="What changes most")
+    run.click()
+    expect(status).to_have_text("Finished 60 deals.", **PATIENT)
+    expect(dashboard.locator(".ts-variant").last).to_have_text("Nobody takes from the deck")
+    expect(dashboard.locator(".timesim")).to_have_count(0)
+    expect(dashboard.get_by_role("link", name="Download")).to_be_hidden()
+
     label = dashboard.locator(".ts-variant").first
     ink = label.evaluate("text => getComputedStyle(text).fill")
     tab.command("apputils:change-theme", theme="JupyterLab Dark")
     try:
         expect(label).not_to_have_css("fill", ink)
+        expect(run).to_have_css("color", "rgb(255, 255, 255)")
     finally:
         tab.command("apputils:change-theme", theme="JupyterLab Light")
         expect(label).to_have_css("fill", ink)
