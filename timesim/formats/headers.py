@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, islice
 from statistics import mode
 
@@ -33,8 +34,13 @@ class Column:
     #: Whether a cell looks like one of its values, and unlike a heading.
     fits: Callable[[str], bool] | None = None
 
+    @cached_property
     def spellings(self) -> list[str]:
         return [key(word) for word in (self.name, *self.aliases)]
+
+    @cached_property
+    def other_spellings(self) -> list[str]:
+        return [key(word) for word in self.stand_ins]
 
 
 @dataclass
@@ -61,7 +67,7 @@ class Header:
 
     def stands_in(self, name: str) -> bool:
         """Whether the column has another heading than one of its own."""
-        return key(self.typed(name)) not in self.columns[name].spellings()
+        return key(self.typed(name)) not in self.columns[name].spellings
 
     def is_complete(self) -> bool:
         return all(name in self.names for name, column in self.columns.items() if column.required)
@@ -87,7 +93,12 @@ def find(
     sheets: list[Sheet], columns: Sequence[Column], recognise: Recognise | None
 ) -> tuple[Sheet, Header]:
     """The sheet that holds the table, from the row below its header on, and that header."""
-    tops = [(s, top) for s in sheets if (top := list(islice(s.rows, _HEADER_SEARCH + _SAMPLE)))]
+    tops = []
+    for sheet in sheets:
+        if top := list(islice(sheet.rows, _HEADER_SEARCH + _SAMPLE)):
+            tops.append((sheet, top))
+            if sheet.separator and _header(top, 0, columns).fit() == (True, len(columns)):
+                break  # no other separator can do better
     if not tops:
         raise InputError(say("is empty."))
     found = [_by_headings(top, columns) for _, top in tops]
@@ -116,10 +127,10 @@ def find(
 def _header(top: list[Line], place: int, columns: Sequence[Column]) -> Header:
     number, words = top[place]
     keys = [key(word) for word in words]
-    known = {word: column.name for column in columns for word in column.spellings()}
+    known = {word: column.name for column in columns for word in column.spellings}
     names = [known.get(word, "") for word in keys]
     for column in columns:
-        for word in map(key, column.stand_ins):
+        for word in column.other_spellings:
             if word in keys and column.name not in names:
                 names[keys.index(word)] = column.name
     sample = [cells for _, cells in top[place + 1 :]]
@@ -128,6 +139,8 @@ def _header(top: list[Line], place: int, columns: Sequence[Column]) -> Header:
 
 def _by_headings(top: list[Line], columns: Sequence[Column]) -> Header:
     """The row that names most columns."""
+    if (first := _header(top, 0, columns)).fit() == (True, len(columns)):
+        return first
     places = range(min(len(top), _HEADER_SEARCH + 1))
     return max((_header(top, place, columns) for place in places), key=Header.fit)
 
@@ -176,7 +189,7 @@ def check(header: Header) -> None:
 
 def _misspelt(header: Header, column: Column) -> list[str]:
     """The unknown headings that may be this column's."""
-    spellings, found = [word for word in column.spellings() if len(word) > 2], []
+    spellings, found = [word for word in column.spellings if len(word) > 2], []
     for place, (typed, name) in enumerate(zip(header.words, header.names, strict=True)):
         word = key(typed)
         if name or not word or word[-1].isdigit():

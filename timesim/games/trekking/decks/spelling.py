@@ -4,7 +4,6 @@ import re
 
 from timesim.errors import nearest, shown
 from timesim.formats.cells import narrow
-from timesim.games.trekking.decks.years import year as year
 from timesim.games.trekking.terms import REWARDS
 from timesim.language import say
 
