@@ -1,55 +1,106 @@
 """Players that are programs. A bot chooses for many games at once."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from timesim import catalog, errors
-from timesim.bots.base import Bot, Random
+from timesim.bots.base import Bot, Misplay, Random, checked
 from timesim.bots.function import Function
 from timesim.bots.greedy import Greedy, Settings
+from timesim.bots.judge import guess
+from timesim.bots.learned import Expert, Learned, Learning, load_bot
+from timesim.bots.levels import LEVELS, level
+from timesim.bots.plain import seated
 from timesim.bots.search import BUDGET, Search
 from timesim.bots.tactics import tactics
-from timesim.engine.batch import ONLY, Batch
+from timesim.engine.batch import ONLY, Batch, where
 from timesim.engine.contract import Engine
 from timesim.engine.parameters import plain, whole_number
 from timesim.errors import InputError, located, shown
 
-__all__ = ["Bot", "Player", "bot", "names", "seat", "suggest"]
+__all__ = [
+    "LEVELS",
+    "Bot",
+    "Player",
+    "bot",
+    "chances",
+    "names",
+    "prepare",
+    "remarks",
+    "seat",
+    "suggest",
+]
 
 #: What may take a seat: a built-in bot's name, a bot, or a function from a game to a move.
 Player = str | Bot | Callable[[Any], str]
 
 MAX_BUDGET = 100_000
 MAX_WEIGHT = 1000
+_CHANCE_GUESSES, _CHANCE_MOVES = 24, 3
 
 
 def names(game: str) -> list[str]:
     """The built-in bots that play a game."""
-    greedy, *styles = tactics(catalog.find(game).name).STYLES
-    return ["random", greedy, "search", *styles]
+    found = catalog.find(game)
+    greedy, *styles = tactics(found.name).STYLES if found.tactics else ["greedy"]
+    return ["random", greedy, "search", *styles, "learned", "expert"]
 
 
-def bot(name: str, **settings: float) -> Bot:
-    """A built-in bot with other settings: `bot("greedy", income=2)`, `bot("search", budget=200)`.
+def bot(name: str, **settings: Any) -> Bot:
+    """A built-in bot with other settings.
 
-    `bot("warlord").weights()` and `bot("greedy").weights("khronos")` show what can be set.
+    Parameters
+    ----------
+    name
+        `"random"`, `"greedy"` or one of its styles, `"search"`, `"learned"`, `"expert"`, or one of
+        the opponents `"easy"`, `"medium"` and `"hard"`.
+    **settings
+        The weights of `greedy` and `search`, which `bot("greedy").weights("khronos")` lists. The
+        `budget` of `search` and `expert`, in simulations a decision. For `learned` and `expert`,
+        the `weights` to play by: a trained bot, or its file.
+
+    Examples
+    --------
+    >>> timesim.bot("greedy", income=2)
+    <bot greedy(income=2.0)>
+    >>> timesim.bot("search", budget=200)
+    <bot search(budget=200)>
     """
     word = "_".join(name.lower().replace("-", " ").split()) if isinstance(name, str) else None
-    if word == "random":
+    if word == "random" or word in LEVELS:
         if settings:
-            raise InputError(f"random.{next(iter(settings))}: this bot has no settings.")
-        return Random()
+            raise InputError(f"{word}.{next(iter(settings))}: this bot has no settings.")
+        return Random() if word == "random" else level(word)
+    if word in ("learned", "expert"):
+        return _learning(word, settings)
     if word == "search":
         budget = whole_number("search.budget", settings.pop("budget", BUDGET), 1, MAX_BUDGET)
         return Search(budget, _greedy("greedy", settings, "search", "budget"))
     if word != "greedy":
-        known = dict.fromkeys(each for game in catalog.BUILT_IN for each in names(game))
+        known = dict.fromkeys(each for game in catalog.BUILT_IN for each in (*names(game), *LEVELS))
         if word not in known:
             raise InputError(f"{shown(name)} is not known. {errors.suggest(name, known)}")
     return _greedy(str(word), settings, str(word))
+
+
+def _learning(word: str, settings: dict[str, Any]) -> Bot:
+    known = ["weights", "budget"] if word == "expert" else ["weights"]
+    if unknown := [name for name in settings if name not in known]:
+        raise InputError(
+            *(f"{word}.{name}: unknown name. {errors.suggest(name, known)}" for name in unknown)
+        )
+    given = settings.get("weights", Learned())
+    with located(f"{word}.weights: "):
+        learned = given if isinstance(given, Learned) else load_bot(given)
+    if word == "learned":
+        return learned
+    if "budget" not in settings:
+        return Expert(learned)
+    return Expert(learned, whole_number("expert.budget", settings["budget"], 1, MAX_BUDGET))
 
 
 def _greedy(style: str, settings: Mapping[str, object], place: str, *others: str) -> Greedy:
@@ -105,8 +156,32 @@ def _seated(player: object, engine: Engine[Any]) -> Bot:
                     f"or one of: {', '.join(names(engine.name))}."
                 )
             player = Function(player)
-        player.check(engine.name)
-    return player
+        chosen = seated(player, engine.variant.game)
+        chosen.check(engine.name)
+    return chosen
+
+
+def prepare(
+    bots: Iterable[Bot],
+    engine: Engine[Any],
+    workers: Any = 1,
+    progress: bool | None = None,
+    folder: Path | None = None,
+) -> None:
+    """Let the bots that learn find or train their weights for these rules, as a study must.
+
+    Without this they play by the nearest weights at hand. A `folder` keeps the weights that are
+    used, and is asked first.
+    """
+    for each in bots:
+        if isinstance(each, Learning):
+            each.prepare(engine, workers, progress, folder)
+
+
+def remarks(bots: Iterable[Bot], engine: Engine[Any]) -> list[str]:
+    """Sentences on those of the bots whose training has not got them past `greedy`."""
+    learning = (each for each in bots if isinstance(each, Learning))
+    return list(dict.fromkeys(text for each in learning for text in each.remarks(engine.variant)))
 
 
 def suggest(engine: Engine[Any], state: Batch, bot: Player, decisions: int = 0) -> int:
@@ -114,4 +189,22 @@ def suggest(engine: Engine[Any], state: Batch, bot: Player, decisions: int = 0) 
     chosen = _seated(bot, engine)
     if engine.over(state)[0]:
         raise InputError("The game is over, so there is no move to suggest.")
-    return int(chosen.choose(engine, state, ONLY, np.reshape(decisions, 1))[0])
+    try:
+        return int(checked(chosen, engine, state, ONLY, np.reshape(decisions, 1))[0])
+    except Misplay as error:
+        raise InputError(*error.problems) from error.__cause__
+
+
+def chances(engine: Engine[Any], state: Batch, decisions: int = 0) -> list[float]:
+    """Each player's chance to win a batch of one, as `expert` sees it from the decider's seat.
+
+    It guesses the hidden cards, plays a few moves on, and judges. It never trains.
+    """
+    judge = Learned().judge(engine)
+    if not engine.over(state)[0]:
+        number = np.arange(_CHANCE_GUESSES)
+        state = guess(engine, state, number * 0, number * 0 + decisions, number)
+        for _ in range(_CHANCE_MOVES):
+            if (going := where(~engine.over(state))).size:
+                engine.step(state, going, judge.decide(state, going, state.key[going])[0])
+    return [float(chance) for chance in judge.chances(state).mean(axis=1)]

@@ -1,30 +1,75 @@
 """The bot that looks ahead over sampled hidden cards."""
 
 from dataclasses import dataclass
-from math import isqrt
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
+from timesim import catalog
 from timesim.bots.base import Bot
-from timesim.bots.greedy import Greedy, weights_of
+from timesim.bots.greedy import Greedy
+from timesim.bots.guides import GreedyGuide, PlainGuide
+from timesim.bots.judge import guess
+from timesim.bots.plain import seated
 from timesim.bots.ratings import Ratings
-from timesim.bots.tactics import tactics
-from timesim.engine import chance
-from timesim.engine.batch import Array, Batch, Ints, of_player, runs, where
+from timesim.engine.batch import Array, Batch, Ints, runs
+from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
 
 BUDGET = 100
-_GUESSES = 1 << 20  # keys for each decision; more than any budget needs
+
+
+class Guide(Protocol):
+    """What a search asks of whoever leads it. All positions that it hands over are guesses.
+
+    `luck` is by game, and the same for all guesses at one game.
+    """
+
+    @property
+    def looks(self) -> int:
+        """How often it is asked for moves, since other luck may show it others."""
+
+    def width(self, budget: int) -> int:
+        """The most moves that are tried with so many simulations."""
+
+    def propose(self, state: Batch, luck: Keys) -> Ratings:
+        """Some legal moves of each game, at least one, and how good they look."""
+
+    def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
+        """[game] how well a move turns out for the seat, in whole numbers. May use up the state."""
+
+
+def search(
+    engine: Engine[Any], guide: Guide, budget: int, state: Batch, games: Ints, decisions: Ints
+) -> Ints:
+    """Of the moves that the guide proposes for each game, the one that it judges best.
+
+    All moves meet the same guesses at the hidden cards. `budget` counts simulations a decision.
+    """
+    seats, luck = engine.decider(state, games), state.key[games]
+
+    def guessed(rows: Ints, number: Ints) -> Any:
+        return guess(engine, state, games[rows], decisions[rows], number)
+
+    rows, look = runs(np.full(len(games), guide.looks))
+    proposed = guide.propose(guessed(rows, look), luck[rows]).of(rows)
+    rows, moves, _ = proposed.shortlist(min(guide.width(budget), budget))
+
+    width = np.bincount(rows)[rows]
+    tried, number = runs(budget // width * (width > 1))
+    total = np.zeros(len(rows))
+    for first in range(0, len(tried), step := max(engine.batch_size // 4, 1)):
+        i, nth = tried[first : first + step], number[first : first + step] + guide.looks
+        lead = guide.judge(guessed(rows[i], nth), moves[i], seats[rows[i]], luck[rows[i]])
+        total += np.bincount(i, lead, len(rows))
+    # Among equals the guide's order decides.
+    place = np.arange(len(rows)) - rows.searchsorted(rows)
+    return Ratings(rows, moves, total - place / (place + 1)).best()
 
 
 @dataclass(frozen=True, repr=False)
 class Search(Bot):
-    """Plays out the moves that `guide` likes best, and takes the one that turns out best.
-
-    A simulation guesses the hidden cards, makes one of those moves, and lets the guide play all
-    seats for a while. All moves meet the same guesses. `budget` counts simulations a decision.
-    """
+    """Plays out the moves that `guide` likes best, and takes the one that turns out best."""
 
     budget: int
     guide: Greedy
@@ -39,43 +84,9 @@ class Search(Bot):
         return self.guide.weights(game)
 
     def check(self, game: str) -> None:
-        self.guide.check(game)
+        seated(self.guide, catalog.find(game)).check(game)
 
     def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
-        part, budget = tactics(engine.name), self.budget
-        seats = engine.decider(state, games)
-
-        def guessed(rows: Ints, number: Ints) -> Any:
-            count = decisions[rows] * _GUESSES + number
-            keys = chance.bits(state.key[games[rows]], chance.Stream.GUESSES, count)
-            return engine.resample(state.select(games[rows]), seats[rows], keys)
-
-        # The guide looks at only some moves, and at others with other luck.
-        rows, look = runs(np.full(len(games), part.LOOKS))
-        rated = self.guide.rate(engine, guessed(rows, look), np.arange(len(rows))).of(rows)
-        rows, moves, _ = rated.shortlist(min(isqrt(budget) + 1, part.WIDTH, budget))
-
-        width = np.bincount(rows)[rows]
-        tried, number = runs(budget // width * (width > 1))
-        total = np.zeros(len(rows))
-        for first in range(0, len(tried), step := max(engine.batch_size // 4, 1)):
-            i, guess = tried[first : first + step], number[first : first + step] + part.LOOKS
-            lead = self._play_out(engine, guessed(rows[i], guess), moves[i], seats[rows[i]])
-            total += np.bincount(i, lead, len(rows))
-        # Among equals the guide's order decides.
-        place = np.arange(len(rows)) - rows.searchsorted(rows)
-        return Ratings(rows, moves, total - place / (place + 1)).best()
-
-    def _play_out(self, engine: Engine[Any], state: Batch, moves: Ints, seats: Ints) -> Array:
-        """Each seat's likely lead after its move, in whole numbers so that sums are exact."""
-        part = tactics(engine.name)
-        games, horizon = np.arange(len(state)), part.horizon(state)
-        engine.step(state, games, moves)
-        while (going := where(~engine.over(state) & (part.period(state) < horizon))).size:
-            engine.step(state, going, self.guide.rate(engine, state, going).best())
-        outlook = (part.outlook(state, weights_of(self.guide, engine.name)) * 256).round()
-        own, others = of_player(outlook, seats, games), engine.players - 1
-        best = np.where(np.arange(engine.players)[:, None] == seats, -np.inf, outlook).max(axis=0)
-        # Against the best of the others and against their mean, in equal parts.
-        lead: Array = (own - best) * others + (own * engine.players - outlook.sum(axis=0))
-        return lead
+        has_tactics = engine.variant.game.tactics is not None
+        guide = GreedyGuide(engine, self.guide) if has_tactics else PlainGuide(engine)
+        return search(engine, guide, self.budget, state, games, decisions)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from typer import Typer
 
+    from timesim.bots.features import Features
     from timesim.bots.tactics import Tactics
     from timesim.engine.contract import Engine
     from timesim.engine.workshop import Workshop
@@ -27,12 +28,14 @@ class Description:
     """
 
     engine: "type[Engine[Any]]"
-    #: Holds `data/puzzles/`, if the game has any.
+    #: Holds `data/puzzles/` and `data/weights/`, if the game has any.
     folder: Path | None = None
     #: Explanations and the sandbox.
     workshop: "Callable[[], Workshop] | None" = None
     #: How `greedy` rates a move, and how far `search` looks.
     tactics: "Callable[[], Tactics] | None" = None
+    #: What `learned` notices of a position and of a move.
+    features: "Callable[[], type[Features]] | None" = None
     #: The game's own metrics.
     watcher: "Callable[[], type[Watcher]] | None" = None
     #: Figures of one game.

@@ -7,6 +7,7 @@ from timesim.engine.description import Description, StudyFigures
 from timesim.games.khronos.engine import Khronos
 
 if TYPE_CHECKING:
+    from timesim.bots.features import Features
     from timesim.bots.tactics import Tactics
     from timesim.engine.workshop import Workshop
     from timesim.lab.run.measuring import Watcher
@@ -23,6 +24,12 @@ def _tactics() -> "Tactics":
     from timesim.games.khronos import bots
 
     return bots
+
+
+def _features() -> "type[Features]":
+    from timesim.games.khronos.features import KhronosFeatures
+
+    return KhronosFeatures
 
 
 def _watcher() -> "type[Watcher]":
@@ -48,6 +55,7 @@ GAME = Description(
     folder=Path(__file__).parent,
     workshop=_workshop,
     tactics=_tactics,
+    features=_features,
     watcher=_watcher,
     painter=_painter,
     study_figures=_study_figures,

@@ -9,6 +9,7 @@ from timesim.games.trekking.engine import Trekking
 if TYPE_CHECKING:
     from typer import Typer
 
+    from timesim.bots.features import Features
     from timesim.bots.tactics import Tactics
     from timesim.engine.workshop import Workshop
     from timesim.lab.run.measuring import Watcher
@@ -25,6 +26,12 @@ def _tactics() -> "Tactics":
     from timesim.games.trekking import bots
 
     return bots
+
+
+def _features() -> "type[Features]":
+    from timesim.games.trekking.features import TrekkingFeatures
+
+    return TrekkingFeatures
 
 
 def _watcher() -> "type[Watcher]":
@@ -56,6 +63,7 @@ GAME = Description(
     folder=Path(__file__).parent,
     workshop=_workshop,
     tactics=_tactics,
+    features=_features,
     watcher=_watcher,
     painter=_painter,
     study_figures=_study_figures,

@@ -1,0 +1,161 @@
+"""What a learning bot notices of a game. It learns what all of that is worth."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from timesim.engine import chance
+from timesim.engine.batch import Array, Ints, Mask, of_player, runs, where
+from timesim.engine.chance import Keys
+from timesim.engine.contract import Engine
+
+#: Numbers by name, each [game] or [..., game]. They count to a sixteenth, and up to 2,047.
+Named = Mapping[str, Array]
+#: The name of a feature that counts at face value, so that only its errors have to be learned. Of
+#: a position, it is the lead that it seems set to add; of a move, how good it seems.
+PROMISE = "promise"
+#: In place of a second move.
+NOTHING = -1
+
+
+class Offers(NamedTuple):
+    """Some legal moves of several games. `rows` count the games from 0, and none is left out."""
+
+    rows: Ints
+    moves: Ints
+    #: A move that the first is made for, as an action is after a journey; or NOTHING.
+    sequels: Ints
+    #: What tells the promising ones from the others, before any is played.
+    traits: Named
+
+
+class Origin(NamedTuple):
+    """How imagined positions came about: each by a move in a game of `state`."""
+
+    state: Any
+    games: Ints
+    moves: Ints
+
+
+class Features:
+    """The plain features, which need only an engine. A game overrides what it can do better.
+
+    Parameters
+    ----------
+    engine
+        The game under the rules in play.
+
+    Examples
+    --------
+    >>> class RaceFeatures(Features):
+    ...     def position(self, state, seats, origin=None):
+    ...         return {"squares to go": state.to_go[seats, np.arange(len(state))]}
+    """
+
+    #: How many of the offers are played and judged for a decision.
+    width: int = 24
+    #: The games that a study trains for, and `train` unless it is told otherwise.
+    effort: ClassVar[int] = 6000
+    #: The games behind its shipped weights: for the fewest players, and for each further number.
+    schooling: ClassVar[tuple[int, int]] = (20_000, 10_000)
+    #: Traits that self-play now and then favours for a whole game, to find out where they lead.
+    whims: ClassVar[tuple[str, ...]] = ()
+    #: For `expert`: the moves that it tries, its guesses at the hidden cards for each, and how
+    #: many more decisions of its own it follows each for.
+    tries: ClassVar[int] = 4
+    guesses: ClassVar[int] = 4
+    depth: ClassVar[int] = 1
+
+    def __init__(self, engine: Engine[Any]) -> None:
+        self.engine = engine
+
+    def position(self, state: Any, seats: Ints, origin: Origin | None = None) -> Named:
+        """What each game's seat sees. Always the same names, whatever the position.
+
+        With an `origin`, the cards that came to light since are guesses, and best left out.
+        """
+        standing, every = self.standing(state), np.arange(len(state))
+        house = by_side(self.house_rules(state), seats, (seats + 1) % self.engine.players)
+        return {
+            "seen": self.engine.observe(state, every, seats).T,
+            "lead": lead(standing, seats),
+            "on turn": self.engine.decider(state, every) == seats,
+            **house,
+        }
+
+    def house_rules(self, state: Any) -> dict[str, Array]:
+        """[player, game] the counters of the house rules, and what `final_bonus` would pay now."""
+        if (house := self.engine.house) is None:
+            return {}
+        counts = zip(house.counters, getattr(state, "counters", ()), strict=False)
+        found = {f"counter {counter.label}": count for counter, count in counts}
+        if house.rules.takes("final_bonus") and house["final_bonus"]:
+            found["final bonus"] = house.for_all("final_bonus", state, np.arange(len(state)))
+        return found
+
+    def standing(self, state: Any) -> Array:
+        """[player, game] the scores if the game ended now."""
+        scores: Array = self.engine.scores(state) + self.house_rules(state).get("final bonus", 0)
+        return scores
+
+    def offers(self, state: Any, games: Ints, luck: Keys) -> Offers:
+        """The moves worth a thought: by default all, or evenly spaced ones where there are many.
+
+        A game's `luck` is the same at each of its decisions.
+        """
+        choices = self.engine.choices(state, games)
+        counts = choices.counts.astype(np.intp)
+        taken = np.minimum(counts, self.width)
+        rows, place = runs(taken)
+        first = chance.below(counts, state.key[games], chance.Stream.BOTS, np.zeros_like(games))
+        nth = (first[rows] + place * counts[rows] // taken[rows]) % counts[rows]
+        moves = choices.pick(rows, nth)
+        # Moves that use nothing up are now and then left out, so that every turn comes to an end.
+        idle = self.engine.idles(moves)
+        impatient = (state.key[games] % np.uint64(4) == 0) & (np.bincount(rows, ~idle) > 0)
+        i = where(~(idle & impatient[rows]))
+        return Offers(rows[i], moves[i], np.full(len(i), NOTHING), {})
+
+    def unfinished(self, state: Any) -> Mask:
+        """[game] whether a move is held up by a question, so that it is too early to judge."""
+        return np.zeros(len(state), bool)
+
+    def is_last_word(self, moves: Ints) -> Mask:
+        """Which of its own moves `expert` does not look beyond, short of its `depth`."""
+        return np.zeros(len(moves), bool)
+
+
+@lru_cache(maxsize=16)
+def features_of(engine: Engine[Any]) -> Features:
+    load = engine.variant.game.features
+    return (load() if load else Features)(engine)
+
+
+def lead(scores: Array, seats: Ints) -> Array:
+    """[game] a seat's lead in [player, game] scores: half over the best rival, half over all."""
+    players, own = len(scores), of_player(scores, seats, np.arange(len(seats))).astype(float)
+    if players == 1:
+        return own
+    best = np.where(np.arange(players)[:, None] == seats, -np.inf, scores).max(axis=0)
+    ahead: Array = own - (best + (sum(scores) - own) / (players - 1)) / 2
+    return ahead
+
+
+def by_side(each: Named, seats: Ints, rival: Ints) -> dict[str, Array]:
+    """From [..., player, game] numbers: a seat's own, the others' mean, and those of one rival.
+
+    The names are the same for any number of players, so that weights can pass between them.
+    """
+    every, sides = np.arange(len(seats)), {}
+    for name, numbers in each.items():
+        players = numbers.shape[-2]
+        sides[f"own {name}"] = own = of_player(numbers, seats, every)
+        one = of_player(numbers, rival, every)
+        if players == 2:
+            sides[f"others' {name}"] = one
+        else:
+            total = sum(numbers[..., player, :] * np.float32(1) for player in range(players))
+            sides[f"others' {name}"], sides[f"rival's {name}"] = (total - own) / (players - 1), one
+    return sides

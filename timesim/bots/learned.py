@@ -1,0 +1,230 @@
+"""The bots that play by what self-play has taught them: `learned` and `expert`."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from timesim import catalog
+from timesim.bots import stored
+from timesim.bots.base import Bot
+from timesim.bots.guides import LearnedGuide
+from timesim.bots.judge import Judge, guess, judge_of
+from timesim.bots.search import search
+from timesim.bots.weights import Weights
+from timesim.engine.batch import Batch, Ints
+from timesim.engine.contract import Engine, Json
+from timesim.engine.variant import Variant
+from timesim.errors import InputError, shown
+from timesim.formats.files import FilePath
+from timesim.language import numeral, say, speaking
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+
+class Learning(Bot):
+    """A bot that may have to learn the rules before a study seats it."""
+
+    @abstractmethod
+    def prepare(
+        self, engine: Engine[Any], workers: Any, progress: bool | None, folder: Path | None
+    ) -> None:
+        """Find or train its weights for these rules, and hold on to them."""
+
+    @abstractmethod
+    def remarks(self, variant: Variant) -> list[str]:
+        """What a reader of its results should know about its training."""
+
+
+@dataclass(frozen=True, repr=False)
+class Learned(Learning):
+    """Plays its most promising moves on copies of the game, and picks the position it likes best.
+
+    `timesim.train` and `timesim.load_bot` give one with weights of its own, which it plays by under
+    any rules. The bot of the name `"learned"` takes weights for whatever rules it meets.
+
+    Examples
+    --------
+    >>> bot = timesim.train("trekking", games=100, seed=1, days=1)
+    >>> bot.save("short.npz")
+    >>> timesim.simulate("trekking", games=10, bots=[bot, "greedy"], days=1)
+    """
+
+    own: Weights | None = None
+    #: What `prepare` has found. It travels with the bot to the workers.
+    _prepared: dict[str, Weights] = field(default_factory=dict, compare=False)
+
+    def describe(self) -> Json:
+        return {"name": "learned", **({"weights": self.own.digest} if self.own else {})}
+
+    def check(self, game: str) -> None:
+        if self.own and self.own.record.game != (playing := catalog.find(game)).name:
+            raise InputError(
+                say(
+                    "{bot} has learned {other}, and does not play {game}.",
+                    bot=self.name,
+                    other=shown(self.own.record.game),
+                    game=playing.title,
+                )
+            )
+
+    def prepare(
+        self, engine: Engine[Any], workers: Any, progress: bool | None, folder: Path | None
+    ) -> None:
+        variant = engine.variant
+        if self.own is None and (folder or variant.digest not in self._prepared):
+            # Training sits above this layer, since it uses the lab's workers.
+            obtain = import_module("timesim.learn.cache").obtain
+            self._prepared[variant.digest] = obtain(variant, workers, progress, folder)
+
+    def weights_for(self, variant: Variant) -> Weights:
+        """Those that it would play by now. This never trains."""
+        return self.own or self._prepared.get(variant.digest) or stored.at_hand(variant)
+
+    def judge(self, engine: Engine[Any]) -> Judge:
+        """Its opinions of batches of positions and moves."""
+        return judge_of(engine, self.weights_for(engine.variant))
+
+    def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
+        judge, moves = self.judge(engine), np.zeros(len(games), np.intp)
+        for i in judge.parts(len(games)):
+            guessed = guess(engine, state, games[i], decisions[i])
+            moves[i] = judge.decide(guessed, np.arange(len(i)), state.key[games[i]])[0]
+        return moves
+
+    def remarks(self, variant: Variant) -> list[str]:
+        weights = self.weights_for(variant)
+        curve = weights.record.curve
+        return [verdict(weights)] if curve and not _past_greedy(weights) else []
+
+    def _trained(self) -> Weights:
+        if self.own is None:
+            raise InputError(
+                "This bot takes its weights from the rules that it meets. "
+                "For one with weights of its own, use timesim.train."
+            )
+        return self.own
+
+    def save(self, path: FilePath) -> None:
+        """Write its weights to a file that `timesim.load_bot` reads.
+
+        Parameters
+        ----------
+        path
+            By custom it ends in `.npz`. A file of that name is replaced.
+
+        Examples
+        --------
+        >>> bot.save("capped.npz")
+        """
+        self._trained().save(path)
+
+    @property
+    def verdict(self) -> str:
+        """How it did against `greedy` at the end of its training, in words."""
+        return verdict(self._trained())
+
+    @property
+    def curve(self) -> "DataFrame":
+        """By games of self-play, its matches against `greedy`: games, win_rate, low, high, lead."""
+        import pandas as pd
+
+        columns = ["trained", "games", "win_rate", "low", "high", "lead"]
+        rows = [trial.model_dump() for trial in self._trained().record.curve]
+        return pd.DataFrame(rows, columns=columns).set_index("trained")
+
+    def plot(self, *, language: str | None = None) -> "Figure":
+        """Its learning curve.
+
+        Parameters
+        ----------
+        language
+            `"en"`, `"de"` or `"it"`.
+
+        Examples
+        --------
+        >>> bot.plot().savefig("curve.png")
+        """
+        with speaking(language):
+            figure: Figure = import_module("timesim.ui.learning_curve").draw(self._trained().record)
+        return figure
+
+    def _repr_html_(self) -> str | None:
+        if self.own is None or not self.own.record.curve:
+            return None
+        html: str = import_module("timesim.ui.learning_curve").cell(self.own.record, self.verdict)
+        return html
+
+
+@dataclass(frozen=True, repr=False)
+class Expert(Learning):
+    """A search that `learned` proposes for and judges. `budget` counts simulations a decision."""
+
+    guide: Learned = field(default_factory=Learned)
+    budget: int | None = None  # by default, as the game's features suggest
+
+    batch_size: ClassVar[int | None] = 200
+
+    def describe(self) -> Json:
+        budget = {} if self.budget is None else {"budget": self.budget}
+        return {**self.guide.describe(), "name": "expert", **budget}
+
+    def check(self, game: str) -> None:
+        self.guide.check(game)
+
+    def prepare(
+        self, engine: Engine[Any], workers: Any, progress: bool | None, folder: Path | None
+    ) -> None:
+        self.guide.prepare(engine, workers, progress, folder)
+
+    def remarks(self, variant: Variant) -> list[str]:
+        return self.guide.remarks(variant)
+
+    def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
+        judge = self.guide.judge(engine)
+        budget = self.budget or judge.features.tries * judge.features.guesses
+        return search(engine, LearnedGuide(judge), budget, state, games, decisions)
+
+
+def _past_greedy(weights: Weights) -> bool:
+    return weights.record.curve[-1].low > 1 / weights.record.players
+
+
+def verdict(weights: Weights) -> str:
+    record = weights.record
+    if not record.curve:
+        return say("The learned bot has not been tried against greedy.")
+    last = record.curve[-1]
+    shares = {"rate": last.win_rate, "low": last.low, "high": last.high, "even": 1 / record.players}
+    fields = {name: round(100 * share) for name, share in shares.items()}
+    figures = say(
+        "After {trained} games of training it wins {rate} games in 100, where {even} would be even "
+        "({low} to {high}; {games} games).",
+        trained=numeral(last.trained),
+        games=numeral(last.games),
+        **fields,
+    )
+    if _past_greedy(weights):
+        return f"{say('The learned bot beats greedy.')} {figures}"
+    return f"{say('The learned bot has not got past greedy.')} {figures}"
+
+
+def load_bot(path: FilePath) -> Learned:
+    """A bot that `save` has written. The file holds only data, and opening it runs no code.
+
+    Parameters
+    ----------
+    path
+        The `.npz` file.
+
+    Examples
+    --------
+    >>> bot = timesim.load_bot("capped.npz")
+    >>> timesim.simulate("khronos", games=10, bots=[bot, "greedy"], income="min(usual, 8)")
+    """
+    return Learned(Weights.load(path))

@@ -1,0 +1,202 @@
+"""What a learning bot notices in Khronos."""
+
+import numpy as np
+
+from timesim.bots.features import PROMISE, Features, Named, Offers, Origin, by_side, lead
+from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
+from timesim.engine.chance import Keys
+from timesim.games.khronos.bots import estates, offers
+from timesim.games.khronos.bots.estates import Estates
+from timesim.games.khronos.bots.holdings import Paydays
+from timesim.games.khronos.rules import moves, pawns, rounds, scoring
+from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.terms import (
+    BUILDING_ERAS,
+    CIVIL,
+    ERAS,
+    FAITH,
+    KINDS,
+    MIGHT,
+    NO_QUESTION,
+    OWNED_KINDS,
+    REASON,
+    RULING_KIND,
+    Verb,
+)
+
+_F = np.float32
+_ERAS = np.arange(len(ERAS))[:, None, None]
+
+
+class KhronosFeatures(Features):
+    """What each player would collect in each era, how safe that is, and what a hand could do."""
+
+    width = 8
+    effort = 1500
+    whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
+    tries, guesses, depth = 14, 1, 5
+    schooling = 20_000, 2500
+
+    def offers(self, state: State, games: Ints, luck: Keys) -> Offers:
+        return offers.offers(state, games, luck)
+
+    def unfinished(self, state: State) -> Mask:
+        asked: Mask = state.question != NO_QUESTION
+        return asked
+
+    def is_last_word(self, moves: Ints) -> Mask:
+        """It plans its turn up to the next cards that it draws."""
+        return _draws(moves)
+
+    def position(self, state: State, seats: Ints, origin: Origin | None = None) -> Named:
+        tables, every = state.tables, np.arange(len(state))
+        players = np.arange(tables.players)[:, None]
+        eras = [_estates(state, era, origin) for era in range(len(ERAS))]
+
+        # [player, game] from here on.
+        paydays = [Paydays.of(state, every, np.full(len(every), p)) for p in players[:, 0]]
+        now, later = (np.array([each[n] for each in paydays], _F) for n in (0, 1))
+        on_turn = state.turn == players
+        place = rounds.place(state, players, every)
+        done = place < rounds.place(state, state.turn, every)
+        turns = (tables.rules.rounds - state.round + ~done).astype(_F)
+        stake = np.minimum(now + later, 1) + np.clip(now + later - 1, 0, 2) / 2
+        present = (state.pawns[0] == _ERAS) | (state.pawns[1] == _ERAS)  # [era, player, game]
+        worth = np.array([each.held["income"] for each in eras], np.int64)
+        income = np.stack(
+            [scoring.income(state, every, every * 0 + p, worth[:, p]) for p in players[:, 0]], 1
+        ).astype(_F)
+        here = sum(income * present)
+        best = sum(income) - income.min(axis=0)
+        each = {
+            "income now": here * now,
+            "best income now": best * now,
+            "income on turn": here * now * on_turn,
+            "best income later": best * later,
+            "best income soon": best * later * (_wait(state) <= 1),
+            "payday": now,
+            "turns": turns,
+            "first coins": np.minimum(state.coins, 3) * (turns > 0),
+            "last cubes": np.minimum(state.supply, 4),
+            "pawns": ((state.pawns[0] == _ERAS) * _F(1) + (state.pawns[1] == _ERAS)) * (turns > 0),
+        }
+        each |= self.house_rules(state)
+        for name, found in zip(ERAS, eras, strict=True):
+            each |= {f"{name} {key}": numbers * stake for key, numbers in found.held.items()}
+            each[f"{name} tiles"] = found.tiles
+
+        standing = self.standing(state)
+        # Pawns can still travel, at a price, and what is paid later can still be lost.
+        hope = standing + now * np.where(on_turn, here, best * 0.7)
+        hope += np.minimum(later, 2) * best * 0.4
+        rival = np.where(players == seats, -np.inf, hope).argmax(axis=0)
+        sides = by_side(each, seats, rival)
+        return {
+            **sides,
+            **{f"{ERAS[n]} {k}": v for n, era in enumerate(eras) for k, v in era.open.items()},
+            **_hand(state, seats, origin, sides),
+            PROMISE: lead(hope, seats) - lead(standing, seats),
+            "hoped lead": lead(hope, seats),
+            "round": state.round,
+            "rounds to a payday": _wait(state),
+            "paydays later": later[0],
+            "last round": state.round == tables.rules.rounds,
+            "players before": (seats - state.turn) % tables.players,
+            "place in the round": of_player(place, seats, every),
+            "last tiles": np.minimum(state.stock[:, 1:], 3),
+        }
+
+
+def _draws(move: Ints) -> Mask:
+    drawing: Mask = (moves.verb_of(move) == Verb.END) | (moves.verb_of(move) == Verb.EXCHANGE)
+    return drawing
+
+
+def _wait(state: State) -> Ints:
+    """[game] rounds until the next one with income, after this one. At most 4."""
+    pays = np.append(state.tables.pays_income, [False] * 4)
+    ahead = np.array([pays[state.round + n] for n in (1, 2, 3)] + [np.ones(len(state), bool)])
+    rounds: Ints = ahead.argmax(axis=0) + 1
+    return rounds
+
+
+def _estates(state: State, era: int, origin: Origin | None) -> Estates:
+    """Most moves leave some boards as they were, and those are surveyed once for all."""
+    if origin is None:
+        return estates.survey(state, era, np.arange(len(state)))
+    before, games, _ = origin
+    boards = [(state.tiles[era], before.tiles[era]), (state.marked[era], before.marked[era])]
+    if era == FAITH:
+        boards.append((state.covered[MIGHT], before.covered[MIGHT]))
+    if era == REASON:
+        boards += [(state.ruins, before.ruins), (state.supply, before.supply)]
+    changed = np.zeros(len(state), bool)
+    for new, old in boards:
+        changed |= (new != at(old, games)).reshape(-1, len(state)).any(axis=0)
+    old_ones = estates.survey(before, era, np.arange(len(before)))
+    new_ones = estates.survey(state, era, where(changed))
+    index = np.where(changed, len(before) + changed.cumsum() - 1, games)
+
+    def merged(old: Array, new: Array) -> Array:
+        return at(np.concatenate([old, new], axis=-1), index)
+
+    return Estates(
+        {name: merged(old, new_ones.held[name]) for name, old in old_ones.held.items()},
+        merged(old_ones.tiles, new_ones.tiles),
+        {name: merged(old, new_ones.open[name]) for name, old in old_ones.open.items()},
+    )
+
+
+def _hand(state: State, seats: Ints, origin: Origin | None, sides: Named) -> dict[str, Array]:
+    """The seat's cards, and what they could do at once."""
+    every = np.arange(len(state))
+    hand = of_player(state.hands, seats, every)
+    drawn = np.zeros(len(state), np.intp)
+    if origin:
+        # Cards just drawn are guesses: only those kept count, and how many are new.
+        verb = moves.verb_of(origin.moves)
+        i = where(_draws(origin.moves))
+        kept = of_player(origin.state.hands, seats[i], origin.games[i])
+        ending = rounds.discards(state, kept, origin.moves[i])
+        kept = kept - np.where(verb[i] == Verb.END, ending, moves.cards_of(origin.moves[i]))
+        drawn[i] = (at(hand, i) - kept).sum(axis=0)
+        hand[:, i] = kept
+    on_turn = state.turn == seats
+    plays_again = sides["own turns"] > 0
+    hand, drawn = hand * plays_again, drawn * plays_again
+    left = pawns.together(state, every) * on_turn
+    playable = np.minimum(hand, left)
+    seen = {
+        "on turn": on_turn,
+        "may exchange": on_turn & ~state.moved,
+        "allowance": pawns.allowance(state, every) * on_turn,
+        "cards to play": np.minimum(hand.sum(axis=0) + drawn, left),
+        "new cards to play": drawn * on_turn,
+        "playable": playable,
+        "playable pairs": playable // 2,
+        "playable three": playable >= 3,
+        "new cards": drawn * ~on_turn,
+        "kept": hand * ~on_turn,
+        "kept pairs": hand // 2 * ~on_turn,
+        "kept three": (hand >= 3) & ~on_turn,
+    }
+    for era in BUILDING_ERAS:
+        name, ruling = ERAS[era], playable[RULING_KIND[era]]
+        seen[f"{name} to take"] = np.array(
+            [
+                sides[f"others' {name} open to a 2×2"] * (ruling >= 2),
+                sides[f"others' {name} open to a 3×3"] * (ruling >= 4),
+                sides[f"others' {name} open to an upgrade"] * (ruling >= 3),
+                sides[f"own {name} won by a hamlet"] * (playable[CIVIL] >= 1),
+                sides[f"own {name} won by a town"] * (playable[CIVIL] >= 2),
+                np.minimum(sides[f"own {name} hamlets"], playable[CIVIL]),
+            ]
+        )
+    seen["to crush"] = sides["others' faith ruler in a shadow's reach"] * (playable >= 2).any(
+        axis=0
+    )
+    seen["to restore"] = sum(
+        np.minimum(sides[f"own reason {KINDS[kind]} ruins"], 2 * playable[kind])
+        for kind in OWNED_KINDS
+    )
+    return seen

@@ -1,0 +1,59 @@
+"""The weights that a study plays by: those of its folder, the package or the cache, or new ones."""
+
+import warnings
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from timesim.bots import stored
+from timesim.bots.features import features_of
+from timesim.bots.weights import Weights
+from timesim.engine.variant import Variant, shared_engine
+from timesim.errors import InputError
+from timesim.lab.run.workers import Workers
+from timesim.learn.course import Course, Interrupted
+
+#: Not the study's, so that all studies of a variant share one training.
+SEED = 0
+
+
+def obtain(variant: Variant, workers: Any, progress: bool | None, folder: Path | None) -> Weights:
+    """Weights for the variant's rules. A folder keeps them, and has the last word afterwards."""
+    if folder and (kept := folder / stored.file_name(variant)).exists():
+        return Weights.load(kept)
+    weights = stored.found(variant) or _trained(variant, Workers(workers), progress)
+    if folder:
+        _save(weights, folder / stored.file_name(variant))
+    return weights
+
+
+@lru_cache(maxsize=64)
+def _in_memory(_path: Path) -> list[Weights]:
+    """Stands in for a cache file that cannot be written."""
+    return []
+
+
+def _trained(variant: Variant, pool: Workers, progress: bool | None) -> Weights:
+    path = stored.cache_file(variant)
+    if unsaved := _in_memory(path):
+        return unsaved[0]
+    engine = shared_engine(Variant.read(variant.game, variant.players, variant.rules.written()))
+    start = stored.shipped(variant.game, variant.players)
+    try:
+        weights = Course(engine, start, features_of(engine).effort, SEED).run(pool, progress)
+    except Interrupted:
+        raise KeyboardInterrupt from None
+    try:
+        _save(weights, path)
+    except InputError as error:
+        unsaved.append(weights)
+        warnings.warn(f"The learned bot cannot be cached: {error}", stacklevel=2)
+    return weights
+
+
+def _save(weights: Weights, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path.parent}: cannot be made: {error.strerror or error}.") from None
+    weights.save(path)

@@ -1,0 +1,130 @@
+"""One round of learning: from games of self-play to better weights.
+
+The judge learns by TD(λ) on the final lead. The proposer learns to foresee the judge's choice.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from timesim.bots.features import PROMISE
+from timesim.bots.network import INPUT_STEPS, Network
+from timesim.bots.weights import DOUBT, GAIN
+from timesim.engine.batch import Array, where
+from timesim.learn.fitting import Lesson, Student
+from timesim.learn.self_play import Experience
+
+JUDGE_LAYERS, PROPOSER_LAYERS = (64, 32), (24,)
+#: How far a position's target rests on what really followed, and not on the next verdict.
+_LAMBDA = 0.6
+_MEMORY = 40_000_000  # inputs of past positions that are kept, two bytes each
+_LESSON = 256  # positions to a step
+_LEAST_STEPS, _MOST_PROPOSER_STEPS = 50, 400
+_DECAY = 0.5
+_CLOSE = 0.04  # in the judge's unit: a move this much worse is proposed e times less
+
+
+@dataclass(frozen=True)
+class Learner:
+    """All that training carries from one round to the next. A round makes a new one."""
+
+    judge: Student
+    proposer: Student | None  # none for a game without traits
+    unit: float
+    memory: Experience | None = None
+
+    @classmethod
+    def of(
+        cls,
+        judge: Network,
+        proposer: Network,
+        unit: float,
+        first: Experience,
+        rng: np.random.Generator,
+    ) -> "Learner":
+        """One that starts from these networks, with its scales set by the first games."""
+        student = Student.of(judge, JUDGE_LAYERS, first.seen, rng)
+        fitting = 2.0 ** round(np.log2(max(np.std(first.finals - first.leads), 1)))
+        if judge.is_blank or not unit / 2 <= fitting <= unit * 2:  # the rules pay on another scale
+            student, unit = student.scaled(unit / fitting), fitting
+        offered = first.traits[first.values > -1e8]
+        return cls(
+            student,
+            Student.of(proposer, PROPOSER_LAYERS, offered, rng) if offered.size else None,
+            unit,
+        )
+
+    def taught(
+        self, new: Experience, rate: float, sweeps: int, rng: np.random.Generator
+    ) -> "Learner":
+        """Each sweep works the targets out anew, and goes over about twice the new positions."""
+        memory, judge, proposer = self._remembering(new), self.judge, self.proposer
+        steps = max(2 * len(new.seen) // _LESSON, 1 if judge.anchor.any() else _LEAST_STEPS)
+        for _ in range(sweeps):
+            targets = self._targets(judge, memory)
+            judge = judge.taught(_verdicts(memory.seen, targets, steps, rng), rate, _DECAY)
+        if proposer and len(new.values):
+            proposer = proposer.taught(
+                _choices(new, proposer.names, self.unit, rng), 3 * rate, _DECAY / 50
+            )
+        return Learner(judge, proposer, self.unit, memory)
+
+    def _remembering(self, new: Experience) -> Experience:
+        new = replace(new, traits=new.traits[:0], values=new.values[:0])
+        both = Experience.joined([self.memory, new]) if self.memory else new
+        most = max(min(_MEMORY // max(new.seen.shape[1], 1), 12 * len(new.seen)), len(new.seen))
+        return Experience(*(numbers[-most:] for numbers in vars(both).values()))
+
+    def _targets(self, judge: Student, memory: Experience) -> Array:
+        """[position, output] what the judge should have said."""
+        said = memory.leads + judge.answers(memory.seen)[:, GAIN] * self.unit
+        hindsight, outcome = memory.finals + memory.regrets, memory.finals + memory.regrets
+        order = memory.to_go.argsort(kind="stable")
+        for i in np.split(order, where(np.diff(memory.to_go[order]) != 0) + 1)[1:]:
+            expected = said[i + 1] + _LAMBDA * (hindsight[i + 1] - said[i + 1])
+            hindsight[i] = memory.regrets[i] + expected
+            outcome[i] = memory.regrets[i] + outcome[i + 1]
+        targets = np.empty((len(said), 2), np.float32)
+        targets[:, GAIN], targets[:, DOUBT] = hindsight - memory.leads, np.abs(outcome - said)
+        return targets / np.float32(self.unit)
+
+
+def _verdicts(
+    seen: Array, targets: Array, steps: int, rng: np.random.Generator
+) -> Iterator[Lesson]:
+    care = np.array([1, 0.05], np.float32) / _LESSON
+
+    def slope(wanted: Array, answers: Array) -> Array:
+        errors: Array = (answers - wanted) * care
+        return errors
+
+    for i in rng.integers(len(seen), size=(steps, _LESSON)):
+        yield seen[i], partial(slope, targets[i])
+
+
+def _choices(
+    new: Experience, names: tuple[str, ...], unit: float, rng: np.random.Generator
+) -> Iterator[Lesson]:
+    """The cross-entropy between the proposer's and the judge's softened choice."""
+    decisions, width, inputs = new.traits.shape
+
+    def slope(values: Array, promised: Array, answers: Array) -> Array:
+        proposed = _softened(
+            np.where(values > -1e8, answers.reshape(values.shape) + promised, -1e9)
+        )
+        errors: Array = (proposed - _softened(values / (_CLOSE * unit))) / len(values)
+        return errors.reshape(-1, 1)
+
+    steps = min(decisions // 32 + 1, _MOST_PROPOSER_STEPS)
+    for i in rng.integers(decisions, size=(steps, 64)):
+        traits = new.traits[i]
+        promised = traits @ np.array([name == PROMISE for name in names], np.float32) / INPUT_STEPS
+        yield traits.reshape(len(i) * width, inputs), partial(slope, new.values[i], promised)
+
+
+def _softened(values: Array) -> Array:
+    odds = np.exp(np.maximum(values - values.max(axis=1, keepdims=True), -30))
+    shares: Array = odds / odds.sum(axis=1, keepdims=True)
+    return shares
