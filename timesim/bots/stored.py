@@ -13,7 +13,7 @@ from timesim.engine.variant import Variant
 from timesim.errors import InputError
 from timesim.version import __version__
 
-CACHE_VARIABLE = "TIMESIM_CACHE"
+CACHE_VARIABLE = "TIMESIM_CACHE_DIR"
 
 
 def cache_folder() -> Path:

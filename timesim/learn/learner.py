@@ -16,13 +16,13 @@ from timesim.engine.batch import Array, where
 from timesim.learn.fitting import Lesson, Student
 from timesim.learn.self_play import Experience
 
-JUDGE_LAYERS, PROPOSER_LAYERS = (64, 32), (24,)
+JUDGE_LAYERS, PROPOSER_LAYERS = (96, 32), (24,)
 #: How far a position's target rests on what really followed, and not on the next verdict.
 _LAMBDA = 0.6
 _MEMORY = 40_000_000  # inputs of past positions that are kept, two bytes each
 _LESSON = 256  # positions to a step
 _LEAST_STEPS, _MOST_PROPOSER_STEPS = 50, 400
-_DECAY = 0.5
+_DECAY = 0.1  # for each sweep: the more often the same games are gone over, the more is needed
 _CLOSE = 0.04  # in the judge's unit: a move this much worse is proposed e times less
 
 
@@ -64,10 +64,10 @@ class Learner:
         steps = max(2 * len(new.seen) // _LESSON, 1 if judge.anchor.any() else _LEAST_STEPS)
         for _ in range(sweeps):
             targets = self._targets(judge, memory)
-            judge = judge.taught(_verdicts(memory.seen, targets, steps, rng), rate, _DECAY)
+            judge = judge.taught(_verdicts(memory.seen, targets, steps, rng), rate, _DECAY * sweeps)
         if proposer and len(new.values):
             proposer = proposer.taught(
-                _choices(new, proposer.names, self.unit, rng), 3 * rate, _DECAY / 50
+                _choices(new, proposer.names, self.unit, rng), 3 * rate, _DECAY / 10
             )
         return Learner(judge, proposer, self.unit, memory)
 

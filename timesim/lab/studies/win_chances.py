@@ -15,6 +15,7 @@ from timesim.engine.batch import ONLY, Array, Batch, Ints
 from timesim.engine.contract import Json
 from timesim.engine.parameters import whole_number
 from timesim.errors import InputError, shown
+from timesim.lab.outline import spaced
 from timesim.lab.run import scheduling
 from timesim.lab.run.jobs import is_random, outcome
 from timesim.lab.run.match import Match
@@ -116,6 +117,11 @@ class Chances(base.Study):
         record = base.provenance(self._match, len(self._shares), self._version)
         return {**record, "moves": list(self._played)}
 
+    def _question(self) -> str:
+        if len(self._moves) > 1:
+            return say("Which move is best for {player}?", player=player_name(self._mover))
+        return say("Who wins from here?")
+
     def _sentences(self) -> list[str]:
         if len(self._moves) < 2:
             chances = [
@@ -135,9 +141,9 @@ class Chances(base.Study):
         text = say("{player} does best with “{move}”, and then wins {rate}.", **fields)
         if holm([gap.p_value() for gap in gaps]).max() < ALPHA:
             return [text, say("That is clearly better than “{next}”.", **fields)]
-        noise = say("That is within noise of “{next}”.", **fields)
         needed = gaps[0].games_needed(tests=len(gaps))
-        return [text, f"{noise} {verdicts.to_settle(needed, len(self._shares))}"]
+        luck = verdicts.maybe_luck(gaps[0].interval(), needed, len(self._shares))
+        return [text, spaced(say("The next best is “{next}”.", **fields), luck)]
 
 
 def _candidates(game: Game, moves: object) -> dict[str, int]:
