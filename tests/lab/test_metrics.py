@@ -44,7 +44,7 @@ def check(results, number, expected):
 def test_khronos():
     rules = {"map": "h....h\n..h...\n.....h\n.h....\n...h..", "start_coins": 9}
     results = timesim.simulate("khronos", 2, 4, seed=3, rounds=4, income_rounds=[2, 4], **rules)
-    sites = Counter()
+    sites, wins = Counter(), {}
     for number in range(4):
         game = results.replay(number)
         verbs = Counter(move.split()[0] for move in game.moves)
@@ -58,16 +58,22 @@ def test_khronos():
             "shrinks": sum(not facts["twin"] for facts in steps(game, "shrunk")),
         }
         check(results, number, expected)
-        built = set()
+        builders, winners = {}, game.snapshot()["winners"]
         for account in game.log:
             verb, *words = account.move.split()
-            if verb in ("build", "upgrade") and account.player in game.snapshot()["winners"]:
+            if verb in ("build", "upgrade"):
                 era, tile, (column, *row) = words
                 side = 1 + (tile in ("keep", "monastery", "town"))
                 side += 2 * (tile in ("castle", "abbey", "city"))
                 for x, y in np.ndindex(side, side):
-                    built.add((era, f"{chr(ord(column) + x)}{int(''.join(row)) + y}"))
-        sites.update(built)
+                    site = era, f"{chr(ord(column) + x)}{int(''.join(row)) + y}"
+                    builders.setdefault(site, set()).add(account.player)
+        sites.update(site for site, players in builders.items() if players & set(winners))
+        for site, players in builders.items():
+            share = len(players & set(winners)) / len(players) / len(winners)
+            wins.setdefault(site, []).append(share)
+    found = results.details("sites").xs("win_rate", level="metric")["estimate"].dropna()
+    assert found.to_dict() == pytest.approx({site: np.mean(own) for site, own in wins.items()})
     rates = results.details("sites").xs("winner_build_rate", level="metric")["estimate"]
     assert (rates[rates > 0] * 4).to_dict() == dict(sites)
 

@@ -107,7 +107,7 @@ function render({ model, el }) {
   const [question, verdict] = [make("h3"), make("div", { class: "ts-finding" })];
   const [saved, download] = [make("span", { class: "ts-saved", "aria-live": "polite" }), make("a", { hidden: "" })];
   const [summary, code] = [make("summary"), make("pre", { tabindex: 0 })];
-  const source = make("details", {}, summary, code);
+  const source = make("details", { open: "" }, summary, code);
   const opened = make("h4", { class: "ts-opened", "aria-live": "polite" });
   const charts = make("div", { class: "ts-charts" }, left, make("div", { class: "ts-games" }, scatter, records));
   // A label with two dollar signs is no formula.

@@ -1,6 +1,7 @@
 """Whether the seats are equal, and under which variant they are most so."""
 
 from collections.abc import Mapping
+from math import comb
 
 import numpy as np
 
@@ -137,7 +138,9 @@ def fairest(shares: Mapping[str, Array]) -> Statement:
         return Statement(answer, spaced(most_even, best.spread()))
 
     def behind(other: str) -> bool:
-        return bool(tables.paired(seats[other].gaps, best.gaps).p_value() < ALPHA / len(order[1:]))
+        # Its best and worst seat were picked from all pairs, so all pairs count.
+        tests = len(order[1:]) * comb(seats[other].players, 2)
+        return bool(tables.paired(seats[other].gaps, best.gaps).p_value() < ALPHA / tests)
 
     answer, rival = say("The fairest is {variant}.", variant=name), ""
     if not any(map(behind, order[1:])):
