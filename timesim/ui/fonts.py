@@ -1,5 +1,6 @@
 """The machine's fonts as fallbacks, for letters that a figure's own font lacks."""
 
+import logging
 import re
 import unicodedata
 import warnings
@@ -34,9 +35,24 @@ def fallbacks(figure: Figure) -> Iterator[None]:
             "Install one that does, such as Noto Sans CJK or Noto Emoji, and start Python again.",
             stacklevel=4,
         )
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), _any_weight():
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not")
         yield
+
+
+@contextmanager
+def _any_weight() -> Iterator[None]:
+    """Few fallbacks have a bold face, and their regular one will do without a word."""
+
+    def matters(record: logging.LogRecord) -> bool:
+        return "font weight" not in record.getMessage()
+
+    log = logging.getLogger(font_manager.__name__)
+    log.addFilter(matters)
+    try:
+        yield
+    finally:
+        log.removeFilter(matters)
 
 
 def _equip(text: Text) -> set[str]:
