@@ -1,6 +1,7 @@
 """The language of house rules, against Python's own arithmetic."""
 
 import contextlib
+import pickle
 
 import numpy as np
 import pytest
@@ -177,3 +178,11 @@ def test_a_whole_float_is_a_whole_number():
     assert (game.players, game.rules["travel_cost"]) == (3, 2)
     with pytest.raises(timesim.InputError, match=r"whole number, not 2\.5"):
         timesim.new("khronos", travel_cost=2.5)
+
+
+@pytest.mark.parametrize("name", catalog.BUILT_IN)
+def test_a_game_with_house_rules_can_be_pickled(name):
+    game = timesim.new(name, seed=1, bonus="seat + score % 3")
+    for _ in range(4):
+        other = pickle.loads(pickle.dumps(game))
+        assert other.play(move := game.legal_moves()[0]) == game.play(move)

@@ -1,7 +1,8 @@
 """Many games as one struct of arrays. The last axis of every array is the game."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+B = TypeVar("B", bound="Batch")
 
 
 @dataclass
@@ -34,6 +36,16 @@ class Batch:
 
     def copy(self) -> Self:
         return self.select(np.arange(len(self)))
+
+
+def joined(batches: Sequence[B]) -> B:
+    """The games of several batches of one engine, one after the other."""
+    arrays: dict[str, Any] = {
+        name: np.concatenate([getattr(batch, name) for batch in batches], axis=-1)
+        for name, value in vars(batches[0]).items()
+        if isinstance(value, np.ndarray)
+    }
+    return replace(batches[0], **arrays)
 
 
 #: The `games` argument for a batch of one.

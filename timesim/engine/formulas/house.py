@@ -23,6 +23,7 @@ HOUSE_RULE = "house-rule"
 
 #: What no constant, counter or column may be called.
 RESERVED = ("usual", "players", *BUILT_IN)
+# Its value comes from the caller, and not from a scope.
 _USUAL = Name(lambda scope: 0, sayable("What the game would do without this formula."), Sight.START)
 _CONDITION = Takes(0, 1, without=("usual",), truth=True)
 _COUNTER = Takes(-MAX_COUNT, MAX_COUNT, without=("usual",))
@@ -102,7 +103,7 @@ class House:
         extra: Mapping[str, Name] | None = None,
     ) -> None:
         """`extra` names depend on the rules, as the ids of a deck's cards do."""
-        self.rules, self.players, self.scope = rules, players, scope
+        self.rules, self.players, self.scope, self._extra = rules, players, scope, extra
         self._problems: list[str] = []
         self._clauses: list[Clause] = []
         shelved = rules.shelved()
@@ -118,6 +119,10 @@ class House:
             raise InputError(*abridged(self._problems))
         #: Whether `note_move` has anything to do.
         self.notes_moves = bool(self.counters or self["bonus"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A scope's names are no functions that pickle could find again.
+        return House, (self.rules, self.players, self.scope, self._extra)
 
     def __getitem__(self, parameter: str) -> Rule:
         return self._rules[parameter]
@@ -290,7 +295,7 @@ class House:
                 "words": list(name.words),
                 "takes": [list(words) for words in name.takes],
                 "value": None
-                if name.sight == Sight.MOVE or name.takes or name is _USUAL
+                if name.sight == Sight.MOVE or name.takes or word == "usual"
                 else int(scope.read(name)[0]),
             }
             for word, name in self.visible(parameter).items()
