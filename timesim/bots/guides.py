@@ -17,7 +17,7 @@ from timesim.engine.batch import Array, Batch, Ints, of_player, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine
 
-_STEPS = 256  # to a point, so that sums of verdicts are whole and exact
+STEPS = 256  # to a point, so that sums of verdicts are whole and exact
 _PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
 _PLAIN_MOVES = 200  # a game that is not over by then is judged by its scores
 
@@ -45,7 +45,7 @@ class GreedyGuide:
         engine.step(state, games, moves)
         while (going := where(~engine.over(state) & (part.period(state) < horizon))).size:
             engine.step(state, going, self.greedy.rate(engine, state, going).best())
-        outlook = (part.outlook(state, weights_of(self.greedy, engine.name)) * _STEPS).round()
+        outlook = (part.outlook(state, weights_of(self.greedy, engine.name)) * STEPS).round()
         own, others = of_player(outlook, seats, games), engine.players - 1
         best = np.where(np.arange(engine.players)[:, None] == seats, -np.inf, outlook).max(axis=0)
         # Against the best of the others and against their mean, in equal parts.
@@ -73,7 +73,7 @@ class PlainGuide:
             if not (going := where(~engine.over(state))).size:
                 break
             engine.step(state, going, Random().choose(engine, state, going, going * 0 + number))
-        return (lead(engine.scores(state), seats) * _STEPS).round()
+        return (lead(engine.scores(state), seats) * STEPS).round()
 
 
 @dataclass(frozen=True)
@@ -110,4 +110,4 @@ class LearnedGuide:
             engine.step(state, going := going[~done], moves[~done])
         if (i := where(~judged)).size:
             verdicts[i] = mind.outlook(state.select(i), seats[i])[0]
-        return (verdicts * _STEPS).round()
+        return (verdicts * STEPS).round()

@@ -147,10 +147,15 @@ class Judge:
         return leads, seen
 
     def outlook(self, state: Batch, seats: Ints) -> tuple[Array, Array]:
-        """[game] the final lead that each seat may expect, and by how much that is usually off."""
+        """[game] the final lead that each seat may expect, and its standard deviation."""
         leads, seen = self.look(state, seats)
         answers = self.networks[0](seen) * self.weights.record.unit * ~self.engine.over(state)
-        return leads + answers[GAIN], answers[DOUBT]
+        doubt = np.maximum(answers[DOUBT], self.weights.record.unit / 16)
+        return leads + answers[GAIN], doubt * sqrt(pi / 2)
+
+    def spread(self, state: Batch, seats: Ints) -> Array:
+        """[game] the standard deviation of each seat's final lead, from what it can see."""
+        return self.outlook(state, seats)[1]
 
     def leads(self, state: Batch) -> Array:
         """[player, game] the final lead that each player may expect, from what they can see.
@@ -161,10 +166,10 @@ class Judge:
 
     def chances(self, state: Batch) -> Array:
         """[player, game] each player's chance to win. They add up to 1."""
-        leads, doubts = self._outlooks(state)
+        leads, spreads = self._outlooks(state)
         # Each seat sees its own hand only, so the table as a whole knows more than any of them.
         leads -= leads.mean(axis=0)
-        spread = np.maximum(doubts.mean(axis=0), self.weights.record.unit / 16) * sqrt(pi / 2)
+        spread = spreads.mean(axis=0)
         odds = 1e-9 + (1 + np.vectorize(erf, otypes=[float])(leads / spread / sqrt(2))) / 2
         odds **= 1 + (len(leads) - 2) * _CROWDING
         if (i := where(self.engine.over(state))).size:
@@ -174,8 +179,8 @@ class Judge:
 
     def _outlooks(self, state: Batch) -> tuple[Array, Array]:
         seats = (np.full(len(state), seat) for seat in range(self.engine.players))
-        leads, doubts = zip(*(self.outlook(state, seat) for seat in seats), strict=True)
-        return np.array(leads), np.array(doubts)
+        leads, spreads = zip(*(self.outlook(state, seat) for seat in seats), strict=True)
+        return np.array(leads), np.array(spreads)
 
 
 def _promise(reader: Network, table: Array) -> Array | float:

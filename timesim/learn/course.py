@@ -146,7 +146,7 @@ class Course:
 
     def _tried(self, weights: Weights, pool: Workers, final: bool) -> Weights:
         """With one more point on its curve. All matches of a course meet the same deals."""
-        games = min(max(self.games // 20, 20), 500) * (3 if final else 1)
+        games = min(max(self.games // 40, min(self.games // 4, 100), 10), 500) * (3 if final else 1)
         greedy, record = bots.seat("greedy", self.engine)[0], weights.record
         result = trial(self.engine, Learned(weights), greedy, games, self.seed, pool, record.games)
         return weights.noting(curve=[*record.curve, result])
