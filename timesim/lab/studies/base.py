@@ -49,6 +49,8 @@ class Study(ABC):
     #: Of the Timesim that played the games.
     _version: str = __version__
     _language: str | None = None
+    #: On the user's files, as they were read.
+    _remarks: Sequence[str] = ()
 
     @property
     @abstractmethod
@@ -155,7 +157,7 @@ class Study(ABC):
         """The finding, and what a reader should know about the rules behind it."""
         engines = {id(match.engine): match.engine for match in self._matches()}.values()
         remarks = (remark for engine in engines for remark in engine.rules.remarks())
-        return [*self._sentences(), *dict.fromkeys(remarks)]
+        return [*self._sentences(), *dict.fromkeys([*self._remarks, *remarks])]
 
     def _brief(self) -> "DataFrame":
         """The part of the table that the plain `_sections` show."""

@@ -13,7 +13,7 @@ from timesim.lab.run.request import Request, labelled
 from timesim.lab.stats import fairness
 from timesim.lab.stats.contrasts import Change, Contrast
 from timesim.lab.studies import base, changes, portrait, sections
-from timesim.lab.studies.designs import Design, Variants
+from timesim.lab.studies.designs import Design, Variants, passing_remarks
 from timesim.lab.vocabulary import quoted
 from timesim.language import say
 from timesim.language.phrases import Listing
@@ -266,7 +266,8 @@ def design(request: Request, variants: object) -> Design[Comparison]:
     """A comparison of a user's variants, checked and ready to play."""
     changes = labelled("variants", variants, '{"printed": {}, "other": {…}}')
     matches = request.variants(changes)
-    return Design(Comparison, matches, request.games, metrics=request.metrics)
+    remarks = passing_remarks(request.check())
+    return Design(Comparison, matches, request.games, metrics=request.metrics, remarks=remarks)
 
 
 def compare(

@@ -27,6 +27,7 @@ class Design(Generic[S]):
     metrics: Metrics = field(default_factory=dict)
     measured: bool = True
     focus: str = ""  # what a stored comparison leads with, if not what changes most
+    remarks: Sequence[str] = ()  # on the user's files, which the matches' rules no longer tell
 
     @property
     def jobs(self) -> list[Job]:
@@ -42,7 +43,23 @@ class Design(Generic[S]):
         """The study of the games so far, from each match's parts."""
         played = zip(self.matches.items(), parts, strict=True)
         results = {label: Results(match, joined(own)) for (label, match), own in played}
-        return self.read(results, self.notes)
+        study = self.read(results, self.notes)
+        study._remarks = self.remarks
+        return study
+
+    def remarks_to_store(self) -> list[str]:
+        """All that would be lost when the matches are written out and read back."""
+        own = (line for match in self.matches.values() for line in passing_remarks(match))
+        return list(dict.fromkeys([*self.remarks, *own]))
+
+
+def passing_remarks(match: Match) -> list[str]:
+    """What was filled in or left out of a user's table. Once it is written out, it looks whole."""
+    rules = match.engine.rules
+    if not (remarks := rules.remarks()):
+        return []
+    lasting = type(rules).read(rules.written()).remarks()
+    return [line for line in remarks if line not in lasting]
 
 
 def only(results: dict[str, Results], _notes: Json) -> Results:

@@ -18,7 +18,7 @@ from timesim.lab.stats.contrasts import Change
 from timesim.lab.stats.tables import DIFFERENCE
 from timesim.lab.studies import changes, sections
 from timesim.lab.studies.comparisons import Comparison
-from timesim.lab.studies.designs import Design
+from timesim.lab.studies.designs import Design, passing_remarks
 from timesim.lab.typed_values import value_of
 from timesim.lab.vocabulary import quoted
 from timesim.language import say, say_number
@@ -155,7 +155,8 @@ def _readings(engine: Engine[Any]) -> Iterator[tuple[str, Any, str]]:
 
 def design(request: Request) -> Design[Doubts]:
     """A variant for each other reading that the rules allow."""
-    engine = request.check().engine
+    match = request.check()
+    engine, remarks = match.engine, passing_remarks(match)
     request.rules = engine.rules.written()
     variants: dict[str, Any] = {BASE: {}}
     sources, skipped = {}, {}
@@ -168,7 +169,8 @@ def design(request: Request) -> Design[Doubts]:
         else:
             variants[label], sources[label] = {path: value}, source
     notes = {"sources": sources, "skipped": skipped, "metrics": list(request.metrics)}
-    return Design(Doubts, request.variants(variants), request.games, notes, request.metrics)
+    matches = request.variants(variants)
+    return Design(Doubts, matches, request.games, notes, request.metrics, remarks=remarks)
 
 
 def doubts(

@@ -20,7 +20,7 @@ from timesim.lab.stats.contrasts import Change, ranked
 from timesim.lab.stats.trends import Trend, trend
 from timesim.lab.studies import changes
 from timesim.lab.studies.comparisons import MOST_LISTED, SEATS, Comparing, Comparison
-from timesim.lab.studies.designs import Design
+from timesim.lab.studies.designs import Design, passing_remarks
 from timesim.lab.typed_values import value_of
 from timesim.lab.vocabulary import quoted
 from timesim.language import numeral, say, say_number
@@ -262,7 +262,8 @@ def design(request: Request, parameters: object, place: str = "parameters") -> D
         for label, point in zip(labels, product(*values.values()), strict=True)
     }
     matches = request.variants(variants, place)
-    return Design(Sweep, matches, request.games, {"axes": axes}, request.metrics)
+    remarks = passing_remarks(request.check())
+    return Design(Sweep, matches, request.games, {"axes": axes}, request.metrics, remarks=remarks)
 
 
 def sweep(

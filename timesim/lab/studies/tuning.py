@@ -25,7 +25,7 @@ from timesim.lab.stats import fairness, verdicts
 from timesim.lab.stats.intervals import Sample
 from timesim.lab.studies import aims, searching, sections
 from timesim.lab.studies.comparisons import Comparing, Comparison
-from timesim.lab.studies.designs import Design, only
+from timesim.lab.studies.designs import Design, only, passing_remarks
 from timesim.lab.vocabulary import quoted
 from timesim.language import say
 from timesim.language.phrases import sentence
@@ -206,6 +206,7 @@ class Search:
     space: dict[str, Sequence[Any]]
     aim: Any
     trials: int
+    remarks: list[str]
 
     @classmethod
     def read(
@@ -214,7 +215,8 @@ class Search:
         """From a user's values, with all of their problems at once."""
         problems = Problems()
         with problems.noted():
-            request.rules = request.check().engine.rules.written()
+            match = request.check()
+            request.rules = match.engine.rules.written()
         with problems.noted():
             space = searching.read_space(parameters, place)
         with problems.noted():
@@ -222,7 +224,7 @@ class Search:
         with problems.noted():
             count = whole_number("trials", trials, 1, MAX_VARIANTS)
         problems.report()
-        return cls(request, space, aim, count)
+        return cls(request, space, aim, count, passing_remarks(match))
 
     @cached_property
     def digest(self) -> str:
@@ -256,7 +258,7 @@ class Search:
         seed = (request.seed + 1) % (chance.MAX_SEED + 1)
         fresh = replace(request, seed=seed, games=2 * request.games)
         matches = fresh.variants({AS_SET: {}, TUNED: best})
-        return Design(Tuning, matches, fresh.games, notes, fresh.metrics)
+        return Design(Tuning, matches, fresh.games, notes, fresh.metrics, remarks=self.remarks)
 
     def _played(self, setting: Json, pool: Workers) -> pd.DataFrame:
         try:

@@ -1,4 +1,4 @@
-"""`tune` and `focus` in experiment files."""
+"""Experiment files: `tune`, `focus`, and remarks on the tables that they name."""
 
 import pytest
 
@@ -70,3 +70,13 @@ def test_a_faulty_file_writes_nothing(run, tmp_path, text, cause):
     with pytest.raises(timesim.InputError, match=cause):
         run(HEAD + text)
     assert not (tmp_path / "out").exists()
+
+
+def test_what_was_left_out_of_a_deck_is_still_said(run, tmp_path):
+    rows = [f"{1000 + number},Event {number}" for number in range(60)]
+    (tmp_path / "deck.csv").write_text("\n".join(["year,title", *rows, "soon,Nothing yet"]))
+    rules = {"days": 1, "cards_file": tmp_path / "deck.csv", "skip_bad_rows": True}
+    remarks = timesim.new("trekking", **rules).remarks
+    stored = run(HEAD + 'rules.cards_file = "deck.csv"\nrules.skip_bad_rows = true')
+    swept = timesim.sweep("trekking", {"punctuality": [0, 1]}, games=2, bots="random", **rules)
+    assert remarks and all(line in s.verdict for line in remarks for s in (stored, swept))
