@@ -26,6 +26,7 @@ from timesim.play.session import Session
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from timesim.lab.review.review import Review
     from timesim.ui.board import Board
 
 
@@ -277,6 +278,26 @@ class Game:
         """
         engine, state = self._session.engine, self._session.state
         return engine.write(_above("bots").suggest(engine, state, bot, self._history.cursor))
+
+    def review(self, seed: int | None = None, *, progress: bool | None = None) -> "Review":
+        """Look back on the moves so far: win chances, turning points, and the costliest moves.
+
+        Each move is judged by what its player could know, and by the lead that it lost.
+
+        Parameters
+        ----------
+        seed
+            Fixes the games that bots play out. Without one, a fresh one is drawn.
+        progress
+            Whether to show a progress bar. By default, only where somebody is watching.
+
+        Examples
+        --------
+        >>> game.review(seed=1).table["move"].tolist()
+        ['build might keep G5']
+        """
+        found: Review = _above("lab.review.review").review(self, seed=seed, progress=progress)
+        return found
 
     # Moving through its history.
 

@@ -21,6 +21,7 @@ export function controls(frame, send, hint) {
   return [
     !sandbox && status,
     may("hint") && !sandbox && !frame.puzzle && button("hint", hint, { disabled: frame.idle }, say("Hint")),
+    may("review") && !sandbox && !frame.puzzle && button("review", () => send({ type: "review" }), { disabled: !frame.length, class: view.over && "ts-main" }, say("Review")),
     may("undo") && button("undo", () => send({ type: "undo" }), { disabled: !canUndo }, `↶ ${say("Undo")}`),
     may("redo") && !sandbox && button("redo", () => send({ type: "redo" }), { disabled: played === frame.length }, `↷ ${say("Redo")}`),
     may("sandbox") && button("sandbox", () => send({ type: "sandbox", open: !sandbox }), mode, say("Sandbox")),

@@ -2,6 +2,7 @@
 import { branchesPanel } from "../panels/branches.js";
 import { logPanel, whyPanel } from "../panels/log.js";
 import { playersPanel } from "../panels/players.js";
+import { reviewPanel } from "../panels/review.js";
 import { rulesPanel } from "../panels/rules.js";
 import { sharePanel } from "../panels/share.js";
 import { Callout } from "./callout.js";
@@ -43,7 +44,7 @@ export function renderShell(model, el, mount) {
   const [message, hint] = [new MessageLine(send, below, drawMessage), new Hint(send, () => showForesight(null))];
   const sheet = () => model.get("sheet") ?? {};
   const [log, why, players] = [logPanel(), whyPanel(() => table.whyText?.()), playersPanel(send, sheet)];
-  const panels = { log, why, players, branches: branchesPanel(send), rules: rulesPanel(send, sheet), share: sharePanel(send) };
+  const panels = { log, why, players, branches: branchesPanel(send), rules: rulesPanel(send, sheet), share: sharePanel(send), review: reviewPanel(send) };
   const tabs = new Tabs(panels, () => frame);
   const header = html("div", { class: "ts-header" }, heading, progress, buttons);
   const parts = [header, notices.element, banner.element, above, hint.element, message.slot, below, counts, timeline.element, tabs.element];
@@ -143,7 +144,7 @@ export function renderShell(model, el, mount) {
       return;
     }
     focus.through(() => {
-      if (reply.to === "hint") hint.receive(reply.type === "hint" ? foresight : null);
+      if (reply.to === "hint" || reply.type === "hint") hint.receive(reply.type === "hint" ? foresight : null);
       if (reply.type === "hint") showHint();
       if (reply.type === "problem") showProblem(reply);
       if (reply.type === "confirm") message.doubt = reply;
@@ -153,6 +154,7 @@ export function renderShell(model, el, mount) {
       }
       tabs.receive(reply, buffers?.[0]);
     });
+    if (reply.type === "reviewing" || (reply.type === "review" && root.contains(document.activeElement))) tabs.element.scrollIntoView({ block: "nearest" });
     if (reply.type === "explanation") {
       table.explain?.(reply.steps);
       fill(spoken, foresight.steps.map((step) => step.text).join(" "));

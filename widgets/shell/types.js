@@ -51,6 +51,7 @@
  * @property {boolean} veiled whether the player on turn has yet to uncover their cards
  * @property {boolean} tools
  * @property {Record<string, number[]>} counters of the house rules, by name and seat
+ * @property {number | null} [reviewed] this position's place on the line of the last review
  * @property {boolean} [replay]
  * @property {boolean} [kernel] whether a notebook's kernel is behind the board
  * @property {boolean} [saved] whether the game has been saved by itself

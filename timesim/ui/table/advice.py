@@ -41,12 +41,17 @@ def hint(request: Request) -> None:
 
     def finish(move: str) -> None:
         needs_the_turn(request)  # the seat may have changed hands meanwhile
-        foresight = _foresight(request, move)
-        in_words = getattr(workshop(now.engine), "in_words", None)
-        words = in_words(now, move) if in_words else foresight["steps"][0]["text"]
-        request.reply("hint", **foresight, bot=bot, words=words)
+        give_hint(request, move, bot)
 
     request.later(partial(opponents.choose, now.engine, now.state, bot, history.cursor), finish)
+
+
+def give_hint(request: Request, move: str, bot: str) -> None:
+    """Show this legal move as advice."""
+    now, foresight = request.session.history.now, _foresight(request, move)
+    in_words = getattr(workshop(now.engine), "in_words", None)
+    words = in_words(now, move) if in_words else foresight["steps"][0]["text"]
+    request.reply("hint", **foresight, bot=bot, words=words)
 
 
 def explain(request: Request) -> None:

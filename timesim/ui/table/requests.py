@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from timesim.errors import InputError, shown
 from timesim.language import say
-from timesim.ui.table import advice, files, keeping, playing, seating, tools
+from timesim.ui.table import advice, files, keeping, playing, reviewing, seating, tools
 from timesim.ui.table.request import Request, Right
 
 
@@ -28,6 +28,8 @@ KINDS = {
     "foresee": Kind(advice.foresee, Right.PLAY),
     "hint": Kind(advice.hint, Right.PLAY),
     "chances": Kind(advice.chances, Right.PLAY),
+    "review": Kind(reviewing.review, Right.PLAY, timeless=True),
+    "revisit": Kind(reviewing.revisit, Right.HISTORY, timeless=True),
     "redo": Kind(playing.redo, Right.HISTORY),
     "go_to": Kind(playing.go_to, Right.HISTORY, timeless=True),
     "restart": Kind(playing.restart, Right.HISTORY),

@@ -7,7 +7,7 @@ from timesim.engine.moment import Moment
 from timesim.language import catalogue, choose_language, speaking
 from timesim.language.english import player_name, player_names
 from timesim.ui import frames, rule_sheet
-from timesim.ui.table import keeping, opponents, requests, secrets
+from timesim.ui.table import keeping, opponents, requests, reviewing, secrets
 from timesim.ui.table.request import Request, Right
 from timesim.ui.table.table import Table
 
@@ -60,6 +60,7 @@ class Viewer:
         self.revealed: int | None = None
         #: The types of its requests whose work is still under way.
         self.waiting: set[str] = set()
+        self.reviewed: reviewing.Reviewed | None = None
 
     def share_screen(self, on: bool) -> None:
         """Set `shared_screen`, here and for the game's file. Tell the table's listeners then."""
@@ -89,6 +90,12 @@ class Viewer:
         if not self.shared_screen or now.over or self.in_sandbox:
             return False
         return now.decider in self.plays and now.decider != self.revealed
+
+    @property
+    def idle(self) -> bool:
+        """Whether it can make no move now."""
+        now = self.table.session.history.now
+        return now.over or now.decider not in self.plays or self.veiled or self.table.paused
 
     @property
     def sees(self) -> frozenset[int]:
@@ -143,9 +150,10 @@ class Viewer:
                 "adviser": opponents.ADVISER,
                 "botTurn": "moving" if bot_turn and table.bots_go_on else bot_turn,
                 "asksBots": "bot" in may and not table.drives_bots,
-                "idle": now.over or now.decider not in self.plays or self.veiled or table.paused,
+                "idle": self.idle,
                 "canUndo": self._can_undo(),
                 "paused": table.paused,
+                "reviewed": reviewing.place_in_review(self.reviewed, game),
                 "wish": self._wish(),
                 "sharedScreen": self.shared_screen,
                 "veiled": self.veiled,

@@ -1,0 +1,82 @@
+"""The review of a game on its board, and going back to try one of its moves again."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from timesim.engine.contract import Json
+from timesim.errors import InputError
+from timesim.language import say
+from timesim.play.game import Game
+from timesim.play.session import session
+from timesim.ui.table import advice
+from timesim.ui.table.request import Request
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """The line of a viewer's last review: its nodes, and by place the better move there."""
+
+    path: list[int]
+    better: dict[int, str]
+
+
+def review(request: Request) -> None:
+    """Of the whole branch. It names better moves, and so tells what each player held."""
+    viewer, history = request.viewer, request.session.history
+    path, game = list(history.path), request.game.copy()
+    if len(path) == 1:
+        raise InputError(say("There is no move to review yet."))
+    if viewer.has_secrets and not history.nodes[path[-1]].moment.over:
+        if viewer.seats is not None:
+            raise InputError(say("A review would give hidden cards away. Ask after the game."))
+        request.ask(say("A review gives hidden cards away."), show=say("Review anyway"))
+    game.go_to(len(path) - 1)
+    game.language = viewer.language
+
+    def finish(found: tuple[Json, dict[int, str]]) -> None:
+        viewer.reviewed = Reviewed(path, found[1])
+        request.reply("review", **found[0])
+
+    request.reply("reviewing")
+    request.later(partial(_review, game), finish, lasting=True)
+
+
+def _review(game: Game) -> tuple[Json, dict[int, str]]:
+    from timesim.lab.review.review import review  # loads pandas
+
+    found = review(game, seed=0, progress=False)
+    turning, costly = (
+        [{"number": int(each.number), "player": each.player, "text": each.text} for each in remarks]
+        for remarks in (found.turning_points, found.costliest)
+    )
+    content = {
+        "lines": str(found.verdict).splitlines(),
+        "chances": found.chances.to_numpy().round(3).tolist(),
+        "turning": turning,
+        "costly": costly,
+    }
+    better = {each.number - 1: found.table.loc[each.number, "better"] for each in found.costliest}
+    return content, {
+        place: move for place, move in better.items() if isinstance(move, str) and move
+    }
+
+
+def revisit(request: Request) -> None:
+    """Go to a place of the reviewed line, whatever was tried since, and show the better move."""
+    place, history = request.field("move", int), request.session.history
+    reviewed = request.viewer.reviewed
+    if reviewed is None or reviewed.path[-1] not in history.nodes:
+        raise InputError(say("The line that was reviewed has been deleted."))
+    puzzle = history.starts[reviewed.path[0]].puzzle
+    place = max((puzzle.begins or 0) if puzzle else 0, min(place, len(reviewed.path) - 1))
+    history.stand_at(reviewed.path[place], reviewed.path[-1])
+    request.session.changed()
+    if place in reviewed.better and not request.viewer.idle:
+        advice.give_hint(request, reviewed.better[place], "review")
+
+
+def place_in_review(reviewed: Reviewed | None, game: Game) -> int | None:
+    """Where the present position lies on the reviewed line, if it does."""
+    history = session(game).history
+    here = history.path[history.cursor]
+    return history.cursor if reviewed and here in reviewed.path else None
