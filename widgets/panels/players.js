@@ -1,25 +1,23 @@
 /** Who sits where, who may see what, and who is likely to win. */
 import { button, fill, html } from "../shell/dom.js";
-import { choice, labelled, toggle, words } from "../shell/fields.js";
+import { choice, labelled, options, toggle, words } from "../shell/fields.js";
 import { badge, colourOf, nameOf, shape } from "../shell/players.js";
 import { say } from "../shell/say.js";
 
 /** @import { Frame, Message, Panel, Send, Sheet } from "../shell/types.js" */
 
 const LONGEST_NAME = 40;
-
-/** @param {number} share */
-const percent = (share) => `${Math.round(100 * share)}%`;
+const LEVELS = 3; // the first of the bots on offer: easy, medium and hard
 
 /** @param {Message} chances */
-function bars({ rows, about }) {
-  if (!rows) return [html("p", {}, say("Bots are playing it out…"))];
+function bars({ shares }) {
+  if (!shares) return [html("p", {}, say("Bots are playing it out…"))];
   return [
-    html("p", {}, about),
-    ...rows.map((/** @type {number[]} */ [estimate, low, high], /** @type {number} */ seat) => {
-      const style = `--seat: ${colourOf(seat)}; --share: ${percent(estimate)}; --low: ${percent(low)}; --high: ${percent(high)}`;
-      const text = html("span", {}, html("strong", {}, percent(estimate)), ` (${percent(low)} – ${percent(high)})`);
-      return html("div", { class: "ts-chance", style }, badge(nameOf(seat)), html("span", { class: "ts-bar" }), text);
+    html("p", {}, say("Win chances, as the expert sees them:")),
+    ...shares.map((/** @type {number} */ share, /** @type {number} */ seat) => {
+      const percent = `${Math.round(100 * share)}%`;
+      const style = `--seat: ${colourOf(seat)}; --share: ${percent}`;
+      return html("div", { class: "ts-chance", style }, badge(nameOf(seat)), html("span", { class: "ts-bar" }), html("strong", {}, percent));
     }),
   ];
 }
@@ -32,9 +30,10 @@ function seatRow(frame, place, send) {
   const [seat, bot] = [nameOf(place), frame.bots[place]];
   const name = words(`name ${seat}`, say("Name of {seat}", { seat }), frame.names[place], (text) => send({ type: "name", seat, name: text }));
   Object.assign(name, { placeholder: `${seat}: ${say("Name")}`, maxLength: LONGEST_NAME });
-  /** @type {[string, string][]} */
-  const options = [["", say("a person")], ...titled(frame, [...frame.botNames, bot])];
-  const who = choice(`seat ${seat}`, say("Who plays {seat}", { seat }), options, bot, (next) => send({ type: "seat", seat, bot: next }));
+  const bots = titled(frame, [...frame.botNames, bot]);
+  const change = (/** @type {string} */ next) => send({ type: "seat", seat, bot: next });
+  const who = choice(`seat ${seat}`, say("Who plays {seat}", { seat }), [["", say("a person")], ...bots.slice(0, LEVELS)], bot, change);
+  who.append(html("optgroup", { label: say("The lab's bots") }, ...options(bots.slice(LEVELS), bot)));
   return html("div", { class: "ts-form" }, shape(place), name, who, html("span", { class: "ts-quiet" }, frame.botMenu[bot]?.meaning));
 }
 
@@ -78,7 +77,7 @@ export function playersPanel(send, sheet) {
     const [held, may] = [holding(frame), (/** @type {string} */ type) => frame.may.includes(type)];
     const outcome = held && html("div", { class: "ts-chances", role: "status" }, ...bars(held));
     if (frame.sandbox) return fill(element, outcome);
-    const advisers = titled(frame, [frame.adviser, ...frame.botNames]);
+    const advisers = titled(frame, frame.botNames.slice(LEVELS));
     fill(
       element,
       may("seat") && html("div", { class: "ts-seating" }, ...frame.bots.map((_, place) => seatRow(frame, place, send))),
@@ -103,7 +102,7 @@ export function playersPanel(send, sheet) {
     receive(reply) {
       if (reply.to !== "chances") return false;
       chances = reply.type === "chances" ? reply : null;
-      return chances && !reply.rows ? true : "quietly";
+      return chances && !reply.shares ? true : "quietly";
     },
   };
 }

@@ -1,6 +1,6 @@
 /** Looking back on a game: who was likely to win when, what turned it, and what would have been better. */
 import { button, fill, html, svg } from "../shell/dom.js";
-import { badge, colourOf, marker, nameOf } from "../shell/players.js";
+import { badge, colourOf, marker, nameOf, seatOf, shape } from "../shell/players.js";
 import { say } from "../shell/say.js";
 
 /** @import { Frame, Message, Panel, Send } from "../shell/types.js" */
@@ -58,9 +58,8 @@ export function reviewPanel(send) {
     /** @param {string} key @param {string} title @param {Remark[]} remarks */
     const listed = (key, title, remarks) => {
       const rows = remarks.map(({ number, player, text }) => {
-        const label = [badge(player), ` ${say("Move {n}", { n: number })}`];
-        const about = { disabled: !go, title: say("Go there and try again") };
-        return html("div", { class: "ts-remark" }, button(`${key} ${number}`, () => go?.(number - 1), about, ...label), html("span", {}, text));
+        const again = go && button(`${key} ${number}`, () => go(number - 1), { title: say("Go there and try again") }, say("Go there"));
+        return html("div", { class: "ts-remark" }, shape(seatOf(player)), html("span", {}, text), again);
       });
       return rows.length > 0 && html("div", { class: "ts-part" }, html("strong", {}, title), ...rows);
     };

@@ -3,15 +3,18 @@ import { html } from "./dom.js";
 
 /** @typedef {HTMLInputElement} Input */
 
+/** @param {[string, string][]} offered value and label @param {string} value */
+export const options = (offered, value) => offered.map(([each, label]) => html("option", { value: each, selected: each === value }, label));
+
 /**
- * @param {string} key @param {string} name @param {[string, string][]} options value and label
+ * @param {string} key @param {string} name @param {[string, string][]} offered value and label
  * @param {string} value @param {(value: string) => void} onchange
  */
-export function choice(key, name, options, value, onchange) {
+export function choice(key, name, offered, value, onchange) {
   return html(
     "select",
     { "data-key": key, "aria-label": name, onchange: (event) => onchange(event.target.value) },
-    ...options.map(([each, label]) => html("option", { value: each, selected: each === value }, label)),
+    ...options(offered, value),
   );
 }
 

@@ -3,18 +3,15 @@
 from dataclasses import asdict
 from functools import partial
 
+from timesim import bots
 from timesim.engine.contract import Json
 from timesim.engine.workshop import workshop
 from timesim.errors import IllegalMove, InputError, shown, suggest
 from timesim.language import say
 from timesim.play import whatif
-from timesim.play.game import Game
-from timesim.play.session import session
 from timesim.ui.table import opponents, secrets
 from timesim.ui.table.playing import needs_the_turn
 from timesim.ui.table.request import Request
-
-CHANCE_GAMES = 200
 
 
 def foresee(request: Request) -> None:
@@ -35,7 +32,7 @@ def _foresight(request: Request, move: str) -> Json:
 def hint(request: Request) -> None:
     needs_the_turn(request)
     bot, history = request.field("bot", str, opponents.ADVISER), request.session.history
-    if bot not in (known := [opponents.ADVISER, *opponents.offered(request.game.name)]):
+    if bot not in (known := opponents.offered(request.game.name)):
         raise InputError(f"bot: {shown(bot)} is not known. {suggest(bot, known)}")
     now = history.now
 
@@ -63,22 +60,13 @@ def explain(request: Request) -> None:
 
 def chances(request: Request) -> None:
     """They are worked out from what the decider knows, and so are only for those who know it."""
-    game = request.game.copy()
+    history = request.session.history
+    now, decisions = history.now, history.cursor
     if request.viewer.in_sandbox:
-        session(game).history.plant(request.game.sandbox()._as_start(), "sandbox")
-    elif request.session.history.now.decider not in request.viewer.sees:
+        now, decisions = request.game.sandbox()._as_start().moment(), 0
+    elif now.decider not in request.viewer.sees:
         raise InputError(say("Win chances would give hidden cards away. Ask on your own turn."))
-    text = say("Win chances from {n} games of bots, with the likely range:", n=CHANCE_GAMES)
-    about: Json = {"about": text, "revision": request.table.revision}
-    request.reply("chances", rows=None, **about)
-    request.later(
-        partial(_win_chances, game), lambda rows: request.reply("chances", rows=rows, **about)
-    )
-
-
-def _win_chances(game: Game) -> list[list[float]]:
-    from timesim.lab.studies.win_chances import win_chances  # loads pandas
-
-    table = win_chances(game, games=CHANCE_GAMES, progress=False).table
-    rows: list[list[float]] = table[["estimate", "low", "high"]].to_numpy().tolist()
-    return rows
+    reply = partial(request.reply, "chances", revision=request.table.revision)
+    reply(shares=None)
+    work = partial(bots.chances, now.engine, now.state, decisions)
+    request.later(work, lambda shares: reply(shares=[float(share) for share in shares]))

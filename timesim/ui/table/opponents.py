@@ -10,14 +10,14 @@ from timesim.errors import InputError
 from timesim.play import seating
 
 #: Gives the hints, unless a player picks another.
-ADVISER = "greedy"
+ADVISER = "expert"
 #: Takes the seat of a user's own bot in a saved game, since a file holds no code.
-STAND_IN = "greedy"
+STAND_IN = "medium"
 
 
 def offered(game: str) -> list[str]:
-    """The names in a board's menus."""
-    return bot_library.names(game)
+    """The names in a board's menus: the three levels, and then the lab's bots."""
+    return [*bot_library.LEVELS, *bot_library.names(game)]
 
 
 def name(bot: Any, engine: Engine[Any]) -> str:

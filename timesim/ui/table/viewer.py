@@ -146,7 +146,7 @@ class Viewer:
                 "seats": None if self.seats is None else sorted(self.seats),
                 "bots": seated,
                 "botNames": offered,
-                "botMenu": opponents.menu([opponents.ADVISER, *offered, *filter(None, seated)]),
+                "botMenu": opponents.menu([*offered, *filter(None, seated)]),
                 "adviser": opponents.ADVISER,
                 "botTurn": "moving" if bot_turn and table.bots_go_on else bot_turn,
                 "asksBots": "bot" in may and not table.drives_bots,
