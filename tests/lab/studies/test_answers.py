@@ -120,6 +120,12 @@ def test_a_sweep_of_house_rules_names_them_by_their_titles(read):
     assert "“Nobody takes from the deck”" in study.verdict and "display_only" not in read(study)
 
 
+def test_a_sweep_of_one_value_tells_of_that_one():
+    study = timesim.sweep("trekking", {"punctuality": [3]}, games=12, **QUICK)
+    assert study.verdict == timesim.simulate("trekking", games=12, **QUICK).verdict
+    assert not any(section.figures for section in Telling(study).sections)
+
+
 def test_set_takes_formulas_lists_and_paths():
     given = ["a=0 if seat == 1 else usual", "b=[4, 5]", "constants.cap=8", "c=1000-10-10", "d=True"]
     values = ["0 if seat == 1 else usual", [4, 5], 8, "1000-10-10", True]

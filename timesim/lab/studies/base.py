@@ -7,6 +7,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from timesim import bots
 from timesim.bots import titles
 from timesim.engine.contract import Engine, Json
 from timesim.errors import InputError, shown, suggest
@@ -14,7 +15,7 @@ from timesim.formats.files import FilePath
 from timesim.lab.outline import Line, Section
 from timesim.lab.run.match import Match
 from timesim.lab.run.measuring import vocabulary
-from timesim.lab.vocabulary import Vocabulary
+from timesim.lab.vocabulary import Vocabulary, quoted
 from timesim.language import choose_language, numeral, say, say_number, speaking
 from timesim.language.phrases import Listing
 from timesim.version import __version__
@@ -132,16 +133,16 @@ class Study(ABC):
     def _basis(self) -> str:
         """How many games, and by whom."""
         record = self.provenance
-        bots = dict.fromkeys(titles.title(bot) for m in self._matches() for bot in m.bots)
+        names = dict.fromkeys(titles.title(bot) for m in self._matches() for bot in m.bots)
         deals = say_number(
             "{count} deal", "{count} deals", record["games"], count=numeral(record["games"])
         )
         return say_number(
             "{deals}, played by the bot {bots} (seed {seed}).",
             "{deals}, played by the bots {bots} (seed {seed}).",
-            len(bots),
+            len(names),
             deals=deals,
-            bots=Listing(say("“{name}”", name=name) for name in bots),
+            bots=Listing(map(quoted, names)),
             seed=record["seed"],
         )
 
@@ -154,10 +155,11 @@ class Study(ABC):
         return vocabulary(self._engine)
 
     def _verdict(self) -> list[Line]:
-        """The finding, and what a reader should know about the rules behind it."""
+        """The finding, and what a reader should know about the rules and bots behind it."""
         engines = {id(match.engine): match.engine for match in self._matches()}.values()
         remarks = (remark for engine in engines for remark in engine.rules.remarks())
-        return [*self._sentences(), *dict.fromkeys([*self._remarks, *remarks])]
+        on_bots = (line for m in self._matches() for line in bots.remarks(m.bots, m.engine))
+        return [*self._sentences(), *dict.fromkeys([*self._remarks, *remarks, *on_bots])]
 
     def _brief(self) -> "DataFrame":
         """The part of the table that the plain `_sections` show."""

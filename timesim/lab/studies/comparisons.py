@@ -1,6 +1,7 @@
 """Rule variants on the same deals."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -194,7 +195,7 @@ class Comparison(Variants):
 
     def _sections(self) -> list[Section]:
         if not self._contrast.others:
-            return self._first._sections()
+            return [self._tested(), replace(self._every_figure(), folded=False)]
         seats = [Section(say("The seats"), figures=[SEATS])] * bool(self._shown())
         return [*seats, *self._change_sections(), self._tested(), self._every_figure()]
 
