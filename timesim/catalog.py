@@ -26,6 +26,8 @@ def _trekking() -> Description:
 
 _BUILT_IN = {"khronos": _khronos, "trekking": _trekking}
 BUILT_IN = tuple(_BUILT_IN)
+#: Those that a program has added, without a package.
+_OF_THIS_PROCESS: dict[str, Description] = {}
 
 
 @cache
@@ -34,20 +36,30 @@ def _added() -> dict[str, Callable[[], Description]]:
     from importlib.metadata import entry_points
 
     points = sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.name)
-    return {p.name.lower(): partial(_load, p) for p in points if p.name.lower() not in _BUILT_IN}
+    foreign = (point for point in points if point.name.lower() not in _BUILT_IN)
+    return {point.name.lower(): cache(partial(_load, point)) for point in foreign}
 
 
 def _load(point: Any) -> Description:
     place = f"game: {point.name!r}, from {point.value},"
     try:
         game = point.load()
+        # The kit lies above the catalogue, so a kit game is asked to describe itself.
+        game = game.description() if hasattr(game, "description") else game
     except Exception as error:
         raise InputError(f"{place} cannot be loaded: {type(error).__name__}: {error}") from error
     if not isinstance(game, Description):
-        raise InputError(f"{place} is {shown(game)}, not a game's description.")
+        raise InputError(f"{place} is {shown(game)}, not a subclass of timesim.kit.Game.")
     if game.name != point.name.lower():
         raise InputError(f"{place} calls itself {shown(game.name)}. The two names must agree.")
     return game
+
+
+def add(game: Description) -> None:
+    """Make a game known in this process, in place of any other package's of that name."""
+    if game.name in _BUILT_IN:
+        raise InputError(f"game: the name {game.name!r} is taken. Choose another.")
+    _OF_THIS_PROCESS[game.name] = game
 
 
 def installed_games() -> list[str]:
@@ -60,7 +72,7 @@ def installed_games() -> list[str]:
     >>> timesim.installed_games()[:2]
     ['khronos', 'trekking']
     """
-    return [*_BUILT_IN, *_added()]
+    return list(dict.fromkeys([*_BUILT_IN, *_added(), *_OF_THIS_PROCESS]))
 
 
 def working_games() -> list[Description]:
@@ -77,6 +89,8 @@ def working_games() -> list[Description]:
 def find(game: object) -> Description:
     """A game by its name or its title, in any letter case."""
     name = game.strip().lower() if isinstance(game, str) else ""
+    if name in _OF_THIS_PROCESS:
+        return _OF_THIS_PROCESS[name]
     if load := _BUILT_IN.get(name) or _added().get(name):
         return load()
     for each in working_games():

@@ -52,6 +52,8 @@ class Engine(ABC, Generic[S]):
     unordered: ClassVar[frozenset[str]] = frozenset()
     #: What `scores` counts.
     score_unit: ClassVar[str]
+    #: Changes with the code of a game that is still being designed, so that caches notice.
+    edition: ClassVar[str] = ""
     #: Its house rules, if its rules are `HouseRules`.
     house: House | None = None
 

@@ -1,0 +1,29 @@
+"""The kit for a game of your own: write its rules, and the rest of Timesim plays it.
+
+The names exported here are public. docs/your-own-game.md walks through them.
+"""
+
+from timesim.engine.batch import Array
+from timesim.engine.formulas.settings import HouseRule, Setting
+from timesim.kit.checks import check
+from timesim.kit.declarations import part, verb
+from timesim.kit.description import add
+from timesim.kit.game import Game, Needs
+from timesim.kit.rules import Rules, formula, number, numbers, switch
+
+__all__ = [
+    "Array",
+    "Game",
+    "HouseRule",
+    "Needs",
+    "Rules",
+    "Setting",
+    "add",
+    "check",
+    "formula",
+    "number",
+    "numbers",
+    "part",
+    "switch",
+    "verb",
+]

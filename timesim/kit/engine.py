@@ -1,0 +1,136 @@
+"""A kit game behind the contract that all games share."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from timesim.engine import chance
+from timesim.engine.batch import ONLY, Array, Ints, Mask
+from timesim.engine.chance import Keys
+from timesim.engine.contract import Engine, Json
+from timesim.engine.events import Recorder, Step
+from timesim.engine.formulas.house import House
+from timesim.engine.layout import Layout
+from timesim.engine.variant import Variant
+from timesim.kit import legal, names, observation, playing, setup, text
+from timesim.kit.game import Context, Game
+from timesim.kit.plain import view
+from timesim.kit.plan import Plan
+
+_BATCH_NUMBERS = 1_000_000  # parts and actions of all games together
+
+
+class KitEngine(Engine[Game]):
+    """`describe` makes a subclass for each game."""
+
+    game: ClassVar[type[Game]]
+    setup_model = setup.Setup
+    house: House
+
+    def __init__(self, variant: Variant) -> None:
+        super().__init__(variant)
+        self.plan = Plan(self.game, self.rules, self.players)
+        self.house = House(self.rules, self.players, names.Names, names.of_the_game(self.plan))
+        self._given = setup.arrays(self.setup.written(), self.plan, self.house)
+        self._one = self.start(chance.keys(0, ONLY))
+        #: The sources of score, the game's own first.
+        self.sources = tuple(names.by_source(self._one))
+
+    @property
+    def batch_size(self) -> int:
+        numbers = sum(getattr(self._one, name).size for name in self.plan.parts)
+        return _BATCH_NUMBERS // max(numbers + len(self.actions), 100)
+
+    def start(self, keys: Keys) -> Game:
+        def spread(values: Any, *shape: int) -> Array:
+            return np.full((*shape, len(keys)), np.asarray(values)[..., None], np.int64)
+
+        plan, players = self.plan, self.players
+        parts = {
+            n: spread(p.start, *p.shape(plan.labels))
+            for n, p in (setup.COMMON | plan.parts).items()
+        }
+        state = self.game(
+            **parts,
+            key=keys.copy(),
+            rules=self.rules,
+            players=players,
+            context=Context(self.house, plan.labels),
+            over=np.zeros(len(keys), bool),
+            again=np.zeros(len(keys), bool),
+            moves_made=spread(0),
+            rolls=spread(0),
+            counters=spread(0, len(self.house.counters), players),
+        )
+        state.start_points = self.house.start_values("start_points")[:, None]
+        state.begin()
+        for name, values in self._given.items():
+            setattr(state, name, values[..., None])
+        return state
+
+    def over(self, state: Game) -> Mask:
+        return state.over
+
+    def decider(self, state: Game, games: Ints) -> Ints:
+        mover: Ints = state.turn[games]
+        return mover
+
+    @property
+    def actions(self) -> Ints:
+        return self.plan.moves
+
+    def action_mask(self, state: Game, games: Ints) -> Mask:
+        return legal.mask(self.plan, state, games)
+
+    def choices(self, state: Game, games: Ints) -> legal.Choices:
+        return legal.Choices(self.actions, self.action_mask(state, games))
+
+    def is_legal(self, state: Game, games: Ints, moves: Ints) -> Mask:
+        action = self.action_of(moves)
+        found: Mask = self.action_mask(state, games)[np.arange(len(games)), action] & (action >= 0)
+        return found
+
+    @cached_property
+    def layout(self) -> Layout:
+        return observation.layout(self.plan, self._one)
+
+    def observe(self, state: Game, games: Ints, seats: Ints) -> Array:
+        return observation.observe(self.plan, state.select(games), seats)
+
+    def step(self, state: Game, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
+        playing.step(self.plan, state, games, moves, log)
+
+    def resample(self, state: Game, seats: Ints, keys: Keys) -> Game:
+        state.key, state.rolls = keys, 0
+        state.guess(np.arange(self.players)[:, None] != seats)
+        return state
+
+    def scores(self, state: Game) -> Ints:
+        return names.total(state)
+
+    def winners(self, state: Game) -> Mask:
+        scores = self.scores(state)
+        highest: Mask = scores == scores.max(axis=0)
+        return highest
+
+    def read(self, state: Game, text: str) -> int:
+        return legal.judge(self.plan, state, text)
+
+    def write(self, move: int) -> str:
+        if (action := self.action_of(np.array([move])).item()) < 0:
+            raise LookupError(move)
+        return str(self.plan.texts[action])
+
+    def narrate(self, kind: str, facts: Mapping[str, Any]) -> Step:
+        return text.narrate(self.plan, self.house, kind, facts)
+
+    def prompt(self, state: Game) -> str:
+        return ""
+
+    def snapshot(self, state: Game) -> Json:
+        return view.snapshot(self.plan, state)
+
+    def view(self, state: Game) -> Json:
+        return view.view(self.plan, state)

@@ -1,0 +1,96 @@
+"""The score of a kit game, and what its formulas may read: every part and choice, by its name."""
+
+from dataclasses import replace
+from functools import partial, reduce
+from operator import and_
+from typing import Any
+
+import numpy as np
+
+from timesim.engine.batch import Array, Ints, at
+from timesim.engine.formulas.names import Name, Scope, Sight, name
+from timesim.errors import InputError
+from timesim.kit.declarations import Part
+from timesim.kit.game import Game, Move
+from timesim.kit.plan import Plan
+from timesim.language import sayable
+
+#: The sources of score that every game has, after its own.
+SOURCES = {"house_rules": sayable("house rules"), "handicap": sayable("head start")}
+
+
+def by_source(state: Game) -> dict[str, Array]:
+    """By source, [player, game] the score if the game ended now."""
+    context = state.context
+    state.context = replace(context, move=None, log=None, scoring=True)
+    try:
+        own = state.scoring()
+    finally:
+        state.context = context
+    points = {}
+    for source, amounts in own.items():
+        points[source] = np.asarray(amounts)
+        if (
+            points[source].shape != state.house_points.shape
+            or points[source].dtype.kind not in "biu"
+        ):
+            raise InputError(f"scoring: {source!r} must be whole numbers, as [player, game].")
+        if source in SOURCES:
+            raise InputError(f"scoring: the name {source!r} is taken. Choose another.")
+    return points | dict(zip(SOURCES, (state.house_points, state.start_points), strict=True))
+
+
+def total(state: Game) -> Ints:
+    """[player, game]"""
+    scores: Ints = sum(by_source(state).values(), np.zeros_like(state.house_points))
+    return scores
+
+
+class Names(Scope):
+    move: Move | None
+
+    def scores(self) -> Ints:
+        return at(total(self.state), self.games)
+
+    @name(sayable("The round, from 1."))
+    def round(self) -> Array:
+        return at(self.state.round, self.games)
+
+
+def of_the_game(plan: Plan) -> dict[str, Name]:
+    """The parts that a player can see, the move's verb, and its choices."""
+    names = {}
+    for word, part in plan.parts.items():
+        if part.seen_by != "nobody" and not (part.words and part.axes):
+            words = (*plan.labels[part.words], "") if part.words else ()
+            takes = tuple(plan.labels[axis] for axis in part.axes)
+            value = partial(_part, word, part, len(words))
+            names[word] = Name(value, f"{part.title}.", Sight.POSITION, words, takes)
+    verbs = (*(verb.name for verb in plan.verbs), "")
+    meaning = sayable("The first word of the move.")
+    names["action"] = Name(partial(_action, len(plan.verbs)), meaning, Sight.MOVE, verbs)
+    for word, axis in plan.options.items():
+        labels, meaning = plan.labels[axis], sayable("What the move names, if it has this choice.")
+        if all(label.removeprefix("-").isdecimal() for label in labels):
+            values, words = np.array([*map(int, labels), 0]), ()
+        else:
+            values, words = np.arange(len(labels) + 1), (*labels, "")
+        names[word] = Name(partial(_option, word, values), meaning, Sight.MOVE, words)
+    return names
+
+
+def _part(word: str, part: Part, words: int, scope: Names, *entries: Ints) -> Any:
+    whose = (scope.player,) if part.by_player else ()
+    values = getattr(scope.state, word)[*entries, *whose, scope.games]
+    if words:
+        return values % words  # none is the last word
+    return values * reduce(and_, (entry >= 0 for entry in entries), np.True_)
+
+
+def _action(none: int, scope: Names) -> int:
+    return scope.move.verb if scope.move else none
+
+
+def _option(word: str, values: Array, scope: Names) -> Any:
+    """The last of the values stands for no choice."""
+    return values[scope.move.options.get(word, -1) if scope.move else -1]

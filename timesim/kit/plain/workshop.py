@@ -1,0 +1,122 @@
+"""A kit game on the workbench: what a seat may see, why a score is what it is, and the sandbox."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from timesim.engine.chance import Keys
+from timesim.engine.contract import Json
+from timesim.engine.events import Step
+from timesim.engine.moment import Moment
+from timesim.engine.parameters import Model
+from timesim.engine.variant import Variant
+from timesim.engine.workshop import Fault
+from timesim.errors import InputError
+from timesim.kit import setup
+from timesim.kit.engine import KitEngine
+from timesim.kit.game import Game
+from timesim.kit.plan import parts_of
+from timesim.kit.text import amount
+from timesim.language import say, sayable
+from timesim.language.english import player_name, player_names
+from timesim.language.phrases import sentence
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A value outside its part's limits is refused, so it never has faults."""
+
+    variant: Variant
+    key: Keys
+
+    @property
+    def rules(self) -> Model:
+        return self.variant.rules
+
+    @property
+    def setup(self) -> Model:
+        return self.variant.setup
+
+    def with_setup(self, changes: Mapping[str, Any]) -> "Draft":
+        changed = setup.Setup.read({**self.setup.written(), **changes}, "setup")
+        return replace(self, variant=replace(self.variant, setup=changed))
+
+    def edited(self, words: list[str], ripple: bool) -> "Draft":
+        raise InputError(say("This game has no board to edit. Use set, as in set(round=3)."))
+
+    def inspect(self) -> tuple[Json, list[Fault]]:
+        engine = self.variant.engine()
+        return engine.view(engine.start(self.key)), []
+
+
+class PlainWorkshop:
+    STAKE = "score"
+    #: A preview draws nothing of the position after a move, which chance may have shaped.
+    FORESEEN = ()
+
+    def __init__(self, game: type[Game]) -> None:
+        self._game, self._parts = game, parts_of(game)
+        self.LABELS = {
+            "winners": sayable("Winners"),
+            "score": sayable("Score"),
+            "round": sayable("Round"),
+            **{name: p.title for name, p in self._parts.items() if p.seen_by != "nobody"},
+        }
+
+    def midway(self, moment: Moment) -> bool:
+        return False
+
+    def measures(self, snapshot: Json) -> Json:
+        return {}
+
+    def foreseeable(self, steps: Sequence[Step]) -> list[Step]:
+        """Of a move's steps, those that a player can count on before making it."""
+        if not steps[0].facts["chance"]:
+            return list(steps)
+        certain = (
+            step for step in steps if step.kind != "change" and not step.facts.get("by_chance")
+        )
+        return [*certain, Step("chance", say("Then chance has its say."))]
+
+    def conceal(self, view: Json, shown: Collection[int]) -> Json:
+        secrets = {
+            name: [own if seat in shown else None for seat, own in enumerate(view[name])]
+            for name, part in self._parts.items()
+            if part.seen_by == "owner"
+        }
+        if secrets and view["turn"] not in map(player_name, shown):
+            # The legal moves tell what the mover holds.
+            return view | secrets | {"plain": {**view["plain"], "legal": []}}
+        return view | secrets
+
+    def explain(self, past: Sequence[Moment], words: list[str]) -> list[Step]:
+        seats, unit = player_names(past[-1].engine.players), self._game.score_unit
+        if len(words) != 2 or words[0] != "score" or words[1] not in seats:
+            raise InputError("subject: " + say("name a player's score, like 'score p1'."))
+        view, seat = past[-1].view(), seats.index(words[1])
+        score = view["score"][seat]
+        told = say(
+            "If the game ended now, {who} would have {points}.",
+            who=words[1],
+            points=amount(unit, score),
+        )
+        by_source = {source: points[seat] for source, points in view["plain"]["sources"].items()}
+        return [
+            Step("total", told, {"points": score}),
+            *(
+                Step(
+                    "source",
+                    f"{sentence(source)}: {amount(unit, n)}.",
+                    {"source": source, "points": n},
+                )
+                for source, n in by_source.items()
+                if n
+            ),
+        ]
+
+    def draft(self, moment: Moment) -> Draft:
+        engine = moment.engine
+        assert isinstance(engine, KitEngine)
+        return Draft(engine.variant, moment.state.key).with_setup(
+            setup.whole(moment.state, engine.plan)
+        )

@@ -1,0 +1,146 @@
+"""A kit game's class, read and checked: its parts, its verbs, and the list of its moves."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from typing import Any, TypeVar
+
+import numpy as np
+
+from timesim.engine.batch import Ints
+from timesim.engine.formulas.house import RESERVED
+from timesim.engine.formulas.names import Scope, declared
+from timesim.errors import InputError, located, shown, suggest
+from timesim.kit.declarations import PLAYER, Labels, Part, Verb
+from timesim.kit.game import Game, Move
+from timesim.kit.rules import Rules
+from timesim.language.english import player_names
+
+#: The move of a player who has no other.
+SKIP = "skip turn"
+MOST_ACTIONS = 20_000
+_OPTION_BITS = 16
+
+#: Formulas read these already, or snapshots and views hold them.
+_WORDS = {*RESERVED, *declared(Scope), "action", "round", "game", "winners", "pending", "plain"}
+_MEMBERS = {*dir(Game), *Game.__annotations__, "key"}
+
+T = TypeVar("T")
+
+
+def _declared(game: type[Game], kind: type[T]) -> dict[str, T]:
+    members = {name: m for base in reversed(game.__mro__) for name, m in vars(base).items()}
+    return {name: member for name, member in members.items() if isinstance(member, kind)}
+
+
+def parts_of(game: type[Game]) -> dict[str, Part]:
+    return _declared(game, Part)
+
+
+def verbs_of(game: type[Game]) -> list[Verb]:
+    return list(_declared(game, Verb).values())
+
+
+def verb_of(moves: Any) -> Any:
+    """Each move's verb, by its place in the class. `SKIP` comes after them all."""
+    return moves >> _OPTION_BITS
+
+
+def faults(game: type[Game]) -> Iterator[str]:
+    """What is wrong with the class under any rules."""
+    if not re.fullmatch(r"[a-z][a-z0-9_-]*", str(getattr(game, "name", ""))):
+        yield 'name: must be one word in lower case, as in name = "race".'
+    if not isinstance(getattr(game, "title", None), str):
+        yield 'title: is missing, as in title = "The Race".'
+    seats = game.player_range
+    if not (isinstance(seats, range) and seats and 2 <= seats[0] <= seats[-1] <= 5):
+        yield f"player_range: must be a range within 2 to 5, not {shown(seats)}."
+    if game.scoring is Game.scoring:
+        yield "scoring: is missing. It returns the score by source."
+    if not issubclass(game.Rules, Rules):
+        yield "Rules: must be a subclass of kit.Rules."
+    else:
+        for name, field in game.Rules.model_fields.items():
+            if not field.json_schema_extra:
+                yield f"Rules.{name}: needs kit.number, kit.numbers, kit.switch or kit.formula."
+    yield from _naming_faults(game)
+    if game.guess is Game.guess and any(p.seen_by != "all" for p in parts_of(game).values()):
+        yield "guess: is missing. A game with secret parts needs it, so that no bot sees them."
+
+
+def _naming_faults(game: type[Game]) -> Iterator[str]:
+    parts, verbs = parts_of(game), verbs_of(game)
+    if not verbs:
+        yield "has no move. Mark a method with @kit.verb."
+    for name in parts:
+        if name in _WORDS or name in _MEMBERS:
+            yield f"{name}: that name is taken. Choose another for this part."
+    for name in _declared(game, Verb).keys() & _MEMBERS:
+        yield f"{name}: that name is taken. Call the method {name}_, and the move stays {name!r}."
+    conditions = [f"may_{verb.name}" for verb in verbs]
+    for name in dir(game):
+        if name.startswith("may_") and name not in conditions and name not in parts:
+            yield f"{name}: belongs to no verb. {suggest(name, conditions)}"
+    axes: dict[str, str] = {}
+    for verb, (option, axis) in ((v, item) for v in verbs for item in v.options.items()):
+        if option in _WORDS or option in parts or option == "who":
+            yield f"{verb.name}: the name {option!r} is taken. Choose another for this parameter."
+        if axes.setdefault(option, axis) != axis:
+            yield f"{verb.name}: {option!r} runs over {axes[option]!r} in another verb."
+
+
+class Plan:
+    """The game under some rules. A move's integer is its verb and its place within that verb."""
+
+    def __init__(self, game: type[Game], rules: Rules, players: int) -> None:
+        self.game, self.parts, self.verbs = game, parts_of(game), verbs_of(game)
+        #: By name, the axis of each choice of any verb.
+        self.options = {name: axis for verb in self.verbs for name, axis in verb.options.items()}
+        with located(f"{game.__name__}: "):
+            self.labels = self._labels(game(rules=rules, players=players), players)
+            self._shapes = [
+                tuple(len(self.labels[a]) for a in v.options.values()) for v in self.verbs
+            ]
+            counts = [*map(prod, self._shapes), 1]
+            if sum(counts) > MOST_ACTIONS:
+                raise InputError(f"has {sum(counts):,} moves, but the limit is {MOST_ACTIONS:,}.")
+        #: [action] the integers, in order, and their texts.
+        self.moves: Ints = np.concatenate(
+            [number << _OPTION_BITS | np.arange(n) for number, n in enumerate(counts)]
+        )
+        self.texts = [*(text for verb in self.verbs for text in self.texts_of(verb)), SKIP]
+        if twice := [text for text, n in Counter(map(spelt, self.texts)).items() if n > 1]:
+            raise InputError(f"{game.__name__}: two moves are both written {twice[0]!r}.")
+
+    def _labels(self, bare: Game, players: int) -> Labels:
+        labels = {PLAYER: tuple(player_names(players))}
+        for axis, entries in bare.axes().items():
+            names = () if isinstance(entries, int | str) else tuple(map(str, entries))
+            if axis in labels or not all(names or [""]) or len(set(names)) < len(names):
+                raise InputError(
+                    f"axes: {axis!r} needs a name of its own, and a list of distinct entries."
+                )
+            labels[axis] = names
+        used = [(name, a) for name, p in self.parts.items() for a in (*p.axes, p.words or PLAYER)]
+        used += [(verb.name, axis) for verb in self.verbs for axis in verb.options.values()]
+        for name, axis in used:
+            if axis not in labels:
+                raise InputError(f"{name}: {axis!r} is not among the axes. {suggest(axis, labels)}")
+        return labels
+
+    def texts_of(self, verb: Verb) -> list[str]:
+        choices = product(*(self.labels[axis] for axis in verb.options.values()))
+        return [" ".join((*verb.name.split("_"), *words)) for words in choices]
+
+    def decoded(self, number: int, moves: Ints) -> Move:
+        """Moves of that verb, as its methods take them."""
+        verb, place = self.verbs[number], moves & (1 << _OPTION_BITS) - 1
+        choices = np.unravel_index(place, self._shapes[number]) if verb.options else ()
+        return Move(number, dict(zip(verb.options, choices, strict=True)))
+
+
+def spelt(text: str) -> str:
+    """Moves are read without regard to letter case or extra spaces. `_` is a space too."""
+    return " ".join(text.lower().replace("_", " ").split())

@@ -1,0 +1,81 @@
+"""Making moves in a kit game: its verb, the house rules around it, and the passing of the turn."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from timesim.engine.batch import Ints, Mask, at, where
+from timesim.engine.events import Event, Recorder
+from timesim.engine.formulas.settings import MAX_COUNT
+from timesim.kit.game import Game
+from timesim.kit.names import total
+from timesim.kit.plan import Plan, verb_of
+
+
+class _Journal(Recorder):
+    """Notes with each event whether chance has had a say in it, which a preview must not tell."""
+
+    def __init__(self, state: Game) -> None:
+        super().__init__()
+        self._state, self._rolls = state, state.rolls.copy()
+
+    def by_chance(self) -> Mask:
+        return np.asarray(self._state.rolls != self._rolls)
+
+    def add(self, kind: str, games: Ints, /, **facts: ArrayLike) -> None:
+        super().add(kind, games, **facts, by_chance=self.by_chance()[games])
+
+
+def step(plan: Plan, state: Game, games: Ints, moves: Ints, log: Recorder | None) -> None:
+    """Each verb is handed a batch of just those games that have chosen it."""
+    verbs = verb_of(moves)
+    for number in np.unique(verbs).tolist():
+        rows = where(verbs == number)
+        chosen, some = games[rows], state.select(games[rows])
+        journal = _Journal(some) if log else None
+        _play(plan, some, number, moves[rows], journal)
+        if log and journal:
+            facts = {"who": state.turn[chosen], "move": moves[rows], "chance": journal.by_chance()}
+            log.add("played", chosen, **facts)
+            log.events += [Event(e.kind, chosen[e.games], e.facts) for e in journal.events]
+        for name, array in vars(state).items():
+            if isinstance(array, np.ndarray):
+                array[..., chosen] = getattr(some, name)
+
+
+def _play(plan: Plan, state: Game, number: int, moves: Ints, log: Recorder | None) -> None:
+    house, player, began_in = state.context.house, state.turn.copy(), state.round.copy()
+    move = plan.decoded(number, moves) if number < len(plan.verbs) else None
+    state.context = replace(state.context, move=move, player=player, log=log)
+    if move:
+        # Bonus and counters read the position before the move, and so do the verb's prices.
+        before = state.copy() if house.notes_moves else None
+        plan.verbs[number].play(state, **move.options)
+        if before is not None:
+            bonus = house.note_move(house.scope(before, before.games, player).at(move), log)
+            state.counters = before.counters
+            _credit(state, bonus * (np.arange(state.players)[:, None] == player))
+
+    following = state.turn + ~state.again
+    state.turn, state.round = following % state.players, state.round + following // state.players
+    state.again, state.moves_made = False, state.moves_made + 1
+    state.after_move()
+    state.over |= state.moves_made >= state.most_moves
+    if (ended := where(state.over)).size:
+        state.round[ended] = began_in[ended]
+        _finish(state, ended, log)
+
+
+def _credit(state: Game, points: Ints) -> None:
+    state.house_points = np.clip(state.house_points + points, -MAX_COUNT, MAX_COUNT)
+
+
+def _finish(state: Game, games: Ints, log: Recorder | None) -> None:
+    if state.context.house["final_bonus"]:
+        points = np.zeros_like(state.house_points)
+        points[:, games] = state.context.house.for_all("final_bonus", state, games, log)
+        _credit(state, points)
+    if log:
+        scores = at(total(state), games)
+        log.add_end(games, scores == scores.max(axis=0), scores)
