@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 
 import timesim
-from timesim.lab.stats import tables, verdicts
+from timesim.lab.stats import tables
+from timesim.lab.stats.fairness import Seats
 from timesim.lab.stats.intervals import Sample, holm
 
 RUNS = 4000
@@ -56,8 +57,8 @@ def test_holm():
 
 def test_equal_seats_are_seldom_called_unequal():
     rng = np.random.default_rng(4)
-    said = [verdicts.seats(np.eye(4)[rng.integers(4, size=300)], True, 1) for _ in range(400)]
-    assert 0.02 < np.mean(["within noise" not in verdict for verdict in said]) < 0.075
+    said = [Seats(np.eye(4)[rng.integers(4, size=300)]).uneven for _ in range(400)]
+    assert 0.02 < np.mean(said) < 0.075
 
 
 def test_many_differences_of_pure_noise_are_seldom_called_clear():

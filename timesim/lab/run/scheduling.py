@@ -6,19 +6,20 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import accumulate
+from pathlib import Path
 from typing import Any, Protocol
 
+from timesim import bots
 from timesim.errors import shown
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part
-from timesim.lab.run.workers import MAX_WORKERS as MAX_WORKERS
 from timesim.lab.run.workers import Workers as Workers
 
 Done = tuple[int, Part, float]  # the job's number, its games, and the seconds that they took
 
 
 class Playable(Protocol):
-    """Games that can be played in runs. It may also have `metrics`, a user's functions by name."""
+    """Games that can be played in runs. It may also have a `Job`'s `metrics` and `source`."""
 
     @property
     def match(self) -> Match: ...
@@ -50,6 +51,15 @@ def _timed(number: int, play: Callable[..., Part], arguments: tuple[Any, ...]) -
     return number, play(*arguments), time.perf_counter() - began
 
 
+def prepare(
+    jobs: Sequence[Playable], pool: Workers, progress: bool | None, folder: Path | None = None
+) -> None:
+    """Let the bots that learn find or train their weights. `folder` keeps them for next time."""
+    for job in jobs:
+        if getattr(job, "source", None) is None:  # or else stored moves are only repeated
+            bots.prepare(job.match.bots, job.match.engine, pool, progress, folder)
+
+
 def stream(
     jobs: Sequence[Playable],
     games: int,
@@ -58,6 +68,7 @@ def stream(
     pace: Pace | None = None,
 ) -> Generator[tuple[int, Part]]:
     """Each job's games in order, beyond those that are `done`. All jobs advance in step."""
+    prepare(jobs, pool, progress=False)
     reached = list(done or [0] * len(jobs))
     most = min(job.batch_size for job in jobs)
     pace = pace or (Pace(most) if all(job.quick for job in jobs) else Pace())
@@ -92,6 +103,7 @@ def play(
     jobs: Sequence[Playable], games: int, pool: Workers, progress: bool | None, whole: bool = False
 ) -> list[list[Part]]:
     """Each job's parts. An interrupt leaves what all have finished, unless only `whole` will do."""
+    prepare(jobs, pool, progress)
     parts: list[list[Part]] = [[] for _ in jobs]
     try:
         with bar(games * len(jobs), progress) as advance, closing(stream(jobs, games, pool)) as run:

@@ -29,8 +29,9 @@ def claim(folder: Path, wanted: Manifest) -> Manifest:
                 f"{folder}: holds a different experiment, with other {joined(unlike)}. "
                 "Choose another folder."
             )
-        if found.title != wanted.title:
-            found = found.model_copy(update={"title": wanted.title})
+        telling = {"title", "focus", "caveats"}
+        if (told := wanted.model_dump(include=telling)) != found.model_dump(include=telling):
+            found = found.model_copy(update=told)
             write_atomically(folder / MANIFEST, found.content())
         (folder / PARTS).mkdir(exist_ok=True)
     except OSError as error:

@@ -18,10 +18,7 @@ from timesim.formats.files import FilePath, remove_stale_drafts, write_atomicall
 from timesim.lab.run import scheduling
 from timesim.lab.run.match import Match
 from timesim.lab.run.request import within_limits
-from timesim.lab.store.claiming import claim as claim
-from timesim.lab.store.manifest import MANIFEST, Entry
-from timesim.lab.store.manifest import PARTS as PARTS
-from timesim.lab.store.manifest import Manifest as Manifest
+from timesim.lab.store.manifest import MANIFEST, PARTS, Entry, Manifest
 from timesim.lab.studies import base
 from timesim.lab.studies.base import Study
 from timesim.lab.studies.comparisons import Comparison
@@ -29,6 +26,7 @@ from timesim.lab.studies.designs import Design, only
 from timesim.lab.studies.doubts import Doubts
 from timesim.lab.studies.sweeps import Sweep
 from timesim.lab.studies.tournaments import Tournament
+from timesim.lab.studies.tuning import Tuning
 
 REPORT = "report.html"
 MAX_CSV_ROWS = 200_000
@@ -38,6 +36,7 @@ READERS: dict[str, Callable[..., Study]] = {
     "sweep": Sweep,
     "tournament": Tournament,
     "doubts": Doubts,
+    "tune": Tuning,
 }
 
 
@@ -82,8 +81,13 @@ def open_study(folder: FilePath) -> Study:
     parts = scheduling.in_step(manifest.parts(path))
     if not parts[0]:
         raise InputError(f"{path}: holds no finished games. Run its experiment again.")
-    study = Design(read, matches, manifest.games, manifest.notes).study(parts)
+    study = Design(read, matches, manifest.games, manifest.notes, remarks=manifest.caveats).study(
+        parts
+    )
     study.title, study._version = manifest.title, manifest.version
+    if manifest.focus and isinstance(study, Comparison):
+        with located(f"{path / MANIFEST}: "):
+            study.focus = manifest.focus
     for results in getattr(study, "results", {}).values():
         results._version = manifest.version
     return study

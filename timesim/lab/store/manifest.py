@@ -50,6 +50,9 @@ class Manifest(Model):
     rules: Json
     variants: Annotated[list[Entry], Field(min_length=1, max_length=MAX_VARIANTS)]
     notes: Json
+    focus: str = ""  # like the title, it changes only how the games are told
+    # Remarks on the rules' files and the bots' training, which the rest no longer tells.
+    caveats: list[str] = Field(default_factory=list)
 
     @classmethod
     def of(cls, kind: str, title: str, design: Design[Study]) -> "Manifest":
@@ -77,6 +80,8 @@ class Manifest(Model):
             rules=rules,
             variants=entries,
             notes=design.notes,
+            focus=design.focus,
+            caveats=design.remarks_to_store(),
         )
 
     @classmethod
@@ -115,7 +120,7 @@ class Manifest(Model):
 
     def fingerprint(self) -> str:
         """What marks the stored parts as this study's."""
-        essence = self.model_dump(mode="json", exclude={"title", "version"})
+        essence = self.model_dump(mode="json", exclude={"title", "focus", "caveats", "version"})
         text = json.dumps([self.version, essence], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()
 

@@ -86,6 +86,3 @@ def _read(path: Path, owner: str, players: int, games: int) -> Part:
     largest = 2.0 * UNIT * np.abs(part.scores).max()
     sound = notes.get("exact") or squares_fit(largest, games)
     return part if sound else replace(part, columns={}, tallies={})
-
-
-put = write_part  # until experiments.py uses `resuming.run`

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from timesim import bots
 from timesim.errors import InputError
 from timesim.formats.files import FilePath, write_atomically
 from timesim.lab.run import scheduling
@@ -31,6 +32,7 @@ from timesim.version import __version__
 
 #: So many games of each variant show whether the bots of an earlier version played alike.
 CHECKED_GAMES = 32
+WEIGHTS = "weights"  # the folder for those of learned bots
 
 
 def run(
@@ -59,11 +61,12 @@ def fill(
     manifest = claim(folder, wanted)
     parts = manifest.parts(folder)
     done = [sum(map(len, own)) for own in parts]
-    if min(done) == design.games:
-        return manifest
     earlier = manifest.version != __version__ or manifest.predates_rules
     jobs = (_as_stored(design, manifest) if earlier else design).jobs
     try:
+        manifest = _prepare_bots(folder, manifest, jobs, pool, progress)
+        if min(done) == design.games:
+            return manifest
         if earlier and not (any(done) and _played_alike(jobs, parts, pool)):
             manifest, done = _start_again(folder, manifest, any(done)), [0] * len(done)
         owner = manifest.fingerprint()
@@ -80,6 +83,19 @@ def fill(
             f"{error} {sum(done):,} of {design.games * len(done):,} games are kept in {folder}: "
             "run the same command again to resume."
         ) from None
+    return manifest
+
+
+def _prepare_bots(
+    folder: Path, manifest: Manifest, jobs: list[Job], pool: Workers, progress: bool | None
+) -> Manifest:
+    """The folder keeps the weights of bots that learn, and what a reader should know of them."""
+    scheduling.prepare(jobs, pool, progress, folder / WEIGHTS)
+    if said := [line for job in jobs for line in bots.remarks(job.match.bots, job.match.engine)]:
+        manifest = manifest.model_copy(
+            update={"caveats": [*dict.fromkeys(manifest.caveats + said)]}
+        )
+        write_atomically(folder / MANIFEST, manifest.content())
     return manifest
 
 
