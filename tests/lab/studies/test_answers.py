@@ -102,8 +102,10 @@ def test_a_comparison_lists_only_what_changes_and_no_raw_table(read):
 
 
 def test_tables_of_different_sizes_are_asked_about_their_seats():
-    study = timesim.compare("trekking", {"2": {}, "3": {"players": 3}}, games=20, **QUICK)
-    assert Telling(study).title == "Which variant of Trekking Through History is fairest?"
+    rules = {**QUICK, "start_points": "50 * (seat == 2)"}
+    study = timesim.sweep("trekking", {"players": [2, 3]}, games=20, **rules)
+    assert Telling(study).title == "Is a seat favoured in Trekking Through History?"
+    assert study.verdict.startswith("The second player has an edge at every table.\n")
 
 
 def test_a_sweep_takes_formulas_lists_and_constants(read):

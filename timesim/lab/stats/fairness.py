@@ -11,7 +11,7 @@ from timesim.lab.outline import Statement, spaced
 from timesim.lab.stats import tables, verdicts
 from timesim.lab.stats.intervals import ALPHA, FEWEST_GAMES, Sample, holm
 from timesim.language import say
-from timesim.language.phrases import sentence
+from timesim.language.phrases import Listing, sentence
 
 
 class Seats:
@@ -41,6 +41,11 @@ class Seats:
     def uneven(self) -> bool:
         """Whether some seat is clearly off its fair share."""
         return bool(self._clear.any())
+
+    @property
+    def favourite(self) -> int | None:
+        """The seat that wins most, if it clearly wins more than its share."""
+        return self.best if self._clear[self.best] else None
 
     @property
     def gaps(self) -> Array:
@@ -105,6 +110,18 @@ class Seats:
         needed = sample.games_needed(self.fair, self._tests)
         luck = verdicts.maybe_luck(sample.interval(share=True), needed, self.games, self.fair)
         return Statement(say("No seat has a clear edge."), spaced(detail, luck))
+
+
+def favoured(shares: Mapping[str, Array]) -> Statement:
+    """At which tables a seat has an edge. `shares` is as for `fairest`."""
+    seats = {name: Seats(own, len(shares)) for name, own in shares.items()}
+    uneven, ahead = [n for n in seats if seats[n].uneven], {s.favourite for s in seats.values()}
+    if not uneven:
+        return Statement(say("No seat has a clear edge at any of these tables."))
+    if len(ahead) == 1 and (seat := ahead.pop()) is not None:
+        answer = say("{player} has an edge at every table.", player=vocabulary.player(seat))
+        return Statement(sentence(answer))
+    return Statement(say("The seats are unequal with {variants}.", variants=Listing(uneven)))
 
 
 def fairest(shares: Mapping[str, Array]) -> Statement:

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from timesim.bots import Player
+from timesim.engine.batch import Array
 from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
 from timesim.lab.run.jobs import Metrics
 from timesim.lab.run.request import Request, labelled
@@ -78,8 +79,11 @@ class Comparison(Variants):
     @property
     def _subject(self) -> str | None:
         """The focus. Tables of different sizes differ in all else as a matter of course."""
-        sizes = {match.engine.players for match in self._matches()}
-        return self._focus or (SEATS if len(sizes) > 1 or len(self._results) == 1 else None)
+        return self._focus or (SEATS if self._sizes_differ or len(self._results) == 1 else None)
+
+    @property
+    def _sizes_differ(self) -> bool:
+        return len({match.engine.players for match in self._matches()}) > 1
 
     def _names(self) -> dict[str, str]:
         """What readers call each variant, by its label."""
@@ -111,6 +115,8 @@ class Comparison(Variants):
         (_, *others), game = self._names().values(), self._engine.title
         if not others:
             return self._first._question()
+        if self._subject == SEATS and self._sizes_differ:
+            return say("Is a seat favoured in {game}?", game=game)
         if self._subject == SEATS:
             return say("Which variant of {game} is fairest?", game=game)
         if self._subject:
@@ -125,7 +131,7 @@ class Comparison(Variants):
         if not self._contrast.others:
             return self._first._sentences()
         if self._subject == SEATS:
-            return [*self._fairest(), *self._each_table()]
+            return self._on_seats()
         lead = self._lead()
         if lead is None and not self._subject:
             return [Statement(say("On average, nothing differs.")), *self._fairest()]
@@ -161,20 +167,24 @@ class Comparison(Variants):
             )
         return Statement(answer, doubt)
 
-    def _fairest(self) -> list[Line]:
+    def _shares(self) -> dict[str, Array]:
+        """[game, player] parts of the win, by each variant's name as it is read."""
         names = self._names()
-        shares = {quoted(names[label]): r._part.shares for label, r in self._results.items()}
-        return [fairness.fairest(shares), *portrait.mixed_bots(self._matches())]
+        return {quoted(names[label]): own._part.shares for label, own in self._results.items()}
 
-    def _each_table(self) -> Iterator[str]:
-        """The seats of each of a few variants, but for what `_fairest` has said."""
-        told, names = str(self._fairest()[0]), self._names()
-        for label, results in self._results.items() if len(names) <= _MOST_TOLD + 1 else ():
-            finding = fairness.Seats(results._part.shares, len(names)).statement()
-            if str(finding) not in told:
-                yield say(
-                    "With {variant}: {finding}", variant=quoted(names[label]), finding=finding
-                )
+    def _fairest(self) -> list[Line]:
+        return [fairness.fairest(self._shares()), *portrait.mixed_bots(self._matches())]
+
+    def _on_seats(self) -> list[Line]:
+        """The answer, and then the seats of each of a few variants, unless it has told them."""
+        shares = self._shares()
+        lead = (fairness.favoured if self._sizes_differ else fairness.fairest)(shares)
+        lines: list[Line] = [lead]
+        for name, own in shares.items() if len(shares) <= _MOST_TOLD + 1 else ():
+            finding = fairness.Seats(own, len(shares)).statement()
+            if str(finding) not in lead.detail:
+                lines.append(say("With {variant}: {finding}", variant=name, finding=finding))
+        return [*lines, *portrait.mixed_bots(self._matches())]
 
     def _other_changes(self, lead: Change | None) -> Iterator[str]:
         contrast, names = self._contrast, self._names()

@@ -118,6 +118,8 @@ class Sweep(Comparison):
     def _question(self) -> str:
         rules = Listing(quoted(self._words.rule(name).title) for name in self._axes)
         said, count = {"rules": rules, "game": self._engine.title}, len(self._axes)
+        if self._subject == SEATS and self._sizes_differ:
+            return super()._question()
         if self._subject == SEATS:
             return say("What does changing {rules} do to the seats of {game}?", **said)
         if self._subject:
@@ -133,15 +135,16 @@ class Sweep(Comparison):
         if not self._varied:
             return self._first._sentences()
         if self._subject == SEATS:
-            return [*self._on_seats(), *self._fairest()]
+            # A fair share is itself smaller at a larger table, so there it has no trend.
+            return (
+                self._on_seats() if self._sizes_differ else [*self._seat_trends(), *self._fairest()]
+            )
         if self._subject:
             return [*self._on(self._subject), *self._fairest()]
         return [*self._on_most_moved(), *self._fairest(), *self._further_trends()]
 
-    def _on_seats(self) -> Iterator[Statement]:
+    def _seat_trends(self) -> Iterator[Statement]:
         """For each parameter, the trend of the seat that it moves most."""
-        if len({match.engine.players for match in self._matches()}) > 1:
-            return  # a fair share is itself smaller at a larger table
         rates = [metric for metric in self._metrics if metric.startswith("win_rate_p")]
         rates = rates if len(rates) > 2 else rates[:1]
         for name in self._varied:
