@@ -173,7 +173,7 @@ SHORT = {"khronos": {"rounds": 2, "income_rounds": [1, 2]}, "trekking": {"days":
 
 @both_games
 def test_a_game_is_the_same_alone_and_in_a_batch(name):
-    match = table(name, ["greedy", bot("search", budget=6), bots.names(name)[-1]], 3, **SHORT[name])
+    match = table(name, ["greedy", bot("search", budget=6), bots.names(name)[-3]], 3, **SHORT[name])
     batch, alone = match.play(range(3, 12)), match.play(range(7, 8))
     assert [part[4].tolist() for part in batch] == [part[0].tolist() for part in alone]
 
@@ -260,7 +260,7 @@ def test_functions_are_told_apart_by_their_code_and_values():
 def test_built_in_bots_can_be_described_and_remade(name):
     weight = next(iter(bot("greedy").weights(name)))
     made = [*map(bot, bots.names(name)), bot("search", budget=7, **{weight: np.int64(2)})]
-    assert len({each.name for each in made}) == 7
+    assert len({each.name for each in made}) == 9
     for each in made:
         assert bot(**json.loads(json.dumps(each.describe()))) == each
         assert pickle.loads(pickle.dumps(each)) == each

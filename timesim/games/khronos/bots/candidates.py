@@ -35,7 +35,7 @@ from timesim.games.khronos.terms import CIVIL, ERAS, FAITH, MIGHT, REASON, RULIN
 _ALL = [action for actions in ACTIONS for action in actions]
 STEM = np.array([stem(action) for action in _ALL])  # these six by action
 VERB, ERA, KIND, SIZE, _OLD = np.array([(a.verb, a.era, a.kind, a.size, a.old) for a in _ALL]).T
-_TILE = (VERB == Verb.BUILD) | (VERB == Verb.UPGRADE)
+PLACES_TILE = (VERB == Verb.BUILD) | (VERB == Verb.UPGRADE)
 _MOST_CLASSES = 16  # of site, that are each worth a look
 _ANYWHERE = ~np.uint32(0)
 _ERAS = np.arange(len(ERAS))[:, None]
@@ -60,15 +60,18 @@ class Candidates(NamedTuple):
 def _added(tables: Tables) -> Ints:
     """[action] the value that a tile adds, or else 1."""
     old = np.where(VERB == Verb.UPGRADE, _OLD, NO_SIZE)
-    return np.where(_TILE, prices.usual_cards(tables, KIND, SIZE, old), 1)
+    return np.where(PLACES_TILE, prices.usual_cards(tables, KIND, SIZE, old), 1)
 
 
-def _open_actions(mover: Mover) -> tuple[Ints, Ints, Plane]:
-    """(row, action, sites) of all that the allowance lets the mover play, pawns aside."""
+def open_actions(mover: Mover, every: bool = False) -> tuple[Ints, Ints, Plane]:
+    """(row, action, sites) of all that the allowance lets the mover play, pawns aside.
+
+    Unless `every` one is wanted, demolitions that cannot pay are left out.
+    """
     rows: list[Ints] = [np.zeros(0, np.intp)]
     actions = rows.copy()
     sites = [np.zeros((mover.state.tables.height, 0), np.uint32)]
-    paid = mover.state.tables.house["bonus"]
+    paid = every or mover.state.tables.house["bonus"]
     for number, action in enumerate(_ALL):
         if action.verb == Verb.DEMOLISH and not (_MATTERS[action.era, number] or paid):
             continue
@@ -76,7 +79,7 @@ def _open_actions(mover: Mover) -> tuple[Ints, Ints, Plane]:
         del needs["pawn"]
         if (able := where(legal.met(needs))).size:
             able, allowed = legal.allowed(mover, able, action)
-            if action.verb == Verb.DEMOLISH:
+            if action.verb == Verb.DEMOLISH and not every:
                 marked = mover.state.marked[action.era]
                 allowed &= ~of_player(marked, mover.player[able], mover.games[able])
             some = where(planes.nonempty(allowed))
@@ -91,7 +94,7 @@ def _by_size(by_size: Plane, size: Ints, index: Ints) -> Plane:
     return of_player(by_size.swapaxes(0, 1), size, index)
 
 
-def _preferring(sites: Plane, better: Plane) -> Plane:
+def preferring(sites: Plane, better: Plane) -> Plane:
     """The better sites where there are any, else all."""
     preferred: Plane = sites & (better | _ANYWHERE * ~planes.nonempty(sites & better))
     return preferred
@@ -100,20 +103,20 @@ def _preferring(sites: Plane, better: Plane) -> Plane:
 def gather(mover: Mover, known: list[Holdings], luck: Keys) -> Candidates:
     """For each action, a site beside each domain where it could pay, and one anywhere."""
     state, tables = mover.state, mover.state.tables
-    rows, action, sites = _open_actions(mover)
+    rows, action, sites = open_actions(mover)
     size = SIZE[action]
-    plain = at(tables.without_surcharge, size) | _ANYWHERE * ~_TILE[action]
+    plain = at(tables.without_surcharge, size) | _ANYWHERE * ~PLACES_TILE[action]
     # A shadow should not fall on the player's own domains in Faith.
     own = known[FAITH].area(known[FAITH].standing.held) & ~board.occupied(state, MIGHT, mover.games)
     crushes = _by_size(planes.reach(own), size, rows)
     crushes *= ((ERA == MIGHT) & (SIZE > SMALL))[action]
-    sites = _preferring(sites, ~crushes)
+    sites = preferring(sites, ~crushes)
 
-    tile = where(_TILE[action])
+    tile = where(PLACES_TILE[action])
     rivals = np.stack([planes.touching(e.area(e.standing.lost)) for e in known[:REASON]], axis=-2)
     rivals = rivals.reshape(*rivals.shape[:2], -1)  # [size, row, era and game]
     beside = _by_size(rivals, size[tile], ERA[action[tile]] * len(mover.games) + rows[tile])
-    found = [(tile, np.zeros_like(tile), _preferring(at(sites, tile), ~beside))]
+    found = [(tile, np.zeros_like(tile), preferring(at(sites, tile), ~beside))]
 
     found += _wherever_paid(tables, action, sites)
 
@@ -125,7 +128,7 @@ def gather(mover: Mover, known: list[Holdings], luck: Keys) -> Candidates:
         i, domain, place = i[keep], domain[keep], 2 * (place[keep] * len(ERAS) + era) + 1
         beside = at(sites, i) & _by_size(each.near, size[i], domain)
         if era != REASON:
-            j = where((_TILE & (KIND == CIVIL))[action[i]])
+            j = where((PLACES_TILE & (KIND == CIVIL))[action[i]])
             joins = _by_size(state.bridges[era], size[i[j]], mover.games[rows[i[j]]])
             found.append((i[j], place[j] + 1, at(beside, j) & joins))
             beside[:, j] &= ~joins
@@ -134,7 +137,7 @@ def gather(mover: Mover, known: list[Holdings], luck: Keys) -> Candidates:
     i, place, options = (np.concatenate(part, axis=-1) for part in zip(*found, strict=True))
     some = where(planes.nonempty(options))
     i, place = i[some], place[some]
-    options = _preferring(at(options, some), at(plain, i))
+    options = preferring(at(options, some), at(plain, i))
     number = place * len(_ALL) + action[i]
     nth = chance.below(planes.count(options), luck[rows[i]], chance.Stream.BOTS, number)
     return Candidates(rows[i], action[i], planes.nth(options, nth))
@@ -144,10 +147,10 @@ def _wherever_paid(tables: Tables, action: Ints, sites: Plane) -> list[tuple[Int
     """Under a house rule, a move may be worth making for its bonus or its price alone."""
     found = []
     if tables.house["bonus"] or tables.house["final_bonus"]:
-        i = where(~_TILE[action])
+        i = where(~PLACES_TILE[action])
         found.append((i, np.zeros_like(i), at(sites, i)))
     for size, (_, classes) in enumerate(tables.paying_classes):
-        i = where((_TILE & (size == SIZE))[action] & (len(classes) > 1))
+        i = where((PLACES_TILE & (size == SIZE))[action] & (len(classes) > 1))
         found += [(i, np.zeros_like(i), at(sites, i) & each) for each in classes[:_MOST_CLASSES]]
     return found
 
@@ -161,7 +164,7 @@ def _promising(state: State, era: int, action: Ints, standing: Standing, domain:
     mine, theirs = standing.mine[domain], standing.theirs[domain]
     rules = value + mine >= theirs if adds_up(state, era) else value > np.maximum(mine, theirs)
     builds = np.where(KIND[action] == CIVIL, mine > 0, rules)
-    return np.where(_TILE[action], builds, standing.lost[domain])
+    return np.where(PLACES_TILE[action], builds, standing.lost[domain])
 
 
 def gains(
@@ -238,9 +241,9 @@ def _after(
     worth = worth + (civil * np.where(razing, -value, _added(tables)))[action]
     razed = (razing * ~civil * value)[action]
     if adds_up(state, era):
-        mine, theirs = mine + (_TILE * ~civil * _added(tables))[action], theirs - razed
+        mine, theirs = mine + (PLACES_TILE * ~civil * _added(tables))[action], theirs - razed
     else:
-        mine = np.maximum(mine, (_TILE * ~civil * value)[action])
+        mine = np.maximum(mine, (PLACES_TILE * ~civil * value)[action])
         theirs = theirs * (np.floor(theirs) > razed)
         # In a dead heat it is the mover's building that shrinks.
         mine = mine * (mine != theirs)
