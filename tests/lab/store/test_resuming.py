@@ -112,3 +112,12 @@ def test_two_studies_that_start_in_one_folder_at_once(tmp_path, monkeypatch, see
             assert each.result().table.equals(opened.table)
         else:
             assert "holds a different experiment, with other seed" in str(each.exception())
+
+
+def test_a_resumed_study_goes_on_with_the_weights_that_it_began_with(tmp_path, monkeypatch):
+    text = "game = 'trekking'\ngames = 2\nbots = ['learned', 'random']"
+    first = run(tmp_path, text)
+    assert len(list(tmp_path.glob("out/weights/*"))) == 1
+    shutil.rmtree(tmp_path / "out/parts")
+    monkeypatch.delattr("timesim.learn.cache.stored.found")  # there is no other source now
+    assert run(tmp_path, text).table.equals(first.table)
