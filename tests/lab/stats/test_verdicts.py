@@ -41,7 +41,7 @@ def test_numbers_follow_the_language():
 
 def test_a_small_change_of_a_large_value_is_not_rounded_up():
     assert verdicts.before_and_after("", 83.4, 83.6) == ["83.40", "83.60"]
-    assert verdicts.before_and_after("", 85.2, 79.1) == ["85", "79"]
+    assert verdicts.before_and_after("", 85.2, 69.1) == ["85", "69"]
 
 
 def test_luck_beside_an_interval_that_misses_zero_is_explained():

@@ -15,6 +15,12 @@ from timesim.lab.stats.tables import DIFFERENCE, Columns
 #: These tell a designer less than their size suggests: the total echoes its sources, and the
 #: counts of decisions and options move with almost any rule.
 _INTEREST = {"mean_score": 0.7, "length": 0.15, "branching": 0.1}
+#: A few wins in a hundred are small beside the luck of one game, but they matter most.
+_WINS = 3
+
+
+def _interest(metric: str) -> float:
+    return _WINS if metric.startswith("win_rate_p") else _INTEREST.get(metric, 1)
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Change:
             float(old.mean),
             float(new.mean),
             (estimate, low, high),
-            spread.effect() * _INTEREST.get(metric, 1),
+            spread.effect() * _interest(metric),
             bool(sample.p_value() < ALPHA / among),
             sample.games_needed(tests=among),
         )

@@ -70,7 +70,7 @@ def numbers(metric: str, values: Iterable[float], signed: bool = False) -> list[
 
 def before_and_after(metric: str, before: float, after: float) -> list[str]:
     """Two values, with enough decimals that the way between them is not distorted."""
-    between = (before + (after - before) * part for part in (1 / 3, 2 / 3))
+    between = (before + (after - before) * step / 8 for step in range(1, 8))
     return numbers(metric, [before, after, *between])[:2]
 
 

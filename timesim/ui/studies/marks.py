@@ -75,7 +75,7 @@ def rows(axes: Axes, labels: Sequence[object], width: int = 32) -> None:
     axes.set_ylim(len(labels) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    axes.grid(axis="x")
+    axes.grid(True, axis="x")
     for row in range(1, len(labels), 2):
         axes.axhspan(row - 0.5, row + 0.5, color=style.GRID, alpha=0.3, lw=0, zorder=0)
 
@@ -99,7 +99,7 @@ def curve(axes: Axes, places: ArrayLike, intervals: ArrayLike, **look: Any) -> N
     look = {**PLAIN, "lw": 1.2, **look}
     axes.vlines(places, low, high, color=look["color"], lw=2, alpha=0.6, gid=_INTERVAL)
     axes.plot(places, estimate, **look)
-    axes.grid(axis="y")
+    axes.grid(True, axis="y")
 
 
 def named_dots(axes: Axes, labels: Sequence[object], intervals: ArrayLike, metric: str) -> None:

@@ -37,6 +37,7 @@ def _treks(results: Results) -> style.Picture:
         left.set(xlabel=say("Cards in the trek"), ylabel=say("Treks per game"))
         marks.curve(right, wins.index, wins[INTERVAL])
         marks.rule(right, 1 / results.scores.shape[1], upright=False)
+        marks.scale(left.yaxis, "per_game")
         marks.scale(right.yaxis, "win_rate")
         right.set(xlabel=say("A player's longest trek"), ylabel=say("Win rate"))
         for axes in (left, right):
