@@ -17,6 +17,8 @@ from timesim.lab.stats.tables import DIFFERENCE, Columns
 _INTEREST = {"mean_score": 0.7, "length": 0.15, "branching": 0.1}
 #: A few wins in a hundred are small beside the luck of one game, but they matter most.
 _WINS = 3
+#: A metric that the rules fix is taken to vary by this part of itself, or it would always lead.
+_STEADIEST = 0.05
 
 
 def _interest(metric: str) -> float:
@@ -52,7 +54,8 @@ class Change:
             The least variance that `size` is measured against.
         """
         old, new, sample = Sample.of(before), Sample.of(after), tables.paired(after, before)
-        spread = Sample(sample.games, sample.mean, max((old.variance + new.variance) / 2, noise))
+        least = max(noise, (_STEADIEST * max(abs(old.mean), abs(new.mean))) ** 2)
+        spread = Sample(sample.games, sample.mean, max((old.variance + new.variance) / 2, least))
         estimate, low, high = map(float, sample.interval())
         return cls(
             metric,
