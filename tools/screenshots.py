@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
-from tools import jupyterlab
+from tools import classroom, jupyterlab
 from tools.clicks import hover_cell, press
 
 IMAGES = Path(__file__).parent.parent / "docs/images"
@@ -41,9 +41,9 @@ def trekking(lab: jupyterlab.Lab) -> None:
 
 
 def start_page(browser: Browser, home: Path) -> None:
-    with jupyterlab.served(home) as port:
+    with classroom.served(home) as server:
         page = jupyterlab.Tab(browser, 1366, 1040).page
-        page.goto(f"http://127.0.0.1:{port}")
+        page.goto(server.url)
         page.screenshot(path=IMAGES / "start.png")
 
 

@@ -1,56 +1,89 @@
-"""What nbval cannot see in the lessons: their form, their keys and the class's entries."""
+"""The lessons' form, their keys, and their notebooks."""
 
 import re
+from math import comb
 
 import nbformat
 import pytest
-from support import ROOT
 
 import timesim
-from timesim.classroom.programme import programme
-from timesim.ui import notebooks
+from timesim.classroom.lessons.boards import Predict
+from timesim.classroom.lessons.lesson import lessons
+from timesim.classroom.lessons.widgets import NotebookLesson
+from tools import lessons as notebooks
 
-LESSONS = ROOT / "notebooks/lessons"
+PREDICTIONS = [
+    (name, activity.id)
+    for name, lesson in lessons().items()
+    for _, activity in lesson.activities()
+    if isinstance(activity, Predict)
+]
 
 
-@pytest.fixture
-def kit(monkeypatch, tmp_path):
-    """From a user's own copy, as `timesim lab` makes it."""
-    notebooks.copy_to(tmp_path / "copy")
-    monkeypatch.syspath_prepend(tmp_path / "copy/lessons")
-    return __import__("kit")
+@pytest.mark.parametrize("name", lessons())
+def test_a_lesson_fills_45_minutes_and_its_notebook_is_current(name):
+    lesson = lessons()[name]
+    assert sum(map(int, re.findall(r"^\| (\d+) \|", lesson.key, re.MULTILINE))) == 45
+    ids = [activity.id for _, activity in lesson.activities()]
+    assert all(ids) and len(set(ids)) == len(ids)
+    cells = nbformat.read(notebooks.FOLDER / f"{name}.ipynb", as_version=4).cells
+    written = [(c.cell_type, c.source, "".join(c.metadata.get("tags", ()))) for c in cells]
+    assert written == list(notebooks.cells(name, lesson)), "Run: python -m tools.lessons"
 
 
-@pytest.mark.parametrize("number", "1234")
-def test_a_lesson_fills_45_minutes_and_is_served_without_its_key(number, tmp_path):
-    (page,) = programme([number], tmp_path)
-    cells = nbformat.read(LESSONS / f"{page.name}.ipynb", as_version=4).cells
-    start = next(n for n, cell in enumerate(cells) if "Teacher's key" in cell.source)
-    assert sum(map(int, re.findall(r"^\| (\d+) \|", cells[start].source, re.MULTILINE))) == 45
-    assert not {cell.id for cell in cells[start:]} & {cell.id for cell in page.cells}
-    assert page.about and "## Questions" in page.cells[-1].source
-    assert not any(cell.get("outputs") for cell in page.cells)
+@pytest.mark.parametrize(("name", "activity"), PREDICTIONS)
+def test_the_game_bears_out_each_prediction_and_only_then_is_it_told(name, activity):
+    lesson = NotebookLesson(name)
+    asked, (panel, board) = lesson[activity], lesson.show(activity).children
+    assert panel.view["locked"] and "new_game" not in board.frame["may"]
+    panel.handle({"option": asked.options.index(asked.answer)})
+    for move in asked.moves:
+        assert asked.why not in str(panel.view) and not panel.view["finished"]
+        panel.desk.game.play(move)
+    assert panel.view["status"] == [f"✔ As you predicted: {asked.answer}.", asked.why]
+    assert panel.view["finished"]
+
+
+def test_another_move_than_the_task_gets_no_verdict():
+    panel, _ = NotebookLesson("01-cause-and-effect", "de").show("abbey").children
+    panel.handle({"option": 0})
+    panel.desk.game.play("build might town C3")  # which also removes the abbey
+    assert panel.view["status"][0].startswith("Das lief anders.")
+
+
+def test_the_quizzes_figures_are_true():
+    points = timesim.new("trekking").rules["trek_points"]
+    hour = NotebookLesson("02-history-in-order")["hour"]
+    assert hour.answer == f"{points[5] // points[2]} times"
+    assert hour.why.startswith(f"Three cards score {points[2]}, and six score {points[5]}.")
+    lopsided = 2 * sum(comb(10, wins) for wins in range(7, 11)) / 2**10
+    assert NotebookLesson("03-is-it-fair")["luck"].answer.endswith(f"in {round(1 / lopsided)}")
 
 
 def test_the_suspects_are_as_guilty_as_the_key_says(kit):
-    slight, gross = (kit.win_rate(2000, seed=1, setup={"crystals": c}) for c in ([1, 2], [6, 1]))
+    suspects = kit.lesson("03-is-it-fair")["suspects"].variants
+    slight, gross = (kit.win_rate(2000, seed=1, **suspect.options) for suspect in suspects[:2])
     assert slight[2] < 0.5
     assert gross[1] - 0.5 > 0.5 - slight[1]
 
 
-def first_move(game):
-    return game.legal_moves()[0]
+def test_an_experiment_agrees_with_simulate(kit, monkeypatch):
+    monkeypatch.setattr("timesim.classroom.lessons.experiments.choose_seed", lambda _: 5)
+    monkeypatch.setattr("timesim.classroom.lessons.experiments.STRETCH", 40)
+    panel = kit.experiments([100], {"Rich": {"setup": {"crystals": [6, 1]}}})
+    panel.handle({"variant": 0, "size": 0})
+    (row,) = panel.view["chart"]
+    expected = kit.win_rate(100, seed=5, setup={"crystals": [6, 1]})
+    assert (row["rate"], row["low"], row["high"]) == pytest.approx(expected)
+    assert row["label"] == "Rich: 100 games"
 
 
-def test_entries_replace_ones_own_and_code_runs_only_on_request(kit, tmp_path, monkeypatch):
-    folder = str(tmp_path / "entries")
-    kit.enter("Ada", {"treks": 2.0}, folder)
-    kit.enter("Ada  II", {"treks": 3.0}, folder)
-    monkeypatch.setattr("kit_parts.contest._OWN_FILE", "another.json")
-    for name in ("", "ada ii", "../x", "<b>", "standard bot", "x" * 25):
-        with pytest.raises(timesim.InputError):
-            kit.enter(name, {}, folder)
-    kit.enter("Zoë", first_move, folder)
-    assert kit.entries_in(folder) == {"Ada II": timesim.bot("greedy", treks=3)}
-    game = timesim.new("trekking")
-    assert kit.entries_in(folder, functions=True)["Zoë"](game) == first_move(game)
+def test_a_teachers_own_prediction_is_still_made_with_the_kit(kit, capsys):
+    game = kit.valley("civil civil", language="en")
+    count = lambda position: len(position["buildings"])  # noqa: E731
+    asked = kit.predict("How many?", [1, 3], game, "Build.", ["build might town C3"], count, "So.")
+    asked.children[0].handle({"option": 0})
+    game.play("build might town C3")
+    assert asked.children[0].view["status"] == ["Surprise: 3.", "So."]
+    kit.key()
+    assert "How many?\n    3" in capsys.readouterr().out

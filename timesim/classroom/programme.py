@@ -1,52 +1,85 @@
-"""What a server offers. Each page is a notebook, written before the first visitor comes."""
+"""What a server offers: our games, puzzles and lessons, and a teacher's own files."""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
 from timesim import catalog
-from timesim.errors import InputError, located, shown, suggest
+from timesim.classroom import deals
+from timesim.classroom.lessons.lesson import lessons
+from timesim.classroom.records import Deck
+from timesim.errors import InputError, shown, suggest
 from timesim.formats import sheets
 from timesim.formats.files import read_text
 from timesim.formats.toml import parse_toml
 from timesim.play import scenario
 from timesim.play.game import Game, new
-from timesim.ui import assets
+from timesim.play.session import session
 
-formats: Any = nbformat
 
-#: Cells with one of these tags never reach a visitor.
-UNSERVED_TAGS = frozenset({"teacher", "python"})
-KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+class Way(Enum):
+    """What a page does with its material."""
+
+    COMPUTER = auto()  # a game with bots in all seats but one
+    ONE_SCREEN = auto()  # people take turns at the device
+    AS_WRITTEN = auto()  # a scenario, with the seats that its file has
+    PUZZLE = auto()
+    LESSON = auto()
+    NOTEBOOK = auto()
 
 
 @dataclass(frozen=True)
 class Page:
-    """`kind` is "game", "pair" (a game at one screen), "puzzle", "lesson" or "own"."""
+    """Its path is `kind`/`name`, where the kind is "game", "pair", "puzzle", "lesson" or "own"."""
 
     kind: str
     name: str
+    way: Way
     title: str
-    cells: list[Any] = field(repr=False)
-    game: str = ""
     about: str = ""
-    #: The kernel's working folder, for a notebook that reads files beside it.
+    game: str = ""
+    scenario: str = field(default="", repr=False)
+    #: Whether each table gets cards of its own.
+    fresh: bool = False
+    #: For a game against the computer, the path of the same game without it.
+    twin: str = ""
+    #: Whether the teacher has brought it.
+    own: bool = False
+    #: A notebook's cells, and the folder that it runs in.
+    cells: list[Any] = field(default_factory=list, repr=False)
     folder: Path | None = None
 
     @property
     def path(self) -> str:
         return f"{self.kind}/{self.name}"
 
-    def notebook(self) -> Any:
-        return formats.v4.new_notebook(cells=self.cells, metadata={"kernelspec": KERNEL})
+    def deal(self, players: int | None = None) -> Game:
+        return (deals.deal_afresh if self.fresh else deals.deal)(self.scenario, players)
+
+    def bots(self, game: Game) -> dict[str, Any]:
+        """Who has the seats that the pupil has not. A puzzle may put a question to one of them."""
+        written = dict(session(game).bots)
+        if self.way in (Way.COMPUTER, Way.PUZZLE):
+            return written or deals.opponents(game)
+        return written if self.way is Way.AS_WRITTEN else {}
+
+    @cached_property
+    def player_counts(self) -> list[int]:
+        """A deck may be too small for many, and a position is made for just its own number."""
+        usual, counts = deals.deal(self.scenario), []
+        for players in session(usual).engine.player_range if self.fresh else [usual.players]:
+            with suppress(InputError):
+                counts.append(deals.deal(self.scenario, players).players)
+        return counts
 
 
-def programme(wanted: Sequence[str], scratch: Path) -> list[Page]:
-    """The pages that a teacher has named, or all of ours. Scenarios are copied to `scratch`."""
+def programme(wanted: Sequence[str]) -> list[Page]:
+    """The pages that a teacher has named, or all of ours. Files are read now, and never again."""
     ours = [*_games(), *_puzzles(), *_lessons()]
     if not wanted:
         return ours
@@ -54,8 +87,8 @@ def programme(wanted: Sequence[str], scratch: Path) -> list[Page]:
     for place, text in enumerate(wanted, 1):
         found = [page for page in ours if text.strip().lower() in _names(page)]
         if Path(text).is_file() or (not found and Path(text).suffix):
-            page = _own(Path(text), scratch / f"{place}.toml")
-            found = [replace(page, name=f"{place}-{page.name}") if page.path in pages else page]
+            name = slug(Path(text).stem)
+            found = _own(Path(text), f"{place}-{name}" if f"own/{name}" in pages else name)
         elif not found:
             known = dict.fromkeys(page.name for page in reversed(ours))
             raise InputError(
@@ -72,70 +105,67 @@ def _names(page: Page) -> set[str]:
     return {page.name, number, number.lstrip("0"), name}
 
 
-def _showing(call: str, *arguments: object) -> list[Any]:
-    listed = ", ".join(map(repr, arguments))
-    code = f"from timesim.ui.serve import boards\nboards.{call}({listed}, language)"
-    return [formats.v4.new_code_cell(code)]
+def _both_ways(name: str, title: str, game: str, text: str, own: bool) -> list[Page]:
+    pair = Page("pair", name, Way.ONE_SCREEN, title, "", game, text, fresh=True, own=own)
+    return [replace(pair, kind="game", way=Way.COMPUTER, twin=pair.path), pair]
 
 
 def _games() -> Iterator[Page]:
-    for name in catalog.BUILT_IN:
-        title = catalog.find(name).title
-        yield Page("game", name, title, _showing("against_a_bot", name), name)
-        yield Page("pair", name, title, _showing("at_one_screen", name), name)
+    for game in catalog.working_games():
+        # With every rule spelled out, so that a stored table outlives a change of the defaults.
+        text = new(game.name, game.engine.player_range[0], seed=0).to_scenario()
+        yield from _both_ways(game.name, game.title, game.name, text, own=False)
+
+
+def deck_pages(deck: Deck) -> list[Page]:
+    game = parse_toml(deck.scenario)["game"]
+    return _both_ways(f"deck-{deck.name}", deck.title, game, deck.scenario, own=True)
 
 
 def _puzzles() -> Iterator[Page]:
-    for game in catalog.BUILT_IN:
-        for name, file in scenario.puzzle_files(game).items():
-            written = parse_toml(file.read_text(encoding="utf-8"))
-            title, task = written["title"], written["puzzle"]["task"]
-            yield Page("puzzle", name, title, _showing("puzzle", name), game, task)
+    for name, file in scenario.puzzle_files().items():
+        written = parse_toml(text := file.read_text(encoding="utf-8"))
+        task = written["puzzle"]["task"]
+        yield Page("puzzle", name, Way.PUZZLE, written["title"], task, written["game"], text)
 
 
 def _lessons() -> Iterator[Page]:
-    for path in sorted((assets.folder("notebooks") / "lessons").glob("[0-9]*.ipynb")):
-        yield _notebook("lesson", path)
+    for name, lesson in lessons().items():
+        yield Page("lesson", name, Way.LESSON, lesson.title, lesson.about)
 
 
-def _own(path: Path, copy: Path) -> Page:
+def _own(path: Path, name: str) -> list[Page]:
     if path.suffix.lower() == ".ipynb":
-        return _notebook("own", path)
+        from timesim.classroom.notebooks.reading import read_notebook
+
+        title, about, cells = read_notebook(path)
+        page = Page("own", name, Way.NOTEBOOK, title, about, own=True)
+        return [replace(page, cells=cells, folder=path.resolve().parent)]
     is_deck = path.suffix.lower() in sheets.SUFFIXES
-    game = _with_cards(path) if is_deck else scenario.load(path)
-    game.save(copy)  # with its deck or map in it, so that no visitor's kernel opens the original
-    fixed = not is_deck and (game.moves or game.puzzle or "seed" in parse_toml(read_text(path)))
-    cells = _showing("scenario", str(copy), not fixed)
-    task = game.puzzle.task if game.puzzle else ""
-    return Page("own", _slug(path), game.title or path.stem, cells, game.name, task)
+    game = _with_deck(path) if is_deck else scenario.load(path)
+    fresh = is_deck or not deals.fixes_the_cards(read_text(path))
+    text = game.to_scenario()  # with its deck or map in it
+    page = Page("own", name, Way.AS_WRITTEN, game.title or path.stem, "", game.name, text, fresh)
+    page = replace(page, own=True)
+    if puzzle := game.puzzle:
+        return [replace(page, way=Way.PUZZLE, about=puzzle.task)]
+    return [page, replace(page, kind="game", name=f"own-{name}", way=Way.COMPUTER, twin=page.path)]
 
 
-def _with_cards(path: Path) -> Game:
-    """The game that takes a table of cards, with this one."""
-    takers = (
-        n
-        for n in catalog.BUILT_IN
-        if "cards_file" in catalog.find(n).engine.rules_model.model_fields
-    )
-    return new(next(takers), cards_file=path)
+def _with_deck(path: Path) -> Game:
+    try:
+        return new(game_with_cards(), cards_file=path)
+    except InputError as error:
+        lines = [line for line in error.problems if line not in error.offers]
+        way_on = "{}: upload it on the teacher's page, which has a button for that."
+        raise InputError(*lines, *(way_on.format(way.label) for way in error.offers)) from None
 
 
-def _notebook(kind: str, path: Path) -> Page:
-    with located(f"{path}: "):
-        text = read_text(path)
-        try:
-            read = formats.reads(text, as_version=4).cells
-            cells = [c for c in read if not UNSERVED_TAGS & {*c.metadata.get("tags", ())}]
-            prose = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-        except Exception:  # nbformat has no error of its own for a damaged file
-            raise InputError("is no notebook.") from None
-    for cell in cells:
-        if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
-    heading = re.search(r"^# +(.+)\s*((?:[^#\n].*\n?)*)", prose, re.MULTILINE)
-    title, about = heading.groups() if heading else (path.stem, "")
-    return Page(kind, _slug(path), title, cells, "", about.strip(), path.resolve().parent)
+def game_with_cards() -> str:
+    """The name of the game that takes a table of cards."""
+    games = catalog.working_games()
+    return next(game.name for game in games if "cards_file" in game.engine.rules_model.model_fields)
 
 
-def _slug(path: Path) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", path.stem.lower()).strip("-")[:60] or "page"
+def slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", text.lower()).strip("-")[:60] or "page"

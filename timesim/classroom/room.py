@@ -1,56 +1,164 @@
-"""A server's settings and pages, and the kernels of its visitors."""
+"""One class: its pages, pupils, tables and desks, and the screens that are open on them."""
 
-import asyncio
-import os
+import shutil
+import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from timesim.classroom.programme import Page
+from timesim.classroom import limits
+from timesim.classroom.desks import Desks
+from timesim.classroom.programme import Page, deck_pages
+from timesim.classroom.pupils import Pupils
+from timesim.classroom.records import Deck, Setting
+from timesim.classroom.store import Store
+from timesim.classroom.tables import Tables
+from timesim.classroom.workers import Workers
+from timesim.errors import InputError
+from timesim.language import say
 
-GONE_SECONDS = 300  # without a connection; long enough to outlast a gap in the Wi-Fi
-GONE_SECONDS_IF_FULL = 60
+if TYPE_CHECKING:
+    from timesim.classroom.notebooks.kernels import Kernels
+    from timesim.classroom.screens.screen import Screen
+
+_SENT_SECONDS = 3600  # a tablet that sleeps for longer wakes up in another lesson
 
 
 @dataclass
-class Room:
-    pages: list[Page]
-    scratch: Path
-    language: str
+class Options:
+    """How a server was started."""
+
+    #: Empty where only this machine can reach it.
     token: str
-    base_url: str
-    most_visitors: int
-    idle_seconds: float
-    kernels: Any = None
-    #: Visitors who have a place, but whose page is still being made.
-    arriving: int = 0
-    #: The kernels of those among them who have one already.
-    starting: set[str] = field(default_factory=set)
-    #: A whole class starts at once, and kernels that share too few cores would all time out.
-    door: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(os.cpu_count() or 1))
-    _ending: set[str] = field(default_factory=set)
+    teacher_key: str
+    #: `None` follows each browser.
+    language: str | None = None
+    base_url: str = "/"
+    #: `None` leaves it to the limits.
+    most_visitors: int | None = None
+    idle_seconds: float = 2700
+    open_files: int = 8192
+    #: Where other machines reach it, as in "http://192.0.2.7:8866".
+    origins: list[str] = field(default_factory=list)
+
+
+class Room:
+    def __init__(
+        self, pages: Sequence[Page], store: Store, workers: Workers, options: Options
+    ) -> None:
+        self._programme, self.store, self.workers, self.options = pages, store, workers, options
+        self.screens: set[Screen] = set()
+        #: Those of the teacher's own notebooks, if any is served.
+        self.kernels: Kernels | None = None
+        self._load()
+
+    def _load(self) -> None:
+        self.pupils = Pupils(self.store)
+        self.tables = Tables(self.store, self.pupils, self.workers.quick)
+        self.tables.paused = bool(self.store.setting("paused", ""))
+        self.desks = Desks(self.store, self.workers.slow.compute)
+        self.decks = {deck.name: deck for deck in self.store.all(Deck)}
+        self._list_pages()
+
+    def _list_pages(self) -> None:
+        uploaded = [page for deck in self.decks.values() for page in deck_pages(deck)]
+        self.pages = {page.path: page for page in [*self._programme, *uploaded]}
 
     @property
-    def full(self) -> bool:
-        settled = set(self.kernels.list_kernel_ids()) - self.starting
-        return len(settled) + self.arriving >= self.most_visitors
+    def entries_folder(self) -> Path:
+        """Where served notebooks collect their bots."""
+        return self.store.folder / "entries"
 
-    async def end_idle_kernels(self) -> None:
-        gone = min(GONE_SECONDS_IF_FULL if self.full else GONE_SECONDS, self.idle_seconds)
-        for name in self.kernels.list_kernel_ids():
-            if name in self.starting or name in self._ending or name not in self.kernels:
-                continue
-            model, kernel = self.kernels.kernel_model(name), self.kernels.get_kernel(name)
-            idle = (datetime.now(UTC) - kernel.last_activity).total_seconds()
-            allowed = self.idle_seconds if model["connections"] else gone
-            if idle > allowed or not await kernel.is_alive():
-                await self.end(name)
+    # Who is here.
 
-    async def end(self, kernel: str) -> None:
-        if kernel in self.kernels and kernel not in self._ending:
-            self._ending.add(kernel)
-            try:
-                await self.kernels.shutdown_kernel(kernel, now=True)
-            finally:
-                self._ending.discard(kernel)
+    def full(self, new_kernels: int = 0, spare: bool = False) -> bool:
+        """Whether one more page must wait. One is `spare` if it may be replacing another."""
+        pages = sum(not screen.visitor.teacher for screen in self.screens) + (not spare)
+        kernels = new_kernels + (self.kernels.count if self.kernels else 0)
+        most = self.options.most_visitors
+        return (
+            pages > (most or limits.PAGES)
+            or (new_kernels > 0 and kernels > (most or limits.NOTEBOOK_PAGES))
+            or not limits.files_suffice(self.options.open_files, pages, kernels)
+        )
+
+    def here(self) -> set[int]:
+        """The pupils who have a page open."""
+        return {screen.number for screen in self.screens if screen.number}
+
+    def screens_of(self, *pupils: int) -> list["Screen"]:
+        return [screen for screen in self.screens if screen.number in pupils]
+
+    def screens_at(self, path: str) -> list["Screen"]:
+        return [screen for screen in self.screens if screen.path == path]
+
+    def rename(self, pupil: int, nickname: object) -> None:
+        self.pupils.rename(pupil, nickname)
+        self.tables.refresh(pupil)
+
+    # What the teacher does.
+
+    def pause(self, on: bool) -> None:
+        self.store.put(Setting("paused", "yes" if on else ""))
+        self.tables.paused = on
+        self.tables.refresh()
+        for screen in list(self.screens):
+            screen.show_room()
+
+    def send(self, pupils: Iterable[int], page: str, step: int = 0) -> None:
+        """Each goes there at once, or as soon as their device is back."""
+        for number in pupils:
+            self.pupils.change(number, sent={"page": page, "step": step, "time": time.time()})
+            for screen in self.screens_of(number):
+                screen.show_room()
+
+    def destination(self, pupil: int) -> tuple[str, int] | None:
+        """The page and step that a pupil has been sent to, and has yet to reach."""
+        sent = self.pupils[pupil].sent
+        if not sent or time.time() - sent["time"] > _SENT_SECONDS:
+            return None
+        served = sent["page"] in self.pages or sent["page"].startswith("table/")
+        return (sent["page"], sent["step"]) if served else None
+
+    def hand_over(self, pupil: int, device_of: int) -> None:
+        """A pupil goes on, with all their seats and answers, at the device that another has now."""
+        screens = self.screens_of(pupil, device_of)
+        self.pupils.swap_devices(pupil, device_of)
+        for screen in screens:
+            screen.dismiss()
+        self.send([pupil], self.pupils[pupil].page)
+
+    def add_deck(self, deck: Deck) -> None:
+        """It replaces one of its name. Tables that play the old one keep it."""
+        if deck.name not in self.decks and len(self.decks) >= limits.DECKS:
+            raise InputError(say("There are too many decks. Remove one first."))
+        self.store.put(deck)
+        self.decks[deck.name] = deck
+        self._list_pages()
+
+    def remove_deck(self, name: str) -> None:
+        self.store.remove(self.decks[name])
+        del self.decks[name]
+        self._list_pages()
+
+    def erase(self) -> None:
+        """Delete the class's data. Its pages start anew."""
+        for screen in list(self.screens):
+            if screen.number:
+                screen.dismiss(home=True)
+        self.desks.cancel_work()
+        self.tables.close_unused(0)
+        self.store.erase()
+        self.store.put(Setting("paused", ""))
+        shutil.rmtree(self.entries_folder, ignore_errors=True)
+        self._load()
+
+    async def tidy(self) -> None:
+        """Call it about once a second."""
+        for screen in list(self.screens):
+            screen.tick()
+        self.tables.close_unused(min(self.options.idle_seconds, 300))
+        self.desks.close_unused()
+        if self.kernels:
+            await self.kernels.end_idle(self.options.idle_seconds, self.full(new_kernels=1))

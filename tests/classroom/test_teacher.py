@@ -1,0 +1,199 @@
+"""The teacher's page, on a real server."""
+
+import csv
+import io
+import json
+import zipfile
+from urllib.parse import urlencode
+
+import pytest
+
+import timesim
+from timesim.classroom.screens.teacher import groups
+
+LESSON = "lesson/01-cause-and-effect"
+EVENTS = "Title,Year\n" + "".join(f"Event {n},{1900 + n}\n" for n in range(20))
+
+
+@pytest.fixture
+def teacher(device):
+    return device().teach()
+
+
+def overview(page, holds):
+    page.until(lambda: holds(page.latest["overview"]))
+    return page.latest["overview"]
+
+
+def numbers(desk, count):
+    pupils = overview(desk, lambda seen: len(seen["pupils"]) == count)["pupils"]
+    return {pupil["name"]: pupil["number"] for pupil in pupils}
+
+
+def test_nothing_of_it_opens_without_the_key(device):
+    ada = device("Ada")
+    code = ada.new_table("game/khronos").partition("/")[2]
+    for path in ("", "?key=", "?key=x", "/projector", "/results.csv", "/games.zip"):
+        assert ada.ask(f"teacher{path}").status == 403
+    assert ada.ask(f"teacher/games/{code}.toml").status == 403
+    assert ada.ask("teacher/decks?name=a.csv", EVENTS.encode()).status == 403
+    for page in ("teacher", "teacher/projector"):
+        assert json.loads(ada.connect(ada.socket_url(page)).recv(60))["type"] == "refused"
+    assert ada.open("").send("pause", on=True)[0]["type"] == "problem"
+
+
+def test_it_shows_each_pupils_step_and_the_projector_no_name(device, teacher):
+    ada, ben, cy = (device(name).open(LESSON) for name in ("Ada", "Ben", "Cy"))
+    for page, option in ((ada, 2), (ben, 2), (cy, 0), (cy, 2)):  # the first choice counts
+        page.act("what-lasts", option=option)
+    for move in ("build might keep C3", "build might chapel C1"):
+        ada.request("play", "what-lasts", move=move)
+    ada.send("place", step=2)
+    cy.socket.close()
+    teacher.open(LESSON).act("what-lasts", option=1)  # who is no part of the class
+    seen = overview(teacher.open("teacher"), lambda seen: seen["here"] == 2)
+    rows = [(p["name"], p["here"], p["step"], p["finished"][0]) for p in seen["pupils"]]
+    assert rows == [("Ada", True, 2, True), ("Ben", True, 1, False), ("Cy", False, 1, False)]
+    projector = teacher.open("teacher/projector")
+    (chart,) = projector.latest["overview"]["answers"]["charts"]
+    assert [bar["count"] for bar in chart["bars"]] == [1, 0, 2, 0]
+    assert "Ada" not in str(projector.heard)
+
+
+def test_a_pause_stops_moves_and_answers(device, teacher):
+    ada, desk = device("Ada"), teacher.open("teacher")
+    game, lesson = ada.open("game/khronos"), ada.open(LESSON)
+    for paused in (True, False):
+        desk.send("pause", on=paused)
+        game.request("play", move="end")
+        assert (lesson.act("what-lasts", option=1)["chosen"] is None) == paused
+        assert game.latest["room"]["paused"] == paused == (game.frame["played"] == 0)
+
+
+def test_all_are_sent_to_a_step_even_one_who_is_away(device, teacher):
+    here, away = device("Ada").open("game/khronos"), device("Ben")
+    teacher.open("teacher").send("send", page=LESSON, step=3)
+    here.settle()
+    assert here.latest["room"]["sent"] == away.open("").latest["room"]["sent"] == [LESSON, 3]
+    away.open(LESSON).send("arrived")
+    assert away.open("").latest["room"]["sent"] is None
+
+
+def test_pairs_are_made_of_those_who_are_here(device, teacher):
+    devices = [device(name) for name in "ABCDE"]
+    pages = [each.open("") for each in devices]
+    device("Absent")
+    desk = teacher.open("teacher")
+    desk.send("group", page="game/trekking", size=2)
+    tables = desk.latest["overview"]["tables"]
+    assert sorted(len(table["seats"]) for table in tables) == [2, 3]
+    assert sorted(seat["name"] for table in tables for seat in table["seats"]) == list("ABCDE")
+    for each, page in zip(devices, pages, strict=True):
+        page.settle()
+        assert len(each.open(page.latest["room"]["sent"][0]).frame["seats"]) == 1
+    assert groups([1, 2, 3, 4, 5], 4, [2, 3, 4]) == [[1, 2, 3, 4], [5]]
+
+
+def test_a_seat_and_all_of_a_pupils_work_can_go_to_a_new_device(device, teacher):
+    ada, ben, cy, tablet = (device(name) for name in ("Ada", "Ben", "Cy", "Spare"))
+    path = ada.new_table("game/khronos")
+    old, other = ada.open(path), ben.open(path)
+    ada.open(LESSON).act("what-lasts", option=3)
+    desk, code = teacher.open("teacher"), path.partition("/")[2]
+    number = numbers(desk, 4)
+    desk.send("seat", table=code, seat="p2", pupil=number["Cy"])
+    other.settle()
+    assert other.frame["seats"] == [] and set(other.frame["view"]["hands"][1]) == {"hidden"}
+    assert cy.open(path).frame["names"] == ["Ada", "Cy"]
+    assert desk.send("seat", table=code, seat="p1", pupil=number["Cy"])[-1]["type"] == "problem"
+
+    desk.send("hand_over", pupil=number["Ada"], device_of=number["Spare"])
+    old.until(lambda: "leave" in old.latest)
+    assert ada.open(path).frame["seats"] == []
+    assert tablet.open(path).request("play", move="end") == []
+    assert tablet.open(LESSON).views["what-lasts"]["chosen"] == 3
+
+
+def test_nicknames_stay_text_and_differ(device, teacher):
+    nasty = ['=1+1,"x"', "<img src=x>", "Zoë’s\r\n@A1"]
+    for name in nasty:
+        pupil = device(name)
+        pupil.open(LESSON).act("questions", question=0, text="=SUM(A1)\r\n+2")
+        assert "<img src=x" not in pupil.ask("").text + pupil.ask("join").text
+    for name, problem in (("", "1 to 24"), ("x" * 25, "1 to 24"), ("ZOË'S @a1", "is taken")):
+        assert problem in device().ask("join", {"nickname": name}).text
+    table = teacher.ask("teacher/results.csv").body.decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(table, newline="")))
+    assert [row["Pupil"] for row in rows] == ["<img src=x>", '\'=1+1,"x"', "Zoë’s @A1"]
+    assert {row["Answer"] for row in rows} == {"'=SUM(A1)\r\n+2"}
+
+
+def test_a_finished_game_is_in_the_results_and_is_read_as_a_playtest(device, teacher, tmp_path):
+    devices = device("Ada"), device("Ben")
+    path = devices[0].new_table("game/khronos")
+    pages = [each.open(path) for each in devices]
+    while not pages[1].frame["view"]["over"]:
+        pages[pages[1].frame["played"] % 2].request("play", move="end")
+        pages[1].settle()
+    devices[0].open("pair/trekking")  # without a move, it is no game yet
+    rows = list(csv.DictReader(io.StringIO(teacher.ask("teacher/results.csv").text[1:])))
+    view = pages[1].frame["view"]
+    assert [(row["Pupil"], int(row["Score"]), row["Won"] == "1") for row in rows] == [
+        (name, view["coins"][seat], f"p{seat + 1}" in view["winners"])
+        for seat, name in enumerate(["Ada", "Ben"])
+    ]
+    zipfile.ZipFile(io.BytesIO(teacher.ask("teacher/games.zip").body)).extractall(tmp_path)
+    (file,) = tmp_path.glob("*/*.toml")
+    summary = timesim.playtests([file]).summary()
+    assert file.parent.name == "finished"
+    assert summary.loc["mean_score_p1", "estimate"] == view["coins"][0]
+
+
+def test_a_deck_is_checked_mended_by_a_button_and_played(device, teacher):
+    def upload(text, ways=""):
+        query = urlencode({"name": "C:\\unit\\Rome <1>.csv", "ways": ways})
+        return json.loads(teacher.ask(f"teacher/decks?{query}", text.encode()).text)
+
+    assert upload("\0\1")["problems"]
+    table = EVENTS + "The Great War,1914–18\n"
+    refused = upload(table)
+    assert "22" in refused["problems"][0] and "timesim-" not in str(refused)
+    assert device().ask("game/deck-rome-1").status == 404
+    switches = dict(refused["ways"])["Take the first year of each span"]
+    assert [1914, "The Great War"] in upload(table, switches)["events"]
+    ada = device("Ada")
+    assert "Rome &lt;1&gt;" in ada.ask("").text
+    path = ada.new_table("game/deck-rome-1")
+    ada.open(path)
+    for page in (ada.open("game/deck-rome-1"), device("Ben").open(path)):
+        assert page.frame["view"]["offers"][0]["card"]["title"].startswith(("Event", "The Great"))
+
+
+def test_deleting_the_class_leaves_no_trace_in_the_folder(server, device, teacher):
+    ada = device("Quintilla")
+    page = ada.open(LESSON)
+    page.act("questions", question=0, text="my secret thought")
+
+    def kept():
+        return b"".join(file.read_bytes() for file in (server.home / "data").glob("class.*"))
+
+    assert b"Quintilla" in kept() and b"my secret thought" in kept()
+    desk = teacher.open("teacher")
+    desk.send("erase")
+    page.until(lambda: "leave" in page.latest)
+    assert desk.latest["overview"]["pupils"] == []
+    assert b"Quintilla" not in kept() and b"my secret thought" not in kept()
+    assert ada.open(LESSON).views["questions"]["texts"][0] == ""
+
+
+def test_a_bot_is_replaced_by_its_own_pupil_alone(device):
+    ada, ben = (device(name) for name in ("Ada", "Ben"))
+    lesson = "lesson/04-write-a-bot"
+    assert ada.open(lesson).act("sliders", type="enter", name="Anna’s bot")["problem"] == ""
+    theirs, again = ben.open(lesson), ada.open(lesson)
+    assert "is taken" in theirs.act("sliders", type="enter", name="anna's bot")["problem"]
+    again.act("sliders", type="slide", slider=0, tenths=0)
+    assert again.act("sliders", type="enter", name="Anna’s bot")["problem"] == ""
+    ranked = theirs.act("tournament", type="play")
+    assert [row["label"] for row in ranked["chart"]] == ["Standard bot", "Anna’s bot"]
+    assert "clearly more than Anna’s bot" in ranked["status"]

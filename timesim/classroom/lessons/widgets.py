@@ -1,0 +1,123 @@
+"""A lesson's activities in a notebook: the same desks and the same drawing, behind a widget."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import anywidget
+import ipywidgets
+import traitlets
+
+from timesim.classroom.lessons.activity import Activity, Desk, content
+from timesim.classroom.lessons.boards import WITHOUT, AtBoard
+from timesim.classroom.lessons.entries import Entries, Folder
+from timesim.classroom.lessons.lesson import lessons
+from timesim.classroom.lessons.questions import Choice
+from timesim.engine.contract import Json
+from timesim.errors import InputError, shown, suggest
+from timesim.formats.files import FilePath
+from timesim.language import catalogue, choose_language, say, speaking
+from timesim.play.game import Game
+from timesim.ui import assets
+
+_ENTRY = "classroom/widget.js"
+_MODULES = (_ENTRY, "classroom/activities.js", "classroom/chart.js", "shell/dom.js", "shell/say.js")
+
+
+def _script() -> str:
+    link, sources = assets.modules("classroom")
+    needed = json.dumps({path: sources[path] for path in _MODULES})
+    return f'{link}\nexport default (await link({needed}, "{_ENTRY}")).default;\n'
+
+
+async def _in_place(function: Callable[..., Any], *arguments: Any) -> Any:
+    return function(*arguments)
+
+
+class Panel(anywidget.AnyWidget):
+    """One activity. A thread handles its requests in order, so that boards go on answering."""
+
+    _esm = _script()
+    _css = (assets.folder("widgets") / "classroom/activities.css").read_text(encoding="utf-8")
+    view = traitlets.Dict().tag(sync=True)
+    words = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, desk: Desk, language: str) -> None:
+        super().__init__(words=catalogue(language, "board"), layout={"width": "100%"})
+        self.desk, self._language = desk, language
+        self._thread = ThreadPoolExecutor(1, "timesim-lesson")
+        desk.listeners.append(self._show)
+        self._show()
+        self.on_msg(lambda _widget, request, _buffers: self._thread.submit(self.handle, request))
+
+    def _show(self) -> None:
+        with speaking(self._language):
+            self.view = self.desk.view()
+
+    def handle(self, request: Json) -> None:
+        with speaking(self._language):
+            try:
+                asyncio.run(self.desk.handle(request))
+            except Exception as error:  # a thread's failure would be seen nowhere
+                self.desk.problem = f"{say('That did not work.')} {error!r}"
+                self.desk.changed()
+
+
+def show(
+    activity: Activity, language: str, entries: Entries, game: Game | None = None
+) -> ipywidgets.DOMWidget:
+    """The activity's panel, and below it any board. That plays `game`, or else its own."""
+    desk = Desk(activity, _in_place, entries)
+    if not isinstance(activity, AtBoard):
+        return Panel(desk, language)
+    desk.game = game or activity.new_game()
+    desk.game.language = language
+    desk.game.observe(lambda: activity.notice(desk))
+    board = desk.game.board(bots=activity.bots, tools=False, without=WITHOUT)
+    # The panel is before the board in the page, and its style makes a locked one wait.
+    box = ipywidgets.VBox([Panel(desk, language), board])
+    box.add_class("ls-with-board")
+    return box
+
+
+class NotebookLesson:
+    """A lesson, for its notebook's cells.
+
+    Parameters
+    ----------
+    name
+        As its file is called, such as "01-cause-and-effect".
+    language
+        Of its activities and boards.
+    entries
+        The folder that collects the class's bots.
+
+    Examples
+    --------
+    >>> lesson = NotebookLesson("01-cause-and-effect", language="de")
+    >>> panel = lesson.show("what-lasts")
+    """
+
+    def __init__(self, name: str, language: str = "en", entries: FilePath = "entries") -> None:
+        if name not in lessons():
+            raise InputError(f"lesson: {shown(name)} is not known. {suggest(name, lessons())}")
+        self._activities = {each.id: each for _, each in lessons()[name].activities()}
+        self._language, self._entries = choose_language(language), Folder(entries)
+
+    def __getitem__(self, name: str) -> Activity:
+        if name not in self._activities:
+            raise InputError(f"{shown(name)} is no activity. {suggest(name, self._activities)}")
+        return self._activities[name]
+
+    def show(self, name: str) -> ipywidgets.DOMWidget:
+        """The activity of this id, to be a cell's last line."""
+        return show(self[name], self._language, self._entries)
+
+    def key(self) -> None:
+        """Print each question's right answer."""
+        with speaking(self._language):
+            for activity in self._activities.values():
+                if isinstance(activity, Choice) and activity.answer is not None:
+                    print(f"{content(activity.question)}\n    {content(activity.answer)}")

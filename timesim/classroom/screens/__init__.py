@@ -1,0 +1,29 @@
+"""The server's half of each open page: what it is sent, and what its messages do."""
+
+from timesim.classroom.programme import Way
+from timesim.classroom.room import Room
+from timesim.classroom.screens.games import OwnTable, SharedTable
+from timesim.classroom.screens.lesson import LessonScreen
+from timesim.classroom.screens.screen import Line, PupilScreen, Screen, Visitor
+from timesim.classroom.screens.teacher import Projector, TeacherScreen
+
+__all__ = ["Line", "Screen", "Visitor", "screen_for"]
+
+
+def screen_for(path: str, room: Room, visitor: Visitor, line: Line) -> Screen | None:
+    """The screen of the page at this path, or `None` if this visitor has no such page."""
+    kind, _, code = path.partition("/")
+    if kind == "teacher":
+        return (
+            (Projector if code else TeacherScreen)(room, visitor, line) if visitor.teacher else None
+        )
+    if kind in ("table", "watch"):
+        record = room.tables.record(code)
+        if record is None or (kind == "table" and not record.shared):
+            return None
+        return SharedTable(room, visitor, line, record, watching=kind == "watch")
+    if (page := room.pages.get(path)) is None:
+        return None if path else PupilScreen(room, visitor, line, path)
+    if page.way is Way.NOTEBOOK:
+        return PupilScreen(room, visitor, line, path)
+    return (LessonScreen if page.way is Way.LESSON else OwnTable)(room, visitor, line, page)

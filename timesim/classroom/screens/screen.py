@@ -1,0 +1,88 @@
+"""What all screens share. Each sends everything when it opens, so a reconnection is enough."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Protocol
+
+from timesim.classroom import messages
+from timesim.classroom.room import Room
+from timesim.engine.contract import Json
+
+
+@dataclass(frozen=True)
+class Visitor:
+    #: A digest of the secret in the device's cookie.
+    device: str
+    teacher: bool
+    language: str
+
+
+class Line(Protocol):
+    """The way to a page."""
+
+    def send(self, message: Json) -> None: ...
+
+    def hang_up(self) -> None: ...
+
+
+class Screen:
+    def __init__(self, room: Room, visitor: Visitor, line: Line) -> None:
+        self.room, self.visitor, self._line = room, visitor, line
+        #: The pupil at it, or 0 on the teacher's pages.
+        self.number = 0
+        self.path = "teacher"
+        #: Takes whatever must be undone when the page goes.
+        self.closing = ExitStack()
+
+    def open(self) -> None:
+        self.room.screens.add(self)
+        self.closing.callback(self.room.screens.discard, self)
+        self.show_room()
+
+    def close(self) -> None:
+        self.closing.close()
+
+    def send(self, kind: str, **content: object) -> None:
+        self._line.send({"type": kind, **content})
+
+    def receive(self, message: Json) -> None:
+        """Raises `InputError` if it cannot be done."""
+        raise messages.nonsense()
+
+    def show_room(self) -> None:
+        self.send("room", paused=False, sent=None)
+
+    def tick(self) -> None:
+        """Called about once a second."""
+
+    def dismiss(self, home: bool = False) -> None:
+        """The page is no longer this pupil's. It loads again, or goes to the start page."""
+        self.send("leave", home=home)
+        self.close()
+        self._line.hang_up()
+
+
+class PupilScreen(Screen):
+    """Any page of a pupil's. The teacher sees it, and can pause it or send it elsewhere."""
+
+    def __init__(self, room: Room, visitor: Visitor, line: Line, path: str) -> None:
+        super().__init__(room, visitor, line)
+        self.path = path
+
+    def open(self) -> None:
+        pupils = self.room.pupils
+        self.number = pupils.admit(self.visitor.device, self.visitor.teacher).number
+        pupils.change(self.number, page=self.path)
+        super().open()
+
+    @property
+    def paused(self) -> bool:
+        return self.room.tables.paused and self.room.pupils[self.number].in_class
+
+    def show_room(self) -> None:
+        self.send("room", paused=self.paused, sent=self.room.destination(self.number))
+
+    def receive(self, message: Json) -> None:
+        if message.get("type") != "arrived":
+            raise messages.nonsense()
+        self.room.pupils.change(self.number, sent={})

@@ -1,0 +1,101 @@
+"""The pupils' pages. They hold only what never changes; the rest comes over the socket."""
+
+from timesim import catalog
+from timesim.classroom.lessons.boards import AtBoard
+from timesim.classroom.lessons.lesson import lessons
+from timesim.classroom.programme import Page, Way
+from timesim.classroom.web.handlers import Plain
+from timesim.errors import InputError
+from timesim.language import speaking
+
+
+class Start(Plain):
+    def get(self) -> None:
+        pages = list(self.room.pages.values())
+        # A position is one thing to do, though it can be played in several ways.
+        if sum(not page.twin for page in pages) == 1 and not pages[0].fresh:
+            query = self.request.query and f"?{self.request.query}"
+            self.redirect(self.home + pages[0].path + query)
+            return
+        self.welcome()
+        if self.turned_away():
+            return
+        number = self.pupil.number if self.pupil else None
+        seated = [r for r in self.room.tables if number in r.pupils.values()]
+        solved = {r.slot for r in self.room.tables if r.owner == number and r.glance["solved"]}
+        self.show(
+            "start.html",
+            pages=pages,
+            Way=Way,
+            games={game.name: game.title for game in catalog.working_games()},
+            tables=[record for record in seated if not record.glance["over"]][::-1][:4],
+            solved=solved,
+        )
+
+
+class Shown(Plain):
+    """A game, a puzzle or a lesson."""
+
+    def get(self, path: str) -> None:
+        if (page := self.room.pages.get(path)) is None:
+            self.show("notice.html", 404, notice="missing")
+            return
+        self.welcome()
+        if self.turned_away():
+            return
+        if page.way is Way.LESSON:
+            lesson = lessons()[page.name]
+            boards = {each.id for _, each in lesson.activities() if isinstance(each, AtBoard)}
+            self.show("lesson.html", title=page.title, lesson=lesson, boards=boards)
+        else:
+            self.show("board.html", title=page.title, following=self._following(page))
+
+    def _following(self, page: Page) -> Page | None:
+        pages = list(self.room.pages.values())
+        later = pages[pages.index(page) + 1 :]
+        return later[0] if later and page.kind == later[0].kind == "puzzle" else None
+
+
+class FindTable(Plain):
+    def get(self) -> None:
+        """By the code that a pupil has typed."""
+        self.welcome()
+        record = self.room.tables.record(self.typed("code"))
+        if record and record.shared:
+            self.redirect(f"{self.home}table/{record.code}")
+        else:
+            self.show("notice.html", 404, notice="no_table")
+
+    def post(self) -> None:
+        """Open a new one."""
+        self.welcome()
+        page, visitor = self.room.pages.get(self.typed("page")), self.visitor
+        counts = page.player_counts if page and page.way is Way.COMPUTER else []
+        if not page or self.typed("players") not in map(str, counts):
+            self.show("notice.html", 404, notice="missing")
+            return
+        try:
+            with speaking(visitor.language):
+                owner = self.room.pupils.admit(visitor.device, visitor.teacher).number
+                game = page.deal(int(self.typed("players")))
+                table = self.room.tables.add(game, page.scenario, page.title, owner=owner)
+        except InputError as error:
+            self.show("notice.html", 503, problem=str(error))
+        else:
+            self.redirect(f"{self.home}table/{table.record.code}", status=303)
+
+
+class TablePage(Plain):
+    def get(self, kind: str, code: str) -> None:
+        record = self.room.tables.record(code)
+        if record is None or (kind == "table" and not record.shared):
+            self.show("notice.html", 404, notice="no_table")
+            return
+        self.welcome()
+        path, pupil = f"{kind}/{record.code}", self.pupil
+        seated = pupil is not None and pupil.number in record.pupils.values()
+        if kind == "table" and record.waiting and not seated and not (pupil and pupil.nickname):
+            self.show("join.html", next=path)
+        elif not self.turned_away():
+            bare = self.typed("bare")  # a picture on the teacher's page
+            self.show("board.html", title=record.title, shared=True, path=path, bare=bare)

@@ -1,0 +1,75 @@
+"""The processes in which bots think and simulations run, so that the event loop never waits."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from functools import partial
+from threading import Thread
+from typing import Any, ParamSpec, TypeVar
+
+from timesim.lab.run.parcels import Parcel
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+
+class Lane(Executor):
+    """Processes that start when they are first needed, and again if one of them is killed."""
+
+    def __init__(self, size: int, niceness: int) -> None:
+        self._size, self._niceness = size, niceness
+        self._pool: ProcessPoolExecutor | None = None
+
+    def submit(
+        self, fn: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Value]:
+        call = Parcel(partial(fn, *args, **kwargs))
+        if self._pool:
+            try:
+                return self._pool.submit(call)
+            except BrokenExecutor:
+                self._pool.shutdown(wait=False)
+        # Not forked: a copy of the server would keep its port and its pupils' sockets open.
+        context = multiprocessing.get_context("spawn")
+        self._pool = ProcessPoolExecutor(self._size, context, _begin, (self._niceness,))
+        return self._pool.submit(call)
+
+    async def compute(self, function: Callable[..., Value], *arguments: Any) -> Value:
+        return await asyncio.wrap_future(self.submit(function, *arguments))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        if self._pool:
+            self._pool.shutdown(wait, cancel_futures=cancel_futures)
+
+
+class Workers:
+    """Two lanes, so that no bot's move queues behind somebody's 10,000 games."""
+
+    def __init__(self) -> None:
+        cores = os.cpu_count() or 1
+        self.quick = Lane(2, niceness=2)
+        self.slow = Lane(max(1, min(cores - 1, 4)), niceness=5)
+
+    def close(self) -> None:
+        """Work that is under way is not waited for."""
+        for process in multiprocessing.active_children():
+            process.terminate()
+        for lane in (self.quick, self.slow):
+            lane.shutdown(cancel_futures=True)
+
+
+def _begin(niceness: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to answer
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    Thread(target=_end_with_the_server, daemon=True).start()
+
+
+def _end_with_the_server() -> None:
+    server = multiprocessing.parent_process()
+    assert server
+    server.join()
+    os._exit(0)
