@@ -177,7 +177,9 @@ def test_a_lesson_keeps_answers_and_place_and_obeys_the_teacher(visit):
         after(board_of(page), played)
     page.get_by_label("Write the ripple").fill("If it is large…")
     expect(page.get_by_text("Kept")).to_be_visible()
-    expect(desk.locator("#pupils li", has_text="Eve").locator("[aria-current]")).to_have_text("6")
+    expect(
+        desk.locator("#pupils li", has_text="Eve").locator('[aria-current="step"]')
+    ).to_have_text("6")
     page.reload()
     expect(page.get_by_label("Write the ripple")).to_be_in_viewport()
     expect(page.get_by_label("Write the ripple")).to_have_value("If it is large…")
