@@ -49,7 +49,7 @@ def test_the_surcharge_comes_on_top_of_a_tiles_own_cards(cards, per_pawn, rule):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_cards_may_be_played_if_some_assignment_to_the_pawns_allows_it(seed):
-    rng, limit = random.Random(seed), 3
+    rng, limit = random.Random(seed), 2 + seed % 2
     game = open_field(hand="civil " * 9, cards_per_pawn=limit, travel_cost=0)
     sites, eras = ["A1", "D1", "G1", "A4", "D4", "G4", "A7"], ("might", "faith")
     ways = {(("might", 0), ("might", 0))}  # each pawn's era, and the cards that it has played
@@ -62,11 +62,11 @@ def test_cards_may_be_played_if_some_assignment_to_the_pawns_allows_it(seed):
             if max(m + first, n + cards - first) <= limit
         }
 
-    for _ in range(8):
+    for step in range(8):
         tiles = [(era, tile) for era in eras for tile in CIVIL if after(era, CIVIL[tile])]
         listed = {tuple(m.split()[1:3]) for m in game.legal_moves() if m.startswith("build")}
         assert listed == set(tiles)
-        if (small := [each for each in tiles if each[1] != "city"]) and rng.random() < 0.4:
+        if (small := [each for each in tiles if each[1] != "city"]) and step % 3 == seed % 3:
             era, tile = rng.choice(small)
             game.play(f"build {era} {tile} {sites.pop(0)}")
             ways = after(era, CIVIL[tile])
@@ -76,6 +76,21 @@ def test_cards_may_be_played_if_some_assignment_to_the_pawns_allows_it(seed):
             game.play(f"travel {origin} {other}")
             pairs = [pair[::order] for pair in ways for order in (1, -1)]
             ways = {((other, n), rest) for (era, n), rest in pairs if era == origin}
+
+
+def test_a_tiles_cards_may_have_been_split_between_the_pawns():
+    game = open_field(hand="civil " * 5)
+    for move in ("build might town A1", "travel might faith", "build faith hamlet H8"):
+        game.play(move)
+    assert refusal(game, "build might hamlet E5") is None
+
+
+def test_a_pawn_that_passes_the_other_takes_its_count_along():
+    game = open_field(hand="civil " * 5, pawns="might faith")
+    game.play("build might town A1")
+    game.play("travel might reason")
+    assert refusal(game, "populate A1") == "allowance"
+    assert refusal(game, "build faith town E5") is None
 
 
 def test_every_choice_of_cards_can_be_handed_in():
@@ -122,11 +137,18 @@ def test_a_house_rule_sees_the_building_that_is_acted_on():
 
 
 def test_owns_counts_each_era_and_printed_hamlets():
-    standing = ["might keep E5 p1", "reason hamlet A1 p1", "reason town C1 p1"]
+    standing = [
+        "might keep E5 p1",
+        "reason hamlet A1 p1",
+        "reason hamlet A3 p1",
+        "reason town C1 p1",
+    ]
     bonus = "100 * owns('might', 'keep') + 10 * owns('reason', 'hamlet')"
-    game = open_field(*standing, map="h.h.....\n" + "........\n" * 7, bonus=bonus)
+    game = open_field(
+        *standing, map="h.h.....\n........\nh.......\n" + "........\n" * 5, bonus=bonus
+    )
     game.play("end")
-    assert game.snapshot()["coins"][0] == 4 + 110
+    assert game.snapshot()["coins"][0] == 4 + 120
 
 
 def test_only_a_controlled_domain_pays_and_a_covered_hamlet_does_not():
@@ -164,6 +186,21 @@ def test_a_shadow_tells_of_each_building_that_it_covers_and_frees_its_cells_alon
     assert [step.kind for step in steps].count("covered") == 2
     left = {text for text in game.snapshot()["buildings"] if text.startswith("faith")}
     assert left == {"faith town C3", "faith hamlet D1"}
+    game.play("travel might faith")
+    assert refusal(game, "build faith watchtower D1") == "occupied"
+
+
+def test_a_twin_in_reason_follows_though_faith_has_none():
+    game = open_field("might keep A1 p1", "might keep D1 p2", "reason keep A1 ruin")
+    game.play("build might hamlet C1")
+    game.play("place A1")
+    assert not any(text.startswith("reason") for text in game.snapshot()["buildings"])
+
+
+def test_counters_start_at_zero():
+    game = open_field(counters={"moves": "moves + 1"}, travel_cost="moves")
+    game.play("travel might faith")
+    assert game.snapshot()["coins"][0] == 4
 
 
 def test_a_shadow_that_splits_a_domain_leaves_two():

@@ -5,7 +5,7 @@ import pytest
 
 import timesim
 from timesim.lab.run.match import Match
-from timesim.lab.stats import fairness
+from timesim.lab.stats import fairness, verdicts
 from timesim.lab.stats.contrasts import Change
 from timesim.lab.studies.win_chances import Chances
 from timesim.play.session import session
@@ -38,10 +38,62 @@ def test_among_many_variants_one_slight_edge_is_luck():
 
 
 def test_a_variant_is_the_fairest_only_against_those_clearly_behind():
-    shares = {"A": wins(140, 60), "B": wins(100, 100), "C": wins(105, 95)}  # C: p = 0.025
+    shares = {"A": wins(140, 60), "B": wins(100, 100), "C": wins(115, 85)}  # C: p = 0.034
     found = fairness.fairest({**shares, "D": wins(150, 50)})
     assert found.answer == "The fairest is B." and "C may be just as fair" in found.detail
     assert "just as fair" not in fairness.fairest({k: shares[k] for k in "AB"}).detail
+
+
+@pytest.mark.parametrize(
+    ("counts", "answer", "detail"),
+    [
+        ((130, 70), "The first player has an edge.", "(58 to 71; 200 games)."),
+        ((150, 100, 50), "The first player has an edge.", "The third player wins only 17."),
+        ((135, 110, 55), "The first player has an edge.", "The third player wins only 18."),
+        ((126, 87, 87), "The first player has an edge.", "(37 to 48; 300 games)."),
+        ((114, 114, 72), "The third player is at a disadvantage.", "(20 to 29; 300 games)."),
+        ((10, 0), "The first player has an edge.", "(72 to 100; 10 games)."),
+        ((9, 0), "These are too few games to say whether a seat has an edge.", ""),
+    ],
+)
+def test_the_seat_that_is_named(counts, answer, detail):
+    found = fairness.Seats(wins(*counts)).statement()
+    assert found.answer == answer and found.detail.endswith(detail)
+
+
+def test_without_an_edge_the_seat_furthest_off_is_named():
+    assert "is the third player" in fairness.Seats(wins(105, 105, 90)).statement().detail
+
+
+def test_the_favourite_is_a_seat_that_is_clearly_ahead():
+    assert fairness.Seats(wins(70, 130)).favourite == 1
+    assert fairness.Seats(wins(114, 114, 72)).favourite is None
+
+
+def test_the_fairest_is_told_with_its_own_spread_and_the_first_unfair_variant():
+    even, slanted, steep = wins(100, 100), wins(130, 70), wins(160, 40)
+    detail = fairness.fairest({"A": slanted, "B": even, "C": steep}).detail
+    assert "Every seat wins 50" in detail and "With A:" in detail
+    assert "With C:" in fairness.fairest({"A": even, "B": slanted, "C": steep}).detail
+    assert "between 35 and 65" in fairness.fairest({"A": slanted, "B": steep}).detail
+
+
+@pytest.mark.parametrize(
+    ("interval", "text"),
+    [
+        ([0, 0, 0.04], "0"),
+        ([0.5, 0, 1], "0.5 (0 to 1.0)"),
+        ([0.25, 0.1, 0.4], "0.25 (0.10 to 0.40)"),
+        ([1e-12, -1, 1], "0 (−1 to 1)"),
+        ([-5.02, -5.04, -5], "−5.02 (−5.04 to −5.00)"),
+    ],
+)
+def test_figures_near_zero(interval, text):
+    assert verdicts.span("margin", interval) == text
+
+
+def test_settling_takes_at_least_twice_the_games_played():
+    assert "about 200 games" in verdicts.to_settle(120, 100)
 
 
 def test_a_change_is_corrected_for_the_number_of_changes():
@@ -60,8 +112,23 @@ def test_a_move_is_clearly_better_only_if_it_beats_every_other():
     assert "“move 90”" in verdict(10, 90, 50)
     assert "clearly better than “move 50”" in verdict(10, 90, 50)
     assert "clearly better" not in verdict(10, 90, 89)
+    assert "That may be luck. If a gap of that size is real, about 950" in verdict(10, 90, 89)
 
 
 def test_the_gaps_between_moves_are_corrected_for_their_number():
     assert "clearly better" in verdict(90, 85)  # p = 0.025
     assert "clearly better" not in verdict(90, 85, 85, 85)
+
+
+def test_an_edge_at_every_table_is_told_as_one():
+    even, first, second = wins(100, 100), wins(140, 60), wins(60, 140)
+    said = [
+        fairness.favoured({"A": a, "B": b}).answer
+        for a, b in ((even, even), (first, first), (first, second), (even, first))
+    ]
+    assert said == [
+        "No seat has a clear edge at any of these tables.",
+        "The first player has an edge at every table.",
+        "The seats are unequal with A and B.",
+        "The seats are unequal with B.",
+    ]
