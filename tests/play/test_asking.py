@@ -23,9 +23,10 @@ def test_foresight_goes_through_questions_and_changes_nothing():
 @pytest.mark.parametrize(
     ("subject", "text"),
     [
-        ("might O6", "It was built in move 5, 'build might keep N5' by p2."),
+        ("might O6", "It was built in move 5, by p2."),
         ("might N5", "Its shadow stands in Reason."),
-        ("might H5", "It shrank to this size in move 13, 'build might town K5' by p2."),
+        ("might H5", "It shrank to this size in move 13: p2 builds a town at K5 in Might"),
+        ("might H5", "They are backed by 2 and 3, and the weakest yields."),
         ("faith K5", "It fell as a shadow in move 13"),
         ("faith F3", "It is printed on the map."),
         ("might A1", "Nothing stands on A1 in Might."),

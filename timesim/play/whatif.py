@@ -2,38 +2,98 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 from typing import Any
 
-from timesim import catalog
+from timesim.engine.contract import Json
 from timesim.engine.events import Account, Step
 from timesim.engine.moment import Moment
-from timesim.engine.workshop import workshop
+from timesim.engine.workshop import Chancy, Course, Previews, workshop
 from timesim.errors import IllegalMove
-from timesim.language import say, translated
+from timesim.language import say, spoken, translated
 from timesim.language.english import player_name
-from timesim.language.phrases import Listing, sentence
+from timesim.language.phrases import Listing, cards, sentence
 from timesim.play.history import History, Start
-from timesim.play.reading import answer_by_default, merged
+from timesim.play.reading import answer_by_default
+
+#: The most ways of answering a move's questions that a preview tries.
+MOST_COURSES = 24
+
+
+@dataclass(frozen=True)
+class Foresight:
+    """A move that is not yet made."""
+
+    #: Its whole course, with the first option at each question, and where that ends.
+    account: Account
+    end: Moment
+    #: What holds whatever is answered, as short lines for a board.
+    summary: list[Json]
+
+
+def foresight(now: Moment, move: str) -> Foresight:
+    """Try a move on a copy, with every answer to its questions. Raises `IllegalMove`."""
+    shop, first = workshop(now.engine), now.after(move)
+    courses = list(islice(_courses((first,)), MOST_COURSES + 1))
+    complete = len(courses) <= MOST_COURSES
+    steps = list(first.account)
+    for asked, answered in pairwise(courses[0]):
+        about = {"who": answered.player, "answer": in_words(asked, answered.move)}
+        supposed = say("Suppose that {who} answers: {answer}", **about)
+        facts = {"move": answered.move, "player": answered.player}
+        steps += [Step("supposed", supposed, facts), *answered.account]
+    changes = _changes(now, [course[-1] for course in courses], complete)
+    steps, summary = steps + changes, []
+    if isinstance(shop, Chancy):
+        steps = shop.foreseeable(steps)
+    if isinstance(shop, Previews):
+        # With courses left untried, only what comes before the first question is sure.
+        summary = shop.summary(now, courses if complete else [*courses, (first,)])
+        summary += [{"text": " ".join(map(str, changes))}] * bool(changes)
+    return Foresight(replace(first.account, steps=tuple(steps)), courses[0][-1], summary)
+
+
+def in_words(now: Moment, move: str) -> str:
+    """A legal move as a short sentence in the spoken language, or else as its own text."""
+    shop = workshop(now.engine)
+    return shop.in_words(now, move) if isinstance(shop, Previews) else repr(move)
 
 
 def foresee(now: Moment, move: str) -> tuple[Account, Moment]:
     """The whole course of a move, with the first option at each question, and where it ends."""
-    shop, moment = workshop(now.engine), now.after(move)
-    account, steps = moment.account, list(moment.account)
-    while shop.midway(moment):
-        moment = moment.after(moment.legal_moves()[0])
-        supposed = say("Suppose that the answer is {move}.", move=repr(moment.move))
-        steps += [Step("supposed", supposed, {"move": moment.move}), *moment.account]
-    stakes = zip(now.snapshot()[shop.STAKE], moment.snapshot()[shop.STAKE], strict=True)
-    for seat, (before, after) in enumerate(stakes):
-        if before != after:
-            facts = {"player": player_name(seat), "before": before, "after": after}
-            what = translated(shop.LABELS[shop.STAKE])
-            text = say("{what} of {player}: {before} → {after}.", what=what, **facts)
-            steps.append(Step("change", text, facts))
-    return replace(account, steps=tuple(steps)), moment
+    seen = foresight(now, move)
+    return seen.account, seen.end
+
+
+def _courses(begun: Course) -> Iterator[Course]:
+    last = begun[-1]
+    if not workshop(last.engine).midway(last):
+        yield begun
+        return
+    for answer in last.legal_moves():
+        yield from _courses((*begun, last.after(answer)))
+
+
+def _changes(now: Moment, ends: list[Moment], complete: bool) -> list[Step]:
+    """A step for each player whose stake is, or may be, another at these ends."""
+    shop, steps = workshop(now.engine), []
+    stakes = zip(*(moment.snapshot()[shop.STAKE] for moment in (now, *ends)), strict=True)
+    for seat, (before, *outcomes) in enumerate(stakes):
+        low, high = min(outcomes), max(outcomes)
+        if low == high == before:
+            continue
+        facts = {"player": player_name(seat), "before": before, "after": outcomes[0]}
+        about = {"what": translated(shop.LABELS[shop.STAKE]), "low": low, "high": high, **facts}
+        if low != high:
+            text = say("{what} of {player}: {before} → {low} to {high}, by the answers.", **about)
+        elif complete:
+            text = say("{what} of {player}: {before} → {after}.", **about)
+        else:
+            text = say("{what} of {player}: {before} → perhaps {after}.", **about)
+        steps.append(Step("change", text, {**facts, "low": low, "high": high}))
+    return steps
 
 
 def differences(one: Moment, other: Moment, names: tuple[str, str]) -> list[str]:
@@ -57,6 +117,8 @@ def differences(one: Moment, other: Moment, names: tuple[str, str]) -> list[str]
 def _written(value: Any) -> str:
     if not isinstance(value, list):
         return str(value) if value != "" else "–"
+    if value and all(item == "hidden" for item in value):
+        return cards(len(value))
     nested = any(isinstance(item, list) for item in value)
     return ", ".join(f"({_written(v)})" if nested else _written(v) for v in value) or "–"
 
@@ -76,16 +138,22 @@ class Divergence:
         return "\n".join(self.sentences)
 
 
-def change_rules(history: History, changes: Mapping[str, Any]) -> Divergence:
-    """Replay the present branch on a new one, and stand at the first move that differs."""
+def change_rules(
+    history: History,
+    changes: Mapping[str, Any],
+    seen: Callable[[Moment], Moment] = lambda moment: moment,
+) -> Divergence:
+    """Replay the present branch on a new one, and stand at the first move that differs.
+
+    `seen` covers what the reader of the sentences may not see.
+    """
     old, cursor, names = history.start, history.cursor, (history.branch, _name(changes))
     line = [history.nodes[number] for number in history.path]
-    rules, setup = merged(old.engine.rules.written(), changes), old.engine.setup.written()
-    engine = catalog.configure(old.engine.name, old.engine.players, rules, setup)
+    engine = old.engine.variant.changed(changes).engine()
     history.plant(Start(engine, old.seed, old.deal, old.title), names[1])
     history.set_caption(line[0].caption)
 
-    opening = differences(line[0].moment, history.now, names)
+    opening = differences(seen(line[0].moment), seen(history.now), names)
     told = [say("The start is different."), *opening] if opening else []
     first, refused, refusal, stand = None, None, None, 0
     _carry_puzzle(history, old, 0)
@@ -101,26 +169,38 @@ def change_rules(history: History, changes: Mapping[str, Any]) -> Divergence:
             break
         history.set_caption(node.caption)
         _carry_puzzle(history, old, number)
-        if first is None and (news := _news(was, history.now, names, bool(opening))):
+        if first is None and (news := _news(seen(was), seen(history.now), names, bool(opening))):
             first, stand = number, history.cursor
             told += [
-                say("Move {n}, {move}, goes differently.", n=number, move=repr(was.move)),
+                say("Move {n}, {move}, goes differently.", n=number, move=_called(seen(was))),
                 *news,
             ]
         elif first is None and number <= cursor:
             stand = history.cursor
 
     if refused:
-        about = {"n": refused, "move": repr(line[refused].moment.move), "why": refusal}
-        told.append(say("Move {n}, {move}, is no longer legal: {why}", **about))
+        stopped = seen(line[refused].moment)
+        about = {"n": refused, "move": _called(stopped)}
+        if stopped.move:
+            told.append(say("Move {n}, {move}, is no longer legal: {why}", why=refusal, **about))
+        else:  # the reason may tell what the player holds
+            told.append(say("Move {n}, {move}, is no longer legal.", **about))
     if first or not refused:
         history.cursor = max(stand, history.floor)
     if not told:
         told.append(say("Every move goes as before."))
-        if setup:
+        if old.engine.setup.written():
             told.append(say("This branch has a start position of its own, which no rule changes."))
     move = 0 if opening else first or refused
     return Divergence(move, refused, refusal, tuple(told))
+
+
+def _called(moment: Moment) -> str:
+    """A move's own text, unless that is secret or, being English, foreign to the reader."""
+    if moment.move and (spoken() == "en" or not moment.account):
+        return repr(moment.move)
+    deed = moment.account[0].text.rstrip(".") if moment.account else moment.player
+    return say("“{text}”", text=deed)
 
 
 def _carry_puzzle(history: History, old: Start, replayed: int) -> None:

@@ -15,8 +15,11 @@ export function overlaps(tile, [x, y], side = 1) {
   return x < tile.x + tile.side && tile.x < x + side && y < tile.y + tile.side && tile.y < y + side;
 }
 
+/** The cells of a square. @param {Cell} anchor @param {number} side @returns {Cell[]} */
+export const footprint = ([x, y], side) => Array.from({ length: side * side }, (_, i) => [x + (i % side), y + Math.floor(i / side)]);
+
 /** @param {Sites} sites @param {Cell} cell */
-export const offers = (sites, [x, y]) => ((sites.rows[y] >>> x) & 1) === 1;
+export const offers = (sites, [x, y]) => x >= 0 && ((sites.rows[y] >>> x) & 1) === 1;
 
 /** @param {string[]} map */
 export function allCells(map) {

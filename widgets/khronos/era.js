@@ -1,7 +1,7 @@
 /** One era's board: its layers, and the ripple playing out on it. */
 import { classes, fill, html, svg } from "../shell/dom.js";
 import { nameOf } from "../shell/players.js";
-import { say } from "../shell/say.js";
+import { called, say } from "../shell/say.js";
 import ART from "./art.json";
 import { cellName, identity } from "./cells.js";
 import { landscape } from "./landscape.js";
@@ -11,8 +11,6 @@ import { outline, piece, purse } from "./pieces.js";
 /** @import { Step } from "../shell/types.js" */
 /** @import { Building, Cell, Era, EraName, View } from "./types.js" */
 
-const MARGIN = 0.95; // room for the coordinates, in cells
-const RIM = 0.25;
 /** @type {Record<string, Cell>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -32,6 +30,7 @@ export class EraBoard {
     /** @type {Building[]} */
     this.shown = [];
     this.ground = svg("g");
+    this.veil = svg("g", { class: "kh-marks" });
     this.pieces = svg("g");
     this.marks = svg("g", { class: "kh-marks" });
     this.overlay = svg("g", { class: "kh-overlay" });
@@ -57,20 +56,33 @@ export class EraBoard {
           event.preventDefault();
         },
       },
-      ...[this.ground, this.pieces, this.marks, this.cursor, this.overlay],
+      ...[this.ground, this.veil, this.pieces, this.marks, this.cursor, this.overlay],
     );
     this.header = html("div", { class: "kh-era-header" });
     this.footer = html("div", { class: "kh-era-footer" });
+    this.caption = html("div", { class: "kh-caption" });
+    this.ruler = html("div", { class: "kh-ruler kh-columns", "aria-hidden": true });
+    this.rows = html("div", { class: "kh-ruler kh-rows", "aria-hidden": true });
+    this.window = html("div", { class: "kh-window" }, html("div", { class: "kh-sheet" }, this.ruler, this.rows, this.picture));
     this.echo = html("div", { class: "kh-echo", "aria-hidden": true });
     const look = { class: "kh-era", "data-era": name, style: `--era: ${ART.eras[name].frame}` };
-    this.element = html("div", look, this.header, this.picture, this.footer, this.echo);
+    this.element = html("div", look, this.header, html("div", { class: "kh-frame" }, this.window), html("div", { class: "kh-under" }, this.footer, this.caption), this.echo);
+  }
+
+  /** Scroll to the cursor, on a board that is zoomed in. */
+  reveal() {
+    const [mark, box] = [this.cursor.getBoundingClientRect(), this.window.getBoundingClientRect()];
+    const room = 2 * this.ruler.offsetHeight;
+    /** @param {number} before @param {number} after */
+    const beyond = (before, after) => Math.min(before - room, 0) + Math.max(after + room, 0);
+    if (mark.width) this.window.scrollBy(beyond(mark.left - box.left, mark.right - box.right), beyond(mark.top - box.top, mark.bottom - box.bottom));
   }
 
   /** @param {MouseEvent} event @returns {Cell | null} */
   cellAt(event) {
     const [box, [width, height]] = [this.picture.getBoundingClientRect(), this.size];
-    const perPixel = (width + MARGIN + RIM) / box.width;
-    const [x, y] = [(event.clientX - box.x) * perPixel - MARGIN, (event.clientY - box.y) * perPixel - MARGIN];
+    const perPixel = width / box.width;
+    const [x, y] = [(event.clientX - box.x) * perPixel, (event.clientY - box.y) * perPixel];
     return x >= 0 && y >= 0 && x < width && y < height ? [Math.floor(x), Math.floor(y)] : null;
   }
 
@@ -82,9 +94,10 @@ export class EraBoard {
     if (this.map !== view.map.join()) {
       this.map = view.map.join();
       this.size = [view.columns.length, view.map.length];
-      const [width, height] = this.size.map((cells) => cells + MARGIN + RIM);
-      this.picture.setAttribute("viewBox", `${-MARGIN} ${-MARGIN} ${width} ${height}`);
-      this.picture.style.setProperty("--aspect", `${width / height}`);
+      this.picture.setAttribute("viewBox", `0 0 ${this.size.join(" ")}`);
+      this.window.style.cssText = `--columns: ${this.size[0]}; --rows: ${this.size[1]}`;
+      fill(this.ruler, ...view.columns.map((name) => html("span", { class: classes(name.length > 1 && "kh-narrow") }, name)));
+      fill(this.rows, ...view.map.map((_, y) => html("span", {}, y + 1)));
       fill(this.ground, ...landscape(view, this.name));
     }
     this.picture.setAttribute("aria-label", say("{era}: move with the arrow keys, and choose with Enter.", { era: era.label }));
@@ -123,7 +136,7 @@ export class EraBoard {
         class: classes(arriving && "kh-arriving"),
         "data-building": [tile, cell, ...(ruin ? ["ruin"] : []), ...names].join(" "),
       },
-      svg("title", {}, [label, ...names].join(", ")),
+      svg("title", {}, [label, ...names.map(called)].join(", ")),
       piece(building),
     );
   }

@@ -2,9 +2,9 @@
 import { button, capital, classes, html } from "../shell/dom.js";
 import { cards as cardCount, say, sayNumber } from "../shell/say.js";
 import { badge, colourOf, nameOf, seatOf } from "../shell/players.js";
-import { cardIcon, coinIcon, pawnIcon, tileIcon } from "./pieces.js";
+import { cardIcon, coinIcon, pawnIcon, pickIcon, tileIcon } from "./pieces.js";
 
-/** @import { Era, View } from "./types.js" */
+/** @import { Era, Price, View } from "./types.js" */
 
 /**
  * What this view has picked up, and what its controls do.
@@ -22,6 +22,12 @@ const MOST_PIPS = 14;
 
 /** @param {number} n */
 const coinCount = (n) => sayNumber("{n} coin", "{n} coins", n);
+
+/** One amount, or "1–2 cards". @param {Price} price @param {(n: number) => string} count */
+const priced = ({ least, most }, count) => (least === most ? count(most) : `${least}–${count(most)}`);
+
+/** A price that a house rule has changed stands out, and its title says which. @param {Price} price @param {string} text */
+const tag = ({ note }, text) => html("span", { class: classes(note && "kh-ruled"), title: note || undefined }, text);
 
 /** @param {View} view */
 export function rounds({ round, rounds, incomeRounds }) {
@@ -44,6 +50,7 @@ export function seats(view, hands) {
     const name = nameOf(seat);
     const onTurn = name === view.turn;
     const [income, { explain }] = [say("income {n}", { n: view.income[seat] }), hands];
+    const purse = html("strong", { class: "ts-stat kh-coins" }, coinIcon(), coinCount(coins));
     const cards = view.hands[seat].map((kind, place) => {
       const label = kind === "hidden" ? say("hidden card") : view.cardNames[kind];
       const about = { title: capital(label), "aria-label": label };
@@ -68,7 +75,7 @@ export function seats(view, hands) {
             "div",
             { class: "ts-row" },
             badge(name),
-            html("strong", { class: "ts-stat kh-coins" }, coinIcon(), coinCount(coins)),
+            explain ? button(`coins ${name}`, () => explain(`coins ${name}`), { class: "ts-link", title: say("Click to see where they came from.") }, purse) : purse,
           ),
           html(
             "div",
@@ -90,7 +97,7 @@ export function seats(view, hands) {
 /**
  * One thing to pick up.
  * @param {Hands} hands @param {string} name @param {string} label @param {Node | string} content
- * @param {{side?: number, note?: string, title?: string, dim?: boolean}} about
+ * @param {{side?: number, note?: Node | string, title?: string, dim?: boolean}} about
  */
 export function tool(hands, name, label, content, { side = 2, note, title, dim } = {}) {
   const state = { "aria-pressed": hands.tool === name, disabled: hands.idle, title };
@@ -114,17 +121,17 @@ export function toolGroups(tiles, ...others) {
 export function tray(view, hands) {
   /** @param {string} name */
   const unusable = (name) => !view.sites.some((sites) => sites.tile === name || sites.verb === name);
-  const tiles = view.tiles.map(({ name, label, price, kind, side, value, stock }) => {
-    const title = say("{side}×{side}, for {price}. {stock} in stock.", { side, price, stock });
-    const note = stock ? cardCount(value) : say("none left");
+  const tiles = view.tiles.map(({ name, label, price, kind, side, stock }) => {
+    const title = `${say("{side}×{side}, for {price}. {stock} in stock.", { side, price: priced(price, cardCount), stock })} ${price.note}`.trim();
+    const note = stock ? tag(price, priced(price, cardCount)) : say("none left");
     return tool(hands, name, label, tileIcon(name, kind), { side, title, note, dim: unusable(name) });
   });
-  /** @param {string} name @param {string} label @param {Node | string} picture @param {string} title */
+  /** @param {string} name @param {string} label @param {Node | string} picture @param {string} title @param {Node | string} note */
   const deed = (name, label, picture, title, note = cardCount(1)) =>
     tool(hands, name, label, picture, { title, note, dim: unusable(name) });
-  const fee = `${cardCount(1)}, ${coinCount(view.costs.demolish)}`;
+  const fee = tag(view.demolition, `${cardCount(1)}, ${priced(view.demolition, coinCount)}`);
   const deeds = [
-    deed("demolish", say("Demolish"), "✕", say("Remove a 1×1 building in Might or Faith"), fee),
+    deed("demolish", say("Demolish"), pickIcon(), say("Remove a 1×1 building in Might or Faith"), fee),
     deed("populate", say("Populate"), tileIcon("town", "civil"), say("Put a cube on a civil building in Reason")),
     deed("restore", say("Restore"), tileIcon("keep", "military", true), say("Put a cube on a ruin in Reason")),
   ];
@@ -141,7 +148,8 @@ function turnButtons(view, hands, disabled) {
       "exchange",
       () => hands.play(["exchange", ...picked].join(" ")),
       { disabled, class: classes(!view.mayExchange && "ts-dim") },
-      `${picked.length ? say("Exchange {n}", { n: picked.length }) : say("Exchange all")} · ${coinCount(view.costs.exchange)}`,
+      `${picked.length ? say("Exchange {n}", { n: picked.length }) : say("Exchange all")} · `,
+      tag(view.exchange, priced(view.exchange, coinCount)),
     ),
     button(
       "end",
@@ -162,7 +170,7 @@ export function eraHeader(view, era) {
   return [
     html("strong", {}, era.label),
     html("span", { class: "kh-pawns" }, ...pawns),
-    hasPawn(view, era) && html("span", { class: "kh-left" }, sayNumber("{n} card left", "{n} cards left", era.cardsLeft)),
+    html("span", { class: "kh-left" }, hasPawn(view, era) && sayNumber("{n} card left", "{n} cards left", era.cardsLeft)),
   ];
 }
 
@@ -171,14 +179,15 @@ export function eraFooter(view, era, hands) {
   if (!hasPawn(view, era)) {
     return [html("span", { class: "ts-quiet" }, view.over ? "" : say("{who} has no pawn here", { who: view.turn }))];
   }
-  const state = { class: classes(!view.mayTravel && "ts-dim"), disabled: hands.idle };
-  const journeys = view.eras
-    .filter((other) => other !== era)
-    .map(({ name, towards }) => {
-      const move = `travel ${era.name} ${name}`;
-      return button(move, () => hands.play(move), state, towards);
+  const journeys = view.journeys
+    .filter(({ origin }) => origin === era.name)
+    .map(({ era: destination, legal, price }) => {
+      const [move, towards] = [`travel ${era.name} ${destination}`, view.eras.find(({ name }) => name === destination)?.towards];
+      const fare = priced(price, coinCount);
+      const state = { class: classes(!legal && "ts-dim"), disabled: hands.idle, title: price.note || undefined, "aria-label": `${towards}, ${fare}` };
+      return button(move, () => hands.play(move), state, towards, coinIcon(), tag(price, `${price.most}`));
     });
-  return [html("span", {}, say("Travel for {coins}", { coins: coinCount(view.costs.travel) })), ...journeys];
+  return [html("span", {}, say("Travel")), ...journeys];
 }
 
 /** @param {View} view @param {Era} era */

@@ -22,17 +22,17 @@ function silhouette(tile, kind, ground = ART.kinds[kind].plinth, ruin = false) {
 export function piece(building) {
   const { tile, kind, side, x, y, ruin, printed } = building;
   const ground = ruin ? ART.rubble : ART.kinds[kind].plinth;
-  const plinth = svg("rect", {
-    ...{ x: x + 0.07, y: y + 0.07, width: side - 0.14, height: side - 0.14 },
-    rx: printed ? 0.43 : 0.14,
-    fill: ground,
-    stroke: printed ? "none" : ART.kinds[kind].ink,
-    "stroke-width": 0.04,
-    "stroke-dasharray": ruin ? "0.16 0.12" : undefined,
-  });
-  const transform = `translate(${x + side * 0.06} ${y + side * 0.05}) scale(${side * 0.0088})`;
+  const shape = { x: x + 0.06, width: side - 0.12, rx: printed ? 0.43 : 0.15 };
+  // A tile is thick, so its front edge shows. A ruin and a printed hamlet lie flat.
+  const thick = ruin || printed ? 0 : 0.1;
+  const rim = { stroke: printed ? ART.kinds[kind].edge : ART.kinds[kind].ink, "stroke-width": 0.04, "stroke-dasharray": ruin ? "0.16 0.12" : undefined };
+  const plinth = [
+    svg("rect", { ...shape, y: y + 0.05, height: side - 0.1, fill: thick ? ART.kinds[kind].edge : ground, ...rim }),
+    thick > 0 && svg("rect", { ...shape, x: x + 0.08, y: y + 0.07, width: side - 0.16, height: side - 0.14 - thick, fill: ground }),
+  ];
+  const transform = `translate(${x + side * 0.06} ${y + side * 0.05 - thick / 2}) scale(${side * 0.0088})`;
   const picture = svg("g", { transform }, ...silhouette(tile, kind, ground, ruin));
-  return svg("g", {}, plinth, picture, ...cubes(building));
+  return svg("g", {}, ...plinth, picture, ...cubes(building));
 }
 
 /**
@@ -80,7 +80,7 @@ export function purse({ cells: [[x, y]], worth }) {
   const text = { "font-size": 0.56, "font-weight": 700, "text-anchor": "middle", fill: ink };
   return svg(
     "g",
-    { transform: `translate(${x} ${y})` },
+    { transform: `translate(${Math.max(x, 0.4)} ${Math.max(y, 0.4)})` },
     svg("circle", { r: 0.4, fill: face, stroke: rim, "stroke-width": 0.06 }),
     svg("text", { y: 0.2, ...text }, worth),
   );
@@ -125,15 +125,17 @@ export function coinIcon() {
   );
 }
 
-/** @param {"plain" | "forest" | "mountain" | "river"} terrain */
-export function terrainIcon(terrain) {
-  const art = { forest: ART.terrain.f, mountain: ART.terrain.m }[/** @type {string} */ (terrain)];
-  const ground = art?.ground ?? (terrain === "river" ? ART.water.deep : ART.eras.might.ground);
-  const wave = { d: ART.water.wave, fill: "none", stroke: ART.water.bank, "stroke-width": 7 };
-  return icon(
-    {},
-    svg("rect", { width: 100, height: 100, rx: 14, fill: ground }),
-    ...(art?.parts ?? []).map(([fill, d]) => svg("path", { d, fill })),
-    terrain === "river" && svg("path", wave),
-  );
+/** @param {keyof typeof ART.terrain} sign a terrain's, as on a map */
+export function terrainIcon(sign) {
+  const { grounds, scenes } = ART.terrain[sign];
+  /** @type {Record<string, string>} */
+  const palette = ART.eras.might.palette;
+  const fill = palette[grounds.at(-1)?.[0] ?? ""] ?? ART.eras.might.ground;
+  return icon({}, svg("rect", { width: 100, height: 100, rx: 14, fill }), ...scenes[0].map(([tone, d]) => svg("path", { d, fill: palette[tone] })));
+}
+
+/** A pickaxe, for taking a building away. */
+export function pickIcon() {
+  const handle = { d: "M20 88L66 26", stroke: "#a9763c", "stroke-width": 10, "stroke-linecap": "round" };
+  return icon({}, svg("path", handle), svg("path", { d: "M22 16Q78 2 94 68Q68 28 22 16Z", fill: "#7d8791", stroke: "#7d8791", "stroke-width": 4, "stroke-linejoin": "round" }));
 }

@@ -1,16 +1,16 @@
 /** The sandbox's controls, in place of the players and the tray. */
 import { button, classes, html } from "../shell/dom.js";
-import { amount, choice, labelled, toggle, withEntry } from "../shell/fields.js";
+import { amount, choice, labelled, toggle } from "../shell/fields.js";
 import { badge, colourOf, nameOf } from "../shell/players.js";
-import { say } from "../shell/say.js";
+import { called, say } from "../shell/say.js";
 import { tileOf } from "./aim.js";
 import { cellName } from "./cells.js";
 import { tool, toolGroups } from "./panels.js";
-import { cardIcon, coinIcon, pawnIcon, terrainIcon, tileIcon } from "./pieces.js";
+import { cardIcon, coinIcon, pawnIcon, pickIcon, terrainIcon, tileIcon } from "./pieces.js";
 
 /** @import { Message, Send } from "../shell/types.js" */
 /** @import { Hands } from "./panels.js" */
-/** @import { Cell, Era, EraName, View } from "./types.js" */
+/** @import { Cell, Era, View } from "./types.js" */
 
 export class Sandbox {
   /** @param {Send} send @param {() => void} redraw */
@@ -27,20 +27,16 @@ export class Sandbox {
     this.send({ type: "set", setup });
   }
 
-  /**
-   * The view is changed at once, so that a quick second entry does not undo the first.
-   * @param {View} view @param {"coins" | "hands" | "pawns"} key @param {number} seat @param {any} value
-   */
-  setFor(view, key, seat, value) {
-    view[key][seat] = value;
-    this.set({ [key]: view[key] });
+  /** Each request names just what changes, so that a quick second one does not undo the first. @param {string} command */
+  edit(command) {
+    this.send({ type: "paint", command });
   }
 
   /** @param {View} view @param {string} name a tool @param {Era} era @param {Cell} cell @returns {Message} */
   request(view, name, era, cell) {
     const [tile, at, player] = [tileOf(view, name), cellName(view, cell), nameOf(this.seat)];
     if (name.startsWith("paint ")) return { type: "paint", command: `paint ${at} ${name.slice(6)}` };
-    let command = `${name} ${era.name} ${at} ${name === "cube" ? player : ""}`;
+    let command = `${name} ${era.name} ${at} ${name.endsWith("cube") ? player : ""}`;
     if (tile) {
       const extra = era.name !== "reason" ? player : this.ruins && tile.side > 1 ? "ruin" : "";
       command = `put ${era.name} ${name} ${at} ${tile.kind === "civil" ? "" : extra}`;
@@ -53,22 +49,22 @@ export class Sandbox {
     /** @type {[string, string][]} */
     const eras = view.eras.map((era) => [era.name, era.label]);
     return view.coins.map((coins, seat) => {
-      const [who, hand, pawns] = [nameOf(seat), view.hands[seat], view.pawns[seat]];
+      const [who, hand, pawns] = [nameOf(seat), view.hands[seat], view.setup?.pawns[seat] ?? []];
       const pick = () => {
         this.seat = seat;
         this.redraw();
       };
       const cards = view.kinds.map((kind) => {
-        const others = () => view.hands[seat].filter((card) => card !== kind);
-        const change = (/** @type {number} */ n) => this.setFor(view, "hands", seat, [...others(), ...Array(n).fill(kind)]);
-        return labelled(cardIcon(kind), amount(`${kind} ${who}`, `${who}: ${view.cardNames[kind]}`, hand.length - others().length, [0, 30], change));
+        const [held, name] = [hand.filter((card) => card === kind).length, `${called(who)}: ${view.cardNames[kind]}`];
+        return labelled(cardIcon(kind), amount(`${kind} ${who}`, name, held, [0, 30], (n) => this.edit(`hand ${who} ${kind} ${n}`)));
       });
       const places = pawns.map((era, pawn) =>
-        choice(`pawn ${pawn} ${who}`, say("{who}'s pawn", { who }), eras, era, (next) =>
-          this.setFor(view, "pawns", seat, withEntry(view.pawns[seat], pawn, /** @type {EraName} */ (next))),
-        ),
+        choice(`pawn ${pawn} ${who}`, say("{who}'s pawn", { who }), eras, era, (next) => this.edit(`pawn ${who} ${pawn + 1} ${next}`)),
       );
-      const wealth = amount(`coins ${who}`, say("{who}'s coins", { who }), coins, [0, 1e6], (n) => this.setFor(view, "coins", seat, n));
+      const wealth = amount(`coins ${who}`, say("{who}'s coins", { who }), coins, [0, 1e6], (n) => this.set({ coins: { [who]: n } }));
+      const counters = Object.entries(view.setup?.counters ?? {}).map(([name, counts]) =>
+        labelled(name, amount(`counter ${name} ${who}`, `${called(who)}: ${name}`, counts[seat], [-1e9, 1e9], (n) => this.set({ counters: { [name]: { [who]: n } } }))),
+      );
       return html(
         "div",
         { class: classes("ts-seat ts-form kh-settings", seat === this.seat && "ts-active"), style: `--seat: ${colourOf(seat)}`, "data-seat": who },
@@ -76,40 +72,44 @@ export class Sandbox {
         labelled(coinIcon(), wealth),
         html("span", { class: "ts-field" }, ...cards),
         html("span", { class: "ts-field" }, pawnIcon(seat), ...places),
+        ...counters,
       );
     });
   }
 
-  /** @param {View} view @param {Hands} hands */
-  tray(view, hands) {
+  /** @param {View} view @param {Hands} hands @param {number[]} numbers of players that may play */
+  tray(view, hands, numbers) {
     const tiles = view.tiles.map(({ name, label, kind, side }) => tool(hands, name, label, tileIcon(name, kind), { side }));
     const pieces = [
-      tool(hands, "remove", say("Remove"), "✕"),
+      tool(hands, "remove", say("Remove"), pickIcon()),
       tool(hands, "cube", say("Add a cube"), badge(nameOf(this.seat)).children[0]),
-      tool(hands, "uncube", say("Take a cube"), "○"),
+      tool(hands, "uncube", say("Take a cube"), html("span", { class: "kh-struck" }, badge(nameOf(this.seat)).children[0])),
     ];
     const paints = [
-      tool(hands, "paint plain", say("Plain"), terrainIcon("plain")),
-      tool(hands, "paint forest", say("Forest"), terrainIcon("forest")),
-      tool(hands, "paint mountain", say("Mountain"), terrainIcon("mountain")),
-      tool(hands, "paint river", say("River"), terrainIcon("river")),
+      tool(hands, "paint plain", say("Plain"), terrainIcon(".")),
+      tool(hands, "paint forest", say("Forest"), terrainIcon("f")),
+      tool(hands, "paint mountain", say("Mountain"), terrainIcon("m")),
+      tool(hands, "paint river", say("River"), terrainIcon("~")),
       tool(hands, "paint hamlet", say("Printed"), tileIcon("hamlet", "civil")),
     ];
     const [width, height] = [view.columns.length, view.map.length];
-    /** @param {string} command */
-    const edit = (command) => this.send({ type: "paint", command });
     /** @type {[string, string][]} */
-    const players = view.coins.map((_, seat) => [nameOf(seat), nameOf(seat)]);
+    const sizes = numbers.map((n) => [`${n}`, `${n}`]);
+    const first = view.setup?.first;
+    /** @type {[string, string][]} */
+    const players = view.coins.map((_, seat) => [nameOf(seat), called(nameOf(seat))]);
     const settings = html(
       "div",
       { class: "ts-form kh-options" },
       toggle("ripple", say("With the ripple"), this.ripple, (on) => (this.ripple = on)),
       toggle("ruins", say("Ruins in Reason"), this.ruins, (on) => (this.ruins = on)),
+      labelled(say("Players"), choice("sandbox players", say("Players"), sizes, `${players.length}`, (n) => this.set({ players: Number(n) }))),
       labelled(say("Round"), amount("round", say("Round"), view.round, [1, view.rounds], (round) => this.set({ round }))),
       labelled(say("Turn"), choice("turn", say("Turn"), players, view.turn, (turn) => this.set({ turn }))),
-      labelled(say("Width"), amount("width", say("Width"), width, [4, 32], (n) => edit(`resize ${n} ${height}`))),
-      labelled(say("Height"), amount("height", say("Height"), height, [4, 32], (n) => edit(`resize ${width} ${n}`))),
-      button("clear", () => edit("clear"), {}, say("Remove all buildings")),
+      first && labelled(say("Began the round"), choice("sandbox first", say("Began the round"), players, first, (who) => this.set({ first: who }))),
+      labelled(say("Width"), amount("width", say("Width"), width, [4, 32], (n) => this.edit(`resize ${n} -`))),
+      labelled(say("Height"), amount("height", say("Height"), height, [4, 32], (n) => this.edit(`resize - ${n}`))),
+      button("clear", () => this.edit("clear"), {}, say("Remove all buildings")),
     );
     return [...toolGroups(tiles, pieces, paints), settings];
   }

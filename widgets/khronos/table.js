@@ -1,14 +1,16 @@
 /** The Khronos table: three eras, with the players and the tray above them. */
 import { capital, fill, html } from "../shell/dom.js";
-import { badge, nameOf, showChanges } from "../shell/players.js";
-import { say } from "../shell/say.js";
+import { badge, nameOf, seatOf, showChanges } from "../shell/players.js";
+import { called, say } from "../shell/say.js";
 import { advice, buildingOn, cursor, marks, moveAt, sitesOf } from "./aim.js";
 import { cellName, offered } from "./cells.js";
+import { Coach } from "./coach.js";
 import { EraBoard } from "./era.js";
-import { faulty, ghosts, spotlight } from "./overlays.js";
+import { faulty, ghosts, linesOf, spotlight } from "./overlays.js";
 import { eraFooter, eraHeader, rounds, seats, tray } from "./panels.js";
 import { cardIcon } from "./pieces.js";
 import { Sandbox } from "./sandbox.js";
+import { Zoom } from "./zoom.js";
 
 /** @import { Frame, Mount } from "../shell/types.js" */
 /** @import { Cell, EraName, Kind, View } from "./types.js" */
@@ -28,6 +30,7 @@ export function mount(shell) {
   /** @type {Cell} where the keyboard goes on from */
   let lastCell = [0, 0];
   const sandbox = new Sandbox(shell.send, drawControls);
+  const coach = new Coach(shell);
 
   /** @type {import("./panels.js").Hands} */
   const hands = {
@@ -60,7 +63,9 @@ export function mount(shell) {
   const players = html("div", { class: "ts-seats" });
   const tools = html("div", { class: "kh-tray" });
   shell.above.append(players, tools);
-  shell.below.append(html("div", { class: "kh-eras" }, ...boards.map((board) => board.element)));
+  const eras = html("div", { class: "kh-eras" }, ...boards.map((board) => board.element));
+  const zoom = new Zoom(eras, boards);
+  shell.below.append(eras);
 
   /** @param {number} era @param {Cell | null} cell */
   const pointsAt = (era, cell) => pointer?.era === era && `${pointer.cell}` === `${cell}`;
@@ -82,9 +87,10 @@ export function mount(shell) {
     /** @type {Cell} */
     const cell = [within(lastCell[0] + dx, view.columns.length), within(lastCell[1] + dy, view.map.length)];
     hover(era, cell);
+    boards[era].reveal();
     const building = buildingOn(view.eras[era], cell);
     const terrain = { f: say("Forest"), m: say("Mountain"), "~": say("River") }[view.map[cell[1]][cell[0]]];
-    const there = building ? [building.label, ...building.cubes.map(nameOf)] : [terrain ?? say("Plain")];
+    const there = building ? [building.label, ...building.cubes.map(nameOf).map(called)] : [terrain ?? say("Plain")];
     shell.announce([cellName(view, cell), ...there].join(", "));
     return cell;
   }
@@ -106,7 +112,7 @@ export function mount(shell) {
     hover(era, cell);
     if (frame.sandbox) {
       if (hands.tool) shell.send(sandbox.request(view, hands.tool, view.eras[era], cell));
-    } else if (move && !frame.replay) {
+    } else if (move && !frame.idle && !frame.replay) {
       if (!firstTap) shell.play(move);
     } else if (hands.tool) {
       shell.hint(say("That can be done only in Reason."));
@@ -127,23 +133,29 @@ export function mount(shell) {
     const at = pointer;
     boards.forEach((board, era) => {
       const anywhere = Boolean(frame.sandbox);
-      fill(board.cursor, ...(at ? cursor(view, hands.tool, view.eras[era], at.cell, at.era === era, anywhere) : []));
+      fill(board.cursor, ...(at ? cursor(view, hands.tool, view.eras[at.era], at.cell, at.era === era, anywhere) : []));
     });
-    if (frame.sandbox || frame.replay) return;
+    if (frame.sandbox || frame.replay || frame.idle) return;
     shell.foresee(at ? moveAt(view, hands.tool, view.eras[at.era], at.cell) : "");
   }
 
   function drawControls() {
     const faults = frame.sandbox?.faults;
     fill(players, ...(faults ? sandbox.seats(view) : seats(view, hands)));
-    fill(tools, ...(faults ? sandbox.tray(view, hands) : tray(view, hands)));
+    fill(tools, ...(faults ? sandbox.tray(view, hands, frame.players) : tray(view, hands)));
     tools.hidden = Boolean(frame.replay);
-    boards.forEach((board, era) => fill(board.marks, ...marks(view, hands.tool, view.eras[era])));
+    boards.forEach((board, era) => {
+      const { under, over } = marks(view, faults ? "" : hands.tool, view.eras[era]);
+      fill(board.veil, ...under);
+      fill(board.marks, ...over);
+      fill(board.caption);
+    });
     drawOverlays((era) => faulty(view.eras[era], faults ?? []));
     drawCursor();
     const inSandbox = say("Pick a player and a tile or a tool, then click any board. Nothing costs anything here.");
     const twice = hands.tool && shell.byTouch() ? ` ${say("Tap once to see what happens, and again to play.")}` : "";
     shell.hint(faults ? inSandbox : advice(view, hands.tool, hands.cards.size) + twice);
+    coach.draw(frame, hands.tool);
   }
 
   function cancel() {
@@ -155,11 +167,12 @@ export function mount(shell) {
   return {
     cancel,
     draw(next, animate) {
-      const editing = next.sandbox && frame?.sandbox;
-      [frame, view] = [next, next.sandbox ? structuredClone(next.view) : next.view];
+      // What was picked up stays in hand for as long as it means the same.
+      const keeps = next.sandbox ? frame?.sandbox : !next.idle && !frame?.sandbox && next.since === frame?.since;
+      [frame, view] = [next, next.view];
       if (shell.byTouch() || pointer?.cell.some((n, axis) => n >= [view.columns, view.map][axis].length)) pointer = null;
       sandbox.seat %= view.coins.length;
-      hands.idle = !frame.sandbox && Boolean(view.over || view.question || frame.replay || frame.veiled || frame.botTurn);
+      hands.idle = !frame.sandbox && Boolean(view.over || view.question || frame.replay || frame.idle);
       hands.explain = frame.replay ? null : (subject) => shell.send({ type: "explain", subject });
       const onBoards = frame.steps.filter((step) => step.facts.cell);
       const origin = ERAS.findIndex((name) => onBoards.some((step) => step.facts.era === name));
@@ -168,18 +181,38 @@ export function mount(shell) {
         const era = view.eras[i];
         const here = onBoards.filter((step) => step.facts.era === era.name);
         board.draw(view, era, here, animate ? (i - origin) * SECONDS_PER_ERA : null);
-        fill(board.header, ...eraHeader(view, era));
+        fill(board.header, ...eraHeader(view, era), ...zoom.buttons(board));
         fill(board.footer, ...eraFooter(view, era, hands));
         board.footer.hidden = Boolean(frame.sandbox || frame.replay);
       });
-      if (editing) drawControls();
+      if (keeps) drawControls();
       else cancel();
     },
     foresee(foresight) {
       drawOverlays((era) => (frame.sandbox ? faulty(view.eras[era], frame.sandbox.faults) : ghosts(view, era, foresight)));
       showChanges(players, foresight);
+      for (const { name, caption } of boards) fill(caption, linesOf(foresight).find((line) => line.era === name)?.text);
+      // Stacked boards may be a screen apart, so the one that is pointed at tells of them all.
+      const all = linesOf(foresight).map((line) => html("p", {}, line.text));
+      if (pointer && all.length) fill(boards[pointer.era].echo, ...all);
+      const meant = foresight?.move.replace(/^(exchange|end) .*/, "$1");
+      for (const control of [tools, eras].flatMap((part) => [...part.querySelectorAll("button")])) {
+        control.classList.toggle("kh-meant", control.dataset.key === meant);
+      }
     },
-    echo: (text) => boards.forEach((board, era) => fill(board.echo, era === pointer?.era && era > 0 && text)),
+    summary: (foresight) => linesOf(foresight).flatMap((line) => (line.era ? [] : [line.text])),
+    adopt(move) {
+      const [verb, ...words] = move.split(" ");
+      const hand = view.hands[seatOf(view.turn)];
+      hands.tool = verb === "build" || verb === "upgrade" ? words[1] : view.sites.some((sites) => sites.verb === verb) ? verb : "";
+      hands.cards.clear();
+      for (const kind of verb === "exchange" || verb === "end" ? words.filter((word) => word !== "discard") : []) {
+        hands.cards.add(hand.findIndex((card, place) => card === kind && !hands.cards.has(place)));
+      }
+      drawControls();
+    },
+    whyText: () => say("Click a building, or a player's coins or income, to learn why."),
+    echo: (text) => boards.forEach((board, era) => fill(board.echo, era === pointer?.era && text)),
     explain: (steps) => drawOverlays((era) => spotlight(view, view.eras[era], steps)),
     label(option) {
       const [verb, word] = option.split(" ");

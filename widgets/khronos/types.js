@@ -8,15 +8,19 @@
  * @typedef {Placed & {ruin: boolean, printed: boolean, cubes: number[], room: number, label: string}} Building
  * @typedef {{cells: Cell[], controllers: number[], worth: number}} Domain
  * @typedef {{name: EraName, label: string, towards: string, cardsLeft: number, buildings: Building[], domains: Domain[]}} Era
- * @typedef {{name: string, label: string, price: string, kind: Kind, side: number, value: number, stock: number}} Tile
+ * @typedef {{least: number, most: number, note: string}} Price `note` names the house rules that change it
+ * @typedef {{origin: EraName, era: EraName, legal: boolean, price: Price}} Journey
+ * @typedef {{text: string, era?: EraName, unsure?: Building[]}} Line of a preview
+ * @typedef {{pawns: EraName[][], first?: string, counters?: Record<string, number[]>}} Setup
+ * @typedef {{name: string, label: string, price: Price, kind: Kind, side: number, value: number, stock: number}} Tile
  * @typedef {{verb: string, era: EraName, tile: string, rows: number[]}} Sites a bit per column
  * @typedef {{verb: string, era: EraName, tile: Placed | null, cells: Cell[]}} Question
  *
  * @typedef {import("../shell/types.js").View & {
  *   map: string[], columns: string[], round: number, rounds: number, incomeRounds: number[],
  *   coins: number[], income: number[], supply: number[], hands: (Kind | "hidden")[][], pawns: EraName[][],
- *   costs: Record<"exchange" | "travel" | "demolish" | "forest" | "mountain", number>,
- *   kinds: Kind[], cardNames: Record<Kind, string>, keepCards: boolean, mayExchange: boolean, mayTravel: boolean,
+ *   surcharges: {forest: number, mountain: number}, exchange: Price, demolition: Price, journeys: Journey[],
+ *   kinds: Kind[], cardNames: Record<Kind, string>, keepCards: boolean, mayExchange: boolean, setup?: Setup,
  *   eras: Era[], tiles: Tile[], sites: Sites[], question: Question | null}} View
  */
 export {};

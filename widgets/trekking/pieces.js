@@ -2,11 +2,14 @@
 import { button, capital, classes, html, icon, svg } from "../shell/dom.js";
 import { say, sayNumber } from "../shell/say.js";
 import ART from "./art.json";
+import { picture } from "./emblems.js";
 
 /** @import { Card, Itinerary, Reward, Space } from "./types.js" */
 
 /** @type {Reward[]} */
-const COLUMNS = ["person", "event", "innovation", "progress"];
+export const COLUMNS = ["person", "event", "innovation", "progress"];
+/** @type {Reward[]} */
+export const REWARDS = [...COLUMNS, "wild", "crystal"];
 
 /** @type {Record<string, string>} */
 let names = {};
@@ -23,6 +26,9 @@ export const hours = (n) => sayNumber("{n} hour", "{n} hours", n);
 /** @param {number} n */
 export const crystals = (n) => sayNumber("{n} crystal", "{n} crystals", n);
 
+/** @param {number} n */
+export const signed = (n) => (n > 0 ? `+${n}` : n < 0 ? `−${-n}` : "0");
+
 /** @param {Reward} reward */
 export function token(reward) {
   const { colour, glyph } = ART.rewards[reward];
@@ -37,27 +43,31 @@ export function token(reward) {
   return icon({ class: "ts-icon tr-token", ...about }, svg("title", {}, capital(names[reward])), ...parts);
 }
 
-/** The colour of a card's age. @param {Card} card */
+/** The colour of a card's age. @param {{year: number | null}} card */
 export function tint({ year }) {
   if (year === null) return ART.ancestor.colour;
   return ART.ages.find(({ until }) => until === null || year < until)?.colour;
 }
 
-export const hourglass = () => icon({}, svg("path", { d: ART.ancestor.glyph, fill: "currentColor" }));
+const hourglass = () => icon({}, svg("path", { d: ART.ancestor.glyph, fill: "currentColor" }));
 
-/** @param {Card} card @param {number} cost what it costs with the crystals picked */
-export function cardFace(card, cost) {
-  const date = card.date || say("Any year");
+/** The style sheet sizes a text so that its longest word fits on a line. @param {string} text */
+const letters = (text) => `--letters: ${Math.max(1, ...text.split(/[\s-]/).map((word) => word.length))}`;
+
+/** @param {Card} card @param {number} cost with the crystals picked @param {string} rule that changes it */
+export function cardFace(card, cost, rule) {
+  const [date, note] = card.year === null ? [say("Any year"), say("Continues any trek.")] : [card.date, card.note];
   return [
-    html("span", { class: classes("tr-date", date.length > 10 && "tr-long"), style: `background: ${tint(card)}` }, date),
-    html("span", { class: "tr-title" }, card.title),
-    html("span", { class: "tr-note" }, card.year === null ? say("Continues any trek.") : card.note),
+    html("span", { class: "tr-date", style: `background: ${tint(card)}; --letters: ${date.length}` }, date),
+    picture(card),
+    html("span", { class: "tr-title", style: letters(card.title) }, card.title),
+    html("span", { class: "tr-note", style: letters(note) }, note),
     html(
       "span",
       { class: "tr-foot" },
       html(
         "span",
-        { class: classes("tr-hours", cost !== card.hours && "tr-reduced"), title: hours(cost) },
+        { class: classes("tr-hours", rule ? "tr-ruled" : cost !== card.hours && "tr-reduced"), title: `${hours(cost)} ${rule}`.trim() },
         hourglass(),
         `${cost} h`,
       ),
@@ -73,22 +83,20 @@ function prize(space) {
 
 /**
  * @param {Itinerary} plan @param {number[]} tokens by column
- * @param {string[]} options moves that place a wild here @param {(move: string) => void} play
+ * @param {(column: Reward, depth: number) => {key: string, label: string, act: () => void} | null} control
+ *   what a click on a space does. Depth 0 is a column's first free space, and less is covered.
  */
-export function itinerary({ rows }, tokens = [0, 0, 0, 0], options = [], play = () => {}) {
+export function itinerary({ rows }, tokens = [0, 0, 0, 0], control = () => null) {
   const above = [0, 0, 0, 0];
   const lines = rows.map((row) => {
     let complete = true;
     const spaces = COLUMNS.map((column, c) => {
       if (row[c] === "") return html("span");
-      const place = above[c]++;
-      if (place < tokens[c]) return html("span", { class: "tr-space tr-covered" }, token(column));
-      complete = false;
-      const move = `wild ${column}`;
-      const look = { class: "tr-space", style: `--tint: ${ART.rewards[column].colour}` };
-      if (place > tokens[c] || !options.includes(move)) return html("span", look, prize(row[c]));
-      const about = { ...look, "aria-label": say("Place the wild token on {column}", { column: names[column] }) };
-      return button(`space ${column}`, () => play(move), about, prize(row[c]));
+      const depth = above[c]++ - tokens[c];
+      complete &&= depth < 0;
+      const look = { class: classes("tr-space", depth < 0 && "tr-covered"), style: `--tint: ${ART.rewards[column].colour}` };
+      const [content, click] = [depth < 0 ? token(column) : prize(row[c]), control(column, depth)];
+      return click ? button(click.key, click.act, { ...look, "aria-label": click.label }, content) : html("span", look, content);
     });
     const linked = row[4] !== "";
     const start = row.findIndex((space) => space !== "");

@@ -1,14 +1,18 @@
-/** The Trekking table: the clock and the display, with the players below them. */
+/** The Trekking table: the clock and the display, with the players and their treks below them. */
 import { capital, fill, html } from "../shell/dom.js";
 import { seatOf, showChanges } from "../shell/players.js";
 import { say } from "../shell/say.js";
 import { Clock } from "./clock.js";
-import { offers, outlook, spending } from "./offers.js";
+import { offers, scale, spending, takeOf } from "./offers.js";
 import { nameRewards, titled, token } from "./pieces.js";
+import { Sandbox } from "./sandbox.js";
 import { seats } from "./seats.js";
+import { Treks } from "./treks.js";
 
-/** @import { Frame, Mount } from "../shell/types.js" */
+/** @import { Foresight, Frame, Mount } from "../shell/types.js" */
 /** @import { Offer, Reward, View } from "./types.js" */
+
+const USUAL_OFFERS = 7; // any other number of cards flows in rows
 
 /** @type {Mount} */
 export function mount(shell) {
@@ -19,13 +23,12 @@ export function mount(shell) {
   /** @type {Offer | null} */
   let considered = null;
   const opened = new Set();
-  const clock = new Clock();
-  const display = html("div", { class: "tr-display" });
-  const purse = html("div", { class: "ts-row tr-purse" });
-  const players = html("div", { class: "ts-seats tr-seats" });
-  const market = html("div", { class: "tr-market" }, display, purse);
-  shell.above.append(html("div", { class: "tr-table" }, clock.element, market));
-  shell.below.append(players);
+  const [clock, treks, sandbox] = [new Clock(), new Treks(), new Sandbox(shell, () => frame.view)];
+  const [display, purse] = [html("div", { class: "tr-display" }), html("div", { class: "ts-form tr-purse" })];
+  const [players, verdict] = [html("div", { class: "tr-seats" }), html("p", { class: "tr-verdict" })];
+  const market = html("div", { class: "tr-table" }, html("div", { class: "tr-dial" }, clock.element), display, purse);
+  shell.above.append(market, sandbox.finder.element);
+  shell.below.append(verdict, html("div", { class: "tr-players" }, players, treks.element));
 
   /** @param {Offer} offer */
   const moveFor = ({ source }) => (hands.crystals ? `take ${source} crystals ${hands.crystals}` : `take ${source}`);
@@ -35,49 +38,66 @@ export function mount(shell) {
     crystals: 0,
     idle: false,
     take(offer) {
-      if (hands.idle) return;
-      if (shell.byTouch() && offer !== considered && offer.takes.length) hands.consider(offer);
-      else shell.play(moveFor(offer));
+      if (frame.sandbox) sandbox.replace(offer);
+      else if (shell.byTouch() && offer !== considered && !view.pending.player) hands.consider(offer);
+      else if (!hands.idle) shell.play(moveFor(offer));
     },
     spend(crystals) {
       hands.crystals = crystals;
-      fill(display, ...offers(view, hands));
-      fill(purse, ...spending(view, hands));
+      fill(display, ...offers(view, hands, Boolean(frame.sandbox)));
+      fill(purse, ...(frame.sandbox ? sandbox.options(frame.players) : spending(view, hands)), scale(view));
       hands.consider(null);
     },
     consider(offer) {
       if (offer && offer === considered) return;
-      considered = hands.idle ? null : offer;
-      const take = considered?.takes[hands.crystals];
-      clock.foresee(view, take);
-      shell.foresee(considered && take ? moveFor(considered) : "");
-      const twice = shell.byTouch() ? ` ${say("Tap again to take it.")}` : "";
-      const invitation = frame.sandbox
-        ? say("Set each player's watch and crystals below.")
-        : say("{who}: click a card to take it. Point at one to see what it would do.", { who: view.turn });
-      shell.hint(considered?.takes.length ? outlook(view, considered, hands.crystals) + twice : invitation);
+      considered = offer;
+      const asking = offer && !hands.idle && !view.pending.player;
+      treks.foresee(offer?.card);
+      clock.foresee(view, asking ? takeOf(offer, hands.crystals) : undefined);
+      shell.foresee(asking ? moveFor(offer) : "");
+      if (frame.sandbox && offer) return; // or passing over a card would wipe a refusal
+      const inSandbox = say("Click a card to change it. Set the treks, itineraries and tokens below.");
+      shell.hint(frame.sandbox ? inSandbox : say("{who}: click a card to take it. Point at one to see what it would do.", { who: view.turn }));
     },
   };
 
   return {
-    ownSummary: true,
-    cancel: () => hands.spend(0),
+    cancel() {
+      sandbox.finder.close();
+      hands.spend(0);
+    },
     draw(next, animate) {
+      const [same, changed] = [next.since === frame?.since && !next.sandbox, next.revision !== frame?.revision];
       [frame, view] = [next, next.view];
-      hands.idle = Boolean(frame.replay || frame.sandbox || frame.veiled || frame.botTurn);
+      hands.idle = Boolean(frame.replay || frame.sandbox || frame.idle);
       nameRewards(view.names);
       fill(shell.progress, say("Day {day} of {days}", { day: view.day, days: view.days }));
+      market.classList.toggle("tr-many", view.offers.length !== USUAL_OFFERS);
       clock.draw(view, animate);
-      fill(players, ...seats(frame, shell, opened));
-      hands.spend(0);
+      players.classList.toggle("tr-setting", Boolean(frame.sandbox));
+      fill(players, ...(frame.sandbox ? sandbox.seats() : seats(frame, shell, opened)));
+      fill(verdict, !frame.puzzle && view.tieBreak?.text);
+      treks.draw(view);
+      hands.spend(same ? hands.crystals : 0);
+      if (!frame.sandbox || (changed && sandbox.finder.sent)) sandbox.finder.close();
     },
     foresee(foresight) {
       showChanges(players, foresight);
-      const source = foresight?.move.split(" ")[1];
-      for (const card of display.querySelectorAll("button")) {
-        card.classList.toggle("tr-meant", card.dataset.key === `take ${source}`);
+      const [verb, choice] = foresight?.move.split(" ") ?? [];
+      const meant = verb === "wild" ? `space ${choice}` : `${verb} ${choice}`;
+      for (const control of [display, players].flatMap((part) => [...part.querySelectorAll("button")])) {
+        control.classList.toggle("tr-meant", control.dataset.key === meant);
       }
     },
+    summary(foresight) {
+      const lines = /** @type {Foresight & {summary?: {text: string}[]}} */ (foresight).summary ?? [];
+      const [first, ...rest] = lines.map((line) => line.text);
+      return [first, [...rest, shell.byTouch() ? say("Tap again to take it.") : ""].join(" ")];
+    },
+    adopt(move) {
+      if (move.startsWith("take ")) hands.spend(Number(move.split(" ")[3] ?? 0));
+    },
+    whyText: () => say("Click a player's points to learn why."),
     label(option) {
       const word = option.slice(option.indexOf(" ") + 1);
       const plan = view.planning && view.unused[seatOf(view.turn)].find((each) => each?.id.toLowerCase() === word);

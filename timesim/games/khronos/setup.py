@@ -31,8 +31,8 @@ from timesim.games.khronos.terms import (
 from timesim.games.khronos.text import notation, position, words
 from timesim.games.khronos.text.position import Building
 from timesim.language import say
-from timesim.language.english import counted, player_name, player_names
-from timesim.language.phrases import Listing, sentence
+from timesim.language.english import player_name, player_names
+from timesim.language.phrases import Listing, cards, sentence
 
 
 def _lower(word: Any) -> Any:
@@ -121,9 +121,11 @@ def _check_players(rules: Rules, players: int, setup: Setup) -> None:
     problems = setup.by_player(players, "coins", "hands", "pawns")
     for key, seat in (("turn", setup.turn), ("first", setup.first)):
         if seat is not None and seat not in player_names(players):
-            problems.append(f"setup.{key}: must be p1 to p{players}, not {shown(seat)}.")
+            cause = say("must be p1 to p{players}, not {it}.", players=players, it=shown(seat))
+            problems.append(f"setup.{key}: {cause}")
     if setup.round is not None and setup.round > rules.rounds:
-        problems.append(f"setup.round: is {setup.round}, but the last round is {rules.rounds}.")
+        cause = say("is {n}, but the last round is {last}.", n=setup.round, last=rules.rounds)
+        problems.append(f"setup.round: {cause}")
     if problems:
         raise InputError(*problems)
 
@@ -144,9 +146,12 @@ def _set_cards_aside(state: State, setup: Setup) -> list[Breach]:
     rule = tables.house["hand_size"]
     dealt = 0 if rule else tables.players * (rule.number or 0)
     if not breaches and setup.hands is None and state.pile.sum() < dealt:
-        text = (
-            f"has {counted(state.pile.sum(), 'card')} to deal, but {tables.players} "
-            f"hands of {rule.number} take {dealt}."
+        text = say(
+            "has {cards} to deal, but {players} hands of {size} take {n}.",
+            cards=cards(int(state.pile.sum())),
+            players=tables.players,
+            size=rule.number,
+            n=dealt,
         )
         breaches.append(Breach("rules.deck", text))
     return breaches
@@ -161,7 +166,7 @@ def _put_buildings(state: State, entries: tuple[str, ...]) -> list[Breach]:
         try:
             _put(state, building := read_building(tables.rules, tables.players, text))
         except (IllegalMove, InputError) as error:
-            place = f"setup.buildings, entry {number + 1} ({shown(text)})"
+            place = f"setup.buildings, {say('entry {n}', n=number + 1)} ({shown(text)})"
             breaches.append(Breach(place, sentence(str(error)), building))
     for player in np.flatnonzero(state.supply[:, 0] < 0).tolist():
         text = say(
@@ -187,14 +192,14 @@ def _put_buildings(state: State, entries: tuple[str, ...]) -> list[Breach]:
 def read_building(rules: Rules, players: int, text: str) -> Building:
     parts, rows = text.lower().split(), rules.map.split()
     if len(parts) < 3:
-        raise InputError("A building is written like 'might keep C4 p1'.")
+        raise InputError(say("A building is written like {example}.", example="'might keep C4 p1'"))
     era, (kind, size) = notation.read_era(parts[0]), notation.read_tile(parts[1])
     cell, ruin = notation.read_cell(parts[2]), "ruin" in parts[3:]
     cubes = tuple(notation.read_player(word) for word in parts[3:] if word != "ruin")
     if not cell.within(len(rows) - size, len(rows[0]) - size):
         raise InputError(say("It does not lie on the map."))
     if not all(0 <= player < players for player in cubes):
-        raise InputError(f"The players are p1 to p{players}.")
+        raise InputError(say("The players are p1 to p{players}.", players=players))
     printed = (kind, size) == (CIVIL, SMALL) and rows[cell.row][cell.column] == "h"
     return Building(era, kind, size, cell.index, ruin, cubes, printed)
 

@@ -10,16 +10,17 @@ from pydantic import AfterValidator, Field
 from timesim.engine.formulas.settings import Counts
 from timesim.engine.parameters import EXACT, Model, between
 from timesim.errors import InputError, abridged, shown, suggest
-from timesim.games.trekking.decks.card_rows import MAX_DAYS
+from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.rules.parameters import Amount
 from timesim.games.trekking.rules.tables import Tables
 from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, GAP, NO_PLAN
+from timesim.language import say, sayable, translated
 from timesim.language.english import player_name, player_names
 
 Name = Annotated[str, AfterValidator(lambda text: " ".join(text.lower().split()))]
 Names = tuple[Name, ...]
 Total = Annotated[int, between(-(10**9), 10**9)]
-_BY_PLAYER = (
+BY_PLAYER = (
     "clock",
     "crystals",
     "points",
@@ -85,68 +86,88 @@ class Position:
 
     def _wrong_sizes(self) -> Iterator[str]:
         setup, tables, rules = self.setup, self.tables, self.tables.rules
-        yield from setup.by_player(tables.players, *_BY_PLAYER)
+        yield from setup.by_player(tables.players, *BY_PLAYER)
         if max(setup.clock or [0]) > rules.day_hours:
-            yield f"setup.clock: a day has only {rules.day_hours} hours."
+            yield "setup.clock: " + say("a day has only {n} hours.", n=rules.day_hours)
         if self.day > rules.days:
-            yield f"setup.day: is {self.day}, but the last day is {rules.days}."
+            yield "setup.day: " + say(
+                "is {n}, but the last day is {last}.", n=self.day, last=rules.days
+            )
         if setup.order is not None and sorted(setup.order) != player_names(tables.players):
-            yield "setup.order: must name each player once."
+            yield "setup.order: " + say("must name each player once.")
         if setup.display is not None and len(setup.display) != tables.slots:
-            yield f"setup.display: needs an entry for each of the {tables.slots} slots."
+            yield "setup.display: " + say(
+                "needs an entry for each of the {n} slots.", n=tables.slots
+            )
         if setup.deck is not None and setup.display is None:
-            yield "setup.deck: needs a display beside it."
+            yield "setup.deck: " + say("needs a display beside it.")
         if rules.plans_dealt < rules.days:
-            dealt, days = rules.plans_dealt, rules.days
-            yield f"rules.plans_dealt: is {dealt}, but each of {days} days takes one."
+            yield "rules.plans_dealt: " + say(
+                "is {n}, but each of {days} days takes one.", n=rules.plans_dealt, days=rules.days
+            )
         if (needed := tables.players * rules.plans_dealt) > len(tables.plans):
-            yield (
-                f"rules.itineraries: has {len(tables.plans)}, but dealing {rules.plans_dealt} to "
-                f"each of {tables.players} players takes {needed}."
+            yield "rules.itineraries: " + say(
+                "has {n}, but dealing {dealt} to each of {players} players takes {needed}.",
+                n=len(tables.plans),
+                dealt=rules.plans_dealt,
+                players=tables.players,
+                needed=needed,
             )
 
     def _wrong_names(self) -> Iterator[str]:
         setup = self.setup
         cards = {"treks": setup.taken(), "display": setup.display, "deck": [setup.deck or ""]}
         plans = {"plans": setup.plans, "unused": [n for own in setup.unused or () for n in own]}
-        for what, known, places in (
-            ("card", self._cards, cards),
-            ("itinerary", self._plans, plans),
+        for unknown, known, places in (
+            (sayable("{text} is no card."), self._cards, cards),
+            (sayable("{text} is no itinerary."), self._plans, plans),
         ):
             used: Counter[str] = Counter()
             for key, names in places.items():
                 for name in names or ():
                     used[name] += 1
                     if name not in known or (not name and key in ("treks", "unused")):
-                        yield f"setup.{key}: {shown(name)} is no {what}. {suggest(name, known)}"
+                        cause = translated(unknown).format(text=shown(name))
+                        yield f"setup.{key}: {cause} {suggest(name, known)}"
                         return  # looking for near matches is slow
-                    if used[name] == 2 and name and (name, what) != (ANCESTOR, "card"):
-                        yield f"setup.{key}: {shown(name)} is used twice."
+                    if used[name] == 2 and name and (name != ANCESTOR or places is plans):
+                        yield f"setup.{key}: " + say("{text} is used twice.", text=shown(name))
 
     def _impossible_cards(self, spare: int) -> Iterator[str]:
         tables = self.tables
         if not 0 <= self.ancestors <= spare:
-            yield f"setup.ancestors: treks included, the rules have only {tables.ancestors}."
+            yield "setup.ancestors: " + say(
+                "treks included, the rules have only {n}.", n=tables.ancestors
+            )
         for card in (*(self.display or ()), self.top):
             if card not in (None, GAP) and tables.cards[card or 0].day != self.day:
-                yield f"setup.display: {shown(tables.cards[card or 0].id)} is not today's."
+                name = shown(tables.cards[card or 0].id)
+                yield "setup.display: " + say("{text} is not today's.", text=name)
         for trek in (trek for own in self.treks for trek in own):
             year = ANY_YEAR
             for card in trek:
                 name = shown(tables.cards[card].id)
                 if tables.cards[card].day > self.day:
-                    yield f"setup.treks: {name} belongs to a later day."
+                    yield "setup.treks: " + say("{text} belongs to a later day.", text=name)
                 if not (
                     tables.house["continues"]
                     or tables.in_order(np.array([card]), np.array([year]))[0]
                 ):
-                    yield f"setup.treks: {name} cannot follow the card before it."
+                    yield "setup.treks: " + say(
+                        "{text} cannot follow the card before it.", text=name
+                    )
                 year = year if card == tables.ancestor else tables.cards[card].year
 
     def _impossible_itineraries(self) -> Iterator[str]:
         for seat, plan in enumerate(self.plans):
             room = self.tables.spaces[:, plan] * (plan != NO_PLAN)
             if self.setup.tokens and (np.array(self.setup.tokens[seat]) > room).any():
-                yield f"setup.tokens: {player_name(seat)}'s itinerary has room for {room.tolist()}."
+                yield "setup.tokens: " + say(
+                    "{who}'s itinerary has room for {room}.",
+                    who=player_name(seat),
+                    room=room.tolist(),
+                )
             if self.unused and len(self.unused[seat]) != self.held[seat]:
-                yield f"setup.unused: {player_name(seat)} must have {self.held[seat]} today."
+                yield "setup.unused: " + say(
+                    "{who} must have {n} today.", who=player_name(seat), n=self.held[seat]
+                )

@@ -5,16 +5,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from timesim.engine.batch import ONLY
+from timesim.engine.batch import ONLY, Ints
 from timesim.engine.contract import Json
 from timesim.engine.events import Step
 from timesim.engine.moment import Moment
 from timesim.errors import InputError
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains, scoring, settle
+from timesim.games.khronos.rules.names import Deed, Names
 from timesim.games.khronos.rules.state import State
-from timesim.games.khronos.terms import CIVIL, ERAS, NOBODY, REASON, RULING_KIND, SMALL, cell_name
-from timesim.games.khronos.text import notation, position, words
+from timesim.games.khronos.terms import (
+    CIVIL,
+    ERAS,
+    NOBODY,
+    REASON,
+    RULING_KIND,
+    SMALL,
+    Verb,
+    cell_name,
+)
+from timesim.games.khronos.text import ledger, notation, position, words
 from timesim.games.khronos.text.position import Building
 from timesim.games.khronos.text.words import ERA
 from timesim.games.khronos.ui import view
@@ -26,20 +36,19 @@ from timesim.language.phrases import Listing, sentence
 def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
     state = past[-1].state
     match subject:
-        case ["income", name] if 0 <= notation.read_player(name) < state.tables.players:
-            return _income(state, notation.read_player(name))
-        case [era, name] if era not in ("income", "score"):
+        case [("income" | "coins" | "score") as what, name]:
+            if 0 <= (player := notation.read_player(name)) < state.tables.players:
+                return _income(state, player) if what == "income" else ledger.coins(past, player)
+        case [era, name]:
             number, cell = notation.read_era(era), notation.read_cell(name)
             on_map = cell.within(state.tables.height, state.tables.width)
             if on_map and (building := position.building_on(state, number, cell.index)):
                 return _building(past, building)
-            return [
-                Step(
-                    "empty",
-                    say("Nothing stands on {cell} {era:in}.", cell=cell.name, era=ERA[number]),
-                )
-            ]
-    raise InputError("subject: name a building like 'might C4', or a player's 'income p1'.")
+            nothing = say("Nothing stands on {cell} {era:in}.", cell=cell.name, era=ERA[number])
+            return [_step("empty", nothing, number)]
+    examples = {"example": "'might C4'", "income": "'income p1'", "coins": "'coins p1'"}
+    cause = say("name a building like {example}, or a player's {income} or {coins}.", **examples)
+    raise InputError(f"subject: {cause}")
 
 
 @dataclass(frozen=True)
@@ -106,7 +115,7 @@ def _building(past: Sequence[Moment], building: Building) -> list[Step]:
         _step("domain", belongs, era, cells),
         _step("control", _control(domain), era, players=list(map(player_name, domain.controllers))),
         _step("pays", pays, era, coins=worth),
-        _step("origin", origin, era, move=number),
+        *origin,
         *_shadows(past, building, number),
     ]
 
@@ -138,29 +147,52 @@ def _is(facts: Json, building: Building, era: int, prefix: str = "") -> bool:
     return tuple(found) == (era, building.kind, building.size, building.anchor)
 
 
-def _cause(past: Sequence[Moment], number: int) -> tuple[int, str]:
-    """The move behind a moment, which may be one of its answers."""
-    while past[number].answers:
-        number -= 1
-    about = {"n": number, "move": repr(past[number].move), "who": past[number].player}
-    return number, say("move {n}, {move} by {who}", **about)
+def _cause(past: Sequence[Moment], number: int) -> Json:
+    """The move behind a moment, which may be one of its answers: its number, and what it did."""
+    first = number
+    while past[first].answers:
+        first -= 1
+    steps = (step for moment in past[first : number + 1] for step in moment.account)
+    deed = next(step for step in steps if step.kind in ("built", "demolished"))
+    return {"n": first, "who": past[first].player, "deed": deed.text}
 
 
-def _origin(past: Sequence[Moment], building: Building) -> tuple[int, str]:
+def _origin(past: Sequence[Moment], building: Building) -> tuple[int, list[Step]]:
+    """The move that made a building what it is, and the steps that tell of it."""
+
+    def origin(number: int, text: str, *more: Step) -> tuple[int, list[Step]]:
+        return number, [_step("origin", text, building.era, move=number), *more]
+
     if building.printed:
-        return 0, say("It is printed on the map.")
+        return origin(0, say("It is printed on the map."))
     for number in range(len(past) - 1, 0, -1):
-        for kind, facts in reversed(past[number].events):
-            if _is(facts, building, building.era, "new_" * (kind == "shrunk")):
-                first, move = _cause(past, number)
-                told = {
-                    "built": say("It was built in {move}.", move=move),
-                    "shadow": say("It fell as a shadow in {move}.", move=move),
-                    "shrunk": say("It shrank to this size in {move}.", move=move),
-                }
-                if kind in told:
-                    return first, told[kind]
-    return 0, say("It was there from the start.")
+        for place, (kind, facts) in reversed(list(enumerate(past[number].events))):
+            made = kind in ("built", "shadow", "shrunk")
+            if not (made and _is(facts, building, building.era, "new_" * (kind == "shrunk"))):
+                continue
+            cause = _cause(past, number)
+            if kind == "built":
+                return origin(cause["n"], say("It was built in move {n}, by {who}.", **cause))
+            if kind == "shadow":
+                return origin(cause["n"], say("It fell as a shadow in move {n}: {deed}", **cause))
+            shrank = say("It shrank to this size in move {n}: {deed}", **cause)
+            return origin(cause["n"], shrank, *_shrinking(past[cause["n"] : number + 1], place))
+    return origin(0, say("It was there from the start."))
+
+
+def _shrinking(course: Sequence[Moment], place: int) -> list[Step]:
+    """The tie behind a shrink, which is that event of a move's last moment, and who settled it."""
+    shrunk = course[-1].events[place][1]
+    events = [(n, *event) for n, moment in enumerate(course[:-1]) for event in moment.events]
+    events += [(len(course) - 1, *event) for event in course[-1].events[:place]]
+    number, _, tie = next(event for event in reversed(events) if event[1] == "tie")
+    told = [course[-1].engine.narrate("tie", tie).text]
+    asked = position.question(course[number].state) if number < len(course) - 1 else None
+    if asked and asked.verb == Verb.SHRINK:
+        told.append(say("{who} chose which would yield.", who=player_name(asked.player)))
+    if shrunk["twin"]:
+        told.append(say("A shadow shrinks with its twin {era:in}.", era=ERA[tie["era"]]))
+    return [_step("cause", " ".join(told), tie["era"], tied=list(map(cell_name, tie["cells"])))]
 
 
 def _shadows(past: Sequence[Moment], building: Building, since: int) -> list[Step]:
@@ -193,16 +225,17 @@ def _fate(past: Sequence[Moment], building: Building, era: int, since: int) -> s
                 return past[number].engine.narrate(kind, facts).text
             gone = kind in ("covered", "shrunk", "built")
             if gone and _is(facts, building, era, "old_" * (kind == "built")):
-                about = {"era": ERA[era], "move": _cause(past, number)[1]}
-                return say("Its shadow {era:in} gave way in {move}.", **about)
+                about = {"era": ERA[era], **_cause(past, number)}
+                return say("Its shadow {era:in} gave way in move {n}: {deed}", **about)
     return say("It has no shadow {era:in}.", era=ERA[era])
 
 
 def _income(state: State, player: int) -> list[Step]:
     who, steps = player_name(player), []
     collected = scoring.income(state, ONLY, np.array([player]))[:, 0].tolist()
+    held = scoring.controlled(state, ONLY, np.array([player]))
     for era in range(len(ERAS)):
-        occupied = board.occupied(state, era, ONLY)
+        occupied, present = board.occupied(state, era, ONLY), era in state.pawns[:, player, 0]
         for cells in domains.reaching(state, occupied, occupied)[1].T:
             domain = _Domain(state, era, cells[:, None])
             if player not in domain.controllers:
@@ -211,7 +244,7 @@ def _income(state: State, player: int) -> list[Step]:
             about = {"era": ERA[era], "cell": cell, "coins": words.coins(worth), "who": who}
             if not worth:
                 text = say("{era:in}, the domain at {cell} pays nothing.", **about)
-            elif collected[era]:
+            elif present:
                 about["parts"] = domain.sum()
                 text = say("{era:in}, the domain at {cell} pays {coins}: {parts}.", **about)
             else:
@@ -220,9 +253,9 @@ def _income(state: State, player: int) -> list[Step]:
                     "but {who} has no pawn there.",
                     **about,
                 )
-            steps.append(
-                _step("domain", text, era, domain.cells, coins=worth * bool(collected[era]))
-            )
+            steps.append(_step("domain", text, era, domain.cells, coins=worth * present))
+        if present:
+            steps += _house_rules(state, player, era, held[era])
     total = say(
         "If income were paid now, {who} would collect {coins}.",
         who=who,
@@ -230,3 +263,13 @@ def _income(state: State, player: int) -> list[Step]:
     )
     nothing = [Step("none", say("{who} controls no domain.", who=who))]
     return [Step("total", total, {"coins": sum(collected)}), *(steps or nothing)]
+
+
+def _house_rules(state: State, player: int, era: int, held: Ints) -> list[Step]:
+    """What each house rule adds to an era's income, or takes from it."""
+    names, steps = Names(state, ONLY, np.array([player])).at(Deed(Verb.END, era)), []
+    for change in state.tables.house.changes("income", names, held):
+        coins = change.facts["amount"] - change.facts["usual"]
+        text = f"{ERA[era]}: {change.text}"
+        steps.append(_step(change.kind, text, era, coins=coins, **change.facts))
+    return steps

@@ -5,12 +5,12 @@ from typing import Any
 
 from timesim.engine.events import Step
 from timesim.engine.formulas.house import HOUSE_RULE, House
-from timesim.games.khronos.terms import ERAS, KINDS, NOBODY, TILES, cell_name
+from timesim.games.khronos.terms import ERAS, KINDS, TILES, cell_name
 from timesim.games.khronos.text import words
-from timesim.games.khronos.text.words import ERA, KIND, TILE, coins
+from timesim.games.khronos.text.words import ERA, KIND, TILE, building_in, coins
 from timesim.language import say, say_number
 from timesim.language.english import player_name
-from timesim.language.phrases import Listing, Phrase, cards, game_over, sentence
+from timesim.language.phrases import Listing, cards, game_over, sentence
 
 Facts = Mapping[str, Any]
 
@@ -56,11 +56,6 @@ def _who(f: Facts) -> str:
     return player_name(f["player"])
 
 
-def _building(f: Facts) -> Phrase:
-    owner, ruin = f.get("owner", NOBODY), f.get("ruin", False)
-    return words.building(f["kind"], f["size"], f["cell"], owner, ruin)
-
-
 def _paid_for(deed: str, f: Facts) -> str:
     if f["coins"]:
         return say("{deed} for {coins}.", deed=deed, coins=coins(f["coins"]))
@@ -77,7 +72,7 @@ def _travelled(f: Facts) -> str:
 
 
 def _demolished(f: Facts) -> str:
-    about = {"who": _who(f), "building": _building(f), "era": ERA[f["era"]]}
+    about = {"who": _who(f), "building": building_in(f), "era": ERA[f["era"]]}
     return _paid_for(say("{who} demolishes {building} {era:in}", **about), f)
 
 
@@ -97,12 +92,15 @@ def _built(f: Facts) -> str:
 def _shadow(f: Facts) -> str:
     about = {"era": ERA[f["era"]], "tile": TILE[f["kind"]][f["size"]], "cell": cell_name(f["cell"])}
     if f["ruin"]:
-        return say("{era:in}, its shadow falls: {tile:a} lies in ruins at {cell}.", **about)
-    return say("{era:in}, its shadow falls: {tile:a} stands at {cell}.", **about)
+        return say(
+            "{era:in}, the new {tile}'s shadow falls: {tile:a} lies in ruins at {cell}.", **about
+        )
+    return say("{era:in}, the new {tile}'s shadow falls: {tile:a} stands at {cell}.", **about)
 
 
-def _blocked(f: Facts) -> str:
-    why = {
+def why_blocked(f: Facts) -> str:
+    """The clause that says what stopped a shadow."""
+    return {
         "stock": say("no {tile} is left in stock", tile=TILE[f["kind"]][f["size"]]),
         "cubes": say("its owner has no cube left"),
         "dominion": say("it would join two domains"),
@@ -110,7 +108,10 @@ def _blocked(f: Facts) -> str:
             "it would equal the highest {kind:building} of its domain", kind=KIND[f["kind"]]
         ),
     }[f["rule"]]
-    about = {"era": ERA[f["era"]], "building": _building(f), "why": why}
+
+
+def _blocked(f: Facts) -> str:
+    about = {"era": ERA[f["era"]], "building": building_in(f), "why": why_blocked(f)}
     return say("{era:in}, the shadow of {building} is blocked: {why}.", **about)
 
 
@@ -130,13 +131,14 @@ def _tie(f: Facts) -> str:
 
 
 def _shrunk(f: Facts) -> str:
-    twin = Phrase("its twin at {cell}", cell=cell_name(f["cell"]))
-    about = {"era": ERA[f["era"]], "building": twin if f["twin"] else _building(f)}
+    about: dict[str, object] = {"era": ERA[f["era"]], "building": building_in(f)}
     if f["new_size"] >= 0:
-        smaller = words.new_building(f["kind"], f["new_size"], f["new_cell"])
-        return say("{era:in}, {building} shrinks to {smaller}.", smaller=smaller, **about)
+        about["smaller"] = words.new_building(f["kind"], f["new_size"], f["new_cell"])
+        if f["twin"]:
+            return say("{era:in}, {building} follows its twin and shrinks to {smaller}.", **about)
+        return say("{era:in}, {building} shrinks to {smaller}.", **about)
     if f["twin"]:
-        return say("{era:in}, {building} vanishes.", **about)
+        return say("{era:in}, {building} follows its twin and vanishes.", **about)
     return say("{era:in}, {building} is removed.", **about)
 
 
@@ -144,18 +146,21 @@ def _rehoused(f: Facts) -> str:
     n, cell = f["number"], cell_name(f["cell"])
     if f["new_cell"] == f["cell"]:
         return say_number(
-            "The cube at {cell} can stay.", "The {n} cubes at {cell} can stay.", n, cell=cell
+            "In Reason, the cube at {cell} can stay.",
+            "In Reason, the {n} cubes at {cell} can stay.",
+            n,
+            cell=cell,
         )
     if f["new_cell"] < 0:
         return say_number(
-            "The cube from {cell} goes back to the supply.",
-            "The {n} cubes from {cell} go back to the supply.",
+            "In Reason, the cube from {cell} goes back to the supply.",
+            "In Reason, the {n} cubes from {cell} go back to the supply.",
             n,
             cell=cell,
         )
     return say_number(
-        "The cube from {cell} goes to {home}.",
-        "The {n} cubes from {cell} go to {home}.",
+        "In Reason, the cube from {cell} goes to {home}.",
+        "In Reason, the {n} cubes from {cell} go to {home}.",
         n,
         cell=cell,
         home=cell_name(f["new_cell"]),
@@ -164,13 +169,13 @@ def _rehoused(f: Facts) -> str:
 
 def _restored(f: Facts) -> str:
     if not f["missing"]:
-        return say("{who} restores {building} in Reason.", who=_who(f), building=_building(f))
+        return say("{who} restores {building} in Reason.", who=_who(f), building=building_in(f))
     return say_number(
         "{who} puts a cube on {building}. It needs {n} more cube.",
         "{who} puts a cube on {building}. It needs {n} more cubes.",
         f["missing"],
         who=_who(f),
-        building=_building({**f, "ruin": True}),
+        building=building_in({**f, "ruin": True}),
     )
 
 
@@ -207,17 +212,19 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
     "built": _built,
     "demolished": _demolished,
     "shadow": _shadow,
-    "covered": lambda f: say("It replaces {building}.", building=_building(f)),
+    "covered": lambda f: say(
+        "{era:in}, the shadow replaces {building}.", era=ERA[f["era"]], building=building_in(f)
+    ),
     "blocked": _blocked,
     "stopped": lambda f: say("Blocked in Faith, the shadow does not reach Reason."),
     "tie": _tie,
     "shrunk": _shrunk,
     "rehoused": _rehoused,
     "evicted": lambda f: say(
-        "A cube of {who} is evicted from {cell}.", who=_who(f), cell=cell_name(f["cell"])
+        "In Reason, a cube of {who} is evicted from {cell}.", who=_who(f), cell=cell_name(f["cell"])
     ),
     "populated": lambda f: say(
-        "{who} puts a cube on {building} in Reason.", who=_who(f), building=_building(f)
+        "{who} puts a cube on {building} in Reason.", who=_who(f), building=building_in(f)
     ),
     "restored": _restored,
     "ended": _ended,

@@ -1,5 +1,8 @@
 """The game's words as players read them."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from timesim.games.khronos.terms import NOBODY, cell_name
 from timesim.language import say_number
 from timesim.language.english import player_name
@@ -59,6 +62,12 @@ def building(
     if owner != NOBODY:
         return Phrase("{owner}'s {tile} at {cell}", owner=player_name(owner), tile=tile, cell=cell)
     return Phrase("{tile:the} at {cell}", tile=tile, cell=cell)
+
+
+def building_in(facts: Mapping[str, Any]) -> Phrase:
+    """The building that a recorded event is about."""
+    owner, ruin = facts.get("owner", NOBODY), facts.get("ruin", False)
+    return building(facts["kind"], facts["size"], facts["cell"], owner, ruin)
 
 
 def new_building(kind: int, size: int, anchor: int) -> Phrase:

@@ -17,6 +17,7 @@ from timesim.engine.contract import Json
 from timesim.games.khronos.text import words
 from timesim.language import say
 from timesim.language.english import player_name
+from timesim.language.phrases import cards
 from timesim.ui import assets, style
 
 ART = assets.art("khronos/art.json")
@@ -64,7 +65,7 @@ def _standing(view: Json, seat: int) -> str:
     ]
     about = {"who": player_name(seat), "coins": words.coins(view["coins"][seat])}
     standing = say("{who}: {coins}, income {income}", income=view["income"][seat], **about)
-    return f"{standing}\n{', '.join(held)}"
+    return f"{standing}\n{', '.join(held) if held else cards(len(hand))}"
 
 
 def _draw_era(axes: Axes, view: Json, era: Json) -> None:
@@ -75,10 +76,8 @@ def _draw_era(axes: Axes, view: Json, era: Json) -> None:
     axes.set_yticks([y + 0.5 for y in range(height)], [str(y + 1) for y in range(height)])
     axes.tick_params(length=0, pad=2, labelsize=7 if max(width, height) <= 22 else 5)
     axes.spines[:].set(visible=True, color=look["frame"], linewidth=1.2)
-    axes.vlines(range(1, width), 0, height, look["grid"], lw=0.6, zorder=0)
-    axes.hlines(range(1, height), 0, width, look["grid"], lw=0.6, zorder=0)
 
-    shapes = list(_terrain(tuple(view["map"])))
+    shapes = list(_terrain(tuple(view["map"]), era["name"]))
     for building in era["buildings"]:
         shapes += _piece(building)
     for domain in era["domains"]:
@@ -108,45 +107,55 @@ def _pawn(axes: Axes, seat: int, place: int) -> None:
         axes.add_artist(PathPatch(path, fc=fill, lw=0, transform=transform, clip_on=False))
 
 
-@lru_cache(maxsize=4)
-def _terrain(rows: tuple[str, ...]) -> list[Patch]:
-    shapes: list[Patch] = []
+@lru_cache(maxsize=6)
+def _terrain(rows: tuple[str, ...], era: str) -> list[Patch]:
+    palette, grounds, features = ART["eras"][era]["palette"], list[Patch](), list[Patch]()
     cells = {(x, y): sign for y, row in enumerate(rows) for x, sign in enumerate(row)}
-    for (x, y), sign in cells.items():
-        if sign in ART["terrain"]:
-            look = ART["terrain"][sign]
-            shapes.append(style.box(x + 0.015, y + 0.015, 0.97, 0.97, 0.12, fc=look["ground"]))
-            shapes += [
-                PathPatch(style.placed(d, x, y, 1), fc=fill, lw=0) for fill, d in look["parts"]
+    for sign, look in ART["terrain"].items():
+        own = [cell for cell in cells if cells[cell] == sign]
+        for tone, inset in look["grounds"]:
+            grounds += _patch(cells, own, inset, palette[tone])
+        for x, y in own:
+            # As on the clickable board, so that each tree stands where it does there.
+            whim = (x * 73 + y * 151 + x * y * 37 + x * x % 7 * 11) % 97
+            features += [
+                PathPatch(style.placed(outline, x, y, 1), fc=palette[tone], lw=0)
+                for tone, outline in look["scenes"][whim % len(look["scenes"])]
             ]
+    width, height, line = len(rows[0]), len(rows), {"fc": ART["outline"], "alpha": 0.16, "lw": 0}
+    grid = [Rectangle((x - 0.017, 0), 0.035, height, **line) for x in range(1, width)]
+    grid += [Rectangle((0, y - 0.017), width, 0.035, **line) for y in range(1, height)]
+    return [*grounds, *grid, *features]
 
-    water, river = ART["water"], [cell for cell, sign in cells.items() if sign == "~"]
-    for fill, radius in ((water["bank"], 0.5), (water["deep"], 0.42)):
-        for x, y in river:
-            for dx, dy in product((-1, 0, 1), repeat=2):
-                between = (x + dx, y + dy), (x + dx, y), (x, y + dy)
-                if all(cells.get(cell, "~") == "~" for cell in between):
-                    left, top = x + min(dx, 0) + 0.5 - radius, y + min(dy, 0) + 0.5 - radius
-                    span = abs(dx) + 2 * radius, abs(dy) + 2 * radius
-                    shapes.append(style.box(left, top, *span, radius, fc=fill))
-    wave = {"fc": "none", "ec": water["bank"], "lw": 0.6}
-    return shapes + [PathPatch(style.placed(water["wave"], x, y, 1), **wave) for x, y in river]
+
+def _patch(
+    cells: dict[tuple[int, int], str], own: list[tuple[int, int]], inset: float, fill: str
+) -> list[Patch]:
+    """Neighbouring cells of one terrain as one rounded shape, which runs off the map at the rim."""
+    shapes = []
+    for (x, y), (dx, dy) in product(own, product((-1, 0, 1), repeat=2)):
+        between = (x + dx, y + dy), (x + dx, y), (x, y + dy)
+        drawn_by_another = (dx < 0 or dy < 0) and all(cell in cells for cell in between)
+        if not drawn_by_another and all(cells.get(c, cells[x, y]) == cells[x, y] for c in between):
+            corner = x + min(dx, 0) + inset, y + min(dy, 0) + inset
+            span = abs(dx) + 1 - 2 * inset, abs(dy) + 1 - 2 * inset
+            shapes.append(style.box(*corner, *span, 0.36 - inset, fc=fill))
+    return shapes
 
 
 def _piece(building: Json) -> list[Patch]:
-    x, y, side, ruin = (building[key] for key in ("x", "y", "side", "ruin"))
+    x, y, side, ruin, printed = (building[key] for key in ("x", "y", "side", "ruin", "printed"))
     art, kind = ART["tiles"][building["tile"]], ART["kinds"][building["kind"]]
-    ground = ART["rubble"] if ruin else kind["plinth"]
-    edge = (
-        {} if building["printed"] else {"ec": kind["ink"], "lw": 0.6, "ls": "--" if ruin else "-"}
-    )
-    radius = 0.43 if building["printed"] else 0.14
+    ground, thick = ART["rubble"] if ruin else kind["plinth"], 0 if ruin or printed else 0.1
+    rim = {"ec": kind["edge" if printed else "ink"], "lw": 0.6, "ls": "--" if ruin else "-"}
+    radius, base = 0.43 if printed else 0.15, kind["edge"] if thick else ground
     body, light = (
-        style.placed(art[part], x + side * 0.06, y + side * 0.05, side * 0.88)
+        style.placed(art[part], x + side * 0.06, y + side * 0.05 - thick / 2, side * 0.88)
         for part in (("ruin", "cracks") if ruin else ("body", "light"))
     )
     return [
-        style.box(x + 0.07, y + 0.07, side - 0.14, side - 0.14, radius, fc=ground, **edge),
+        style.box(x + 0.06, y + 0.05, side - 0.12, side - 0.1, radius, fc=base, **rim),
+        style.box(x + 0.08, y + 0.07, side - 0.16, side - 0.14 - thick, radius, fc=ground),
         PathPatch(body, fc=kind["ink"], lw=0, alpha=0.6 if ruin else 1),
         PathPatch(light, fc=ground, lw=0),
     ]

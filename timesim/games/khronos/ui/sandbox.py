@@ -10,26 +10,30 @@ from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import whole_number
-from timesim.engine.workshop import Fault
+from timesim.engine.variant import Variant
+from timesim.engine.workshop import Fault, no_edit, number_in, with_counts, with_entries
 from timesim.errors import InputError, shown, suggest
+from timesim.games.khronos.engine import Khronos
 from timesim.games.khronos.grid.maps import MIN_SIDE, TERRAIN
-from timesim.games.khronos.rules import actions, moves, ripple, settle
+from timesim.games.khronos.rules import actions, moves, ripple, rounds, settle
 from timesim.games.khronos.rules.parameters import Rules
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.setup import Setup, lay_out, read_building
-from timesim.games.khronos.terms import CIVIL, ERAS, REASON, SPAN, Stage, Verb
+from timesim.games.khronos.terms import CIVIL, ERAS, KINDS, MAX_HAND, REASON, SPAN, Stage, Verb
 from timesim.games.khronos.text import notation, position
 from timesim.games.khronos.text.position import Building
 from timesim.games.khronos.text.words import ERA
 from timesim.games.khronos.ui import view
 from timesim.language import say
-from timesim.language.english import player_name
+from timesim.language.english import folded, player_name, player_names
+from timesim.language.phrases import sentence
 
 _SIGNS = {name.split()[-1]: sign for sign, name in TERRAIN.items()}
 _FORMS = (
-    "'put might keep C4 p1', 'remove might C4', 'cube reason C4 p1', 'uncube reason C4', "
-    "'paint C4 forest', 'resize 12 10' or 'clear'"
+    *("put might keep C4 p1", "remove might C4", "cube reason C4 p1", "uncube reason C4 p1"),
+    *("paint C4 forest", "resize 12 10", "clear", "hand p1 civil 2", "pawn p1 2 faith"),
 )
+_BY_PLAYER = ("coins", "hands", "pawns")
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,51 @@ class Draft:
         setup = Setup.read({**kept, "turn": now["turn"] or "p1"})
         return cls(tables.rules, tables.players, setup)
 
+    def resumed(self, variant: Variant) -> "Draft":
+        rules, setup = Rules.read(variant.rules.written()), Setup.read(variant.setup.written())
+        return Draft(rules, variant.players, setup)._seated(variant.players)
+
     def with_setup(self, changes: Mapping[str, Any]) -> "Draft":
-        draft = replace(self, setup=Setup.read({**self.setup.written(), **changes}, "setup"))
+        given = {folded(key): value for key, value in changes.items()}
+        if "players" in given:
+            allowed = Khronos.player_range
+            players = whole_number("players", given.pop("players"), allowed[0], allowed[-1])
+            return self._seated(players).with_setup(given)
+        now, seats = self.setup.written(), player_names(self.players)
+        for key in given.keys() & _BY_PLAYER:
+            given[key] = with_entries(now[key], given[key], seats, key)
+        if "counters" in given:
+            given["counters"] = with_counts(now.get("counters", {}), given["counters"], seats)
+        draft = replace(self, setup=Setup.read({**now, **given}, "setup"))
         draft._buildings()  # raises if one cannot be read
-        return draft
+        return draft._seated(self.players) if None in given.values() else draft
+
+    def _seated(self, players: int) -> "Draft":
+        """Those who leave take their cubes and buildings along. Newcomers start as usual."""
+        kept, buildings = self.setup.written(), []
+        for building in self._buildings():
+            cubes = tuple(player for player in building.cubes if player < players)
+            if cubes or building.era == REASON or not building.cubes:
+                buildings.append(replace(building, cubes=cubes))
+        hands = kept.get("hands", [])[:players]
+        held = {"hands": hands + [[]] * (players - len(hands)), "draws": kept.get("draws")}
+        usual = lay_out(self.rules, players, Setup.read(held))[0]
+        for seat in range(len(hands), players):
+            rounds.fill_hands(usual, ONLY, np.array([seat]), None)
+        start = view.snapshot(usual)
+        for key in _BY_PLAYER:
+            own = kept.get(key, [])[:players]
+            kept[key] = own + start[key][len(own) :]
+        for name, counts in kept.get("counters", {}).items():
+            kept["counters"][name] = (counts + [0] * players)[:players]
+        for key in ("turn", "first"):
+            if key in kept and kept[key] not in player_names(players):
+                kept[key] = player_name(0)
+        return Draft(self.rules, players, Setup.read(kept))._with(buildings)
 
     def inspect(self) -> tuple[Json, list[Fault]]:
         state, faults = lay_out(self.rules, self.players, self.setup)
-        drawn = {**view.view(state), "sites": []}
+        drawn = {**view.view(state), "sites": [], "setup": self.setup.written()}
         return drawn, [
             Fault(
                 fault.text, _mark(state, fault.building, fault.stands) if fault.building else None
@@ -73,16 +114,45 @@ class Draft:
                 old, new = self._find(era, cell), (notation.read_player(player),)
                 cubes = tuple(sorted(old.cubes + new)) if old.era == REASON else new
                 return self._swap(old, replace(old, cubes=cubes))
-            case ["uncube", era, cell]:
-                old = self._find(era, cell)
-                return self._swap(old, replace(old, cubes=old.cubes[:-1]))
+            case ["uncube", era, cell, *player] if len(player) < 2:
+                return self._uncube(self._find(era, cell), *map(notation.read_player, player))
+            case ["hand", player, kind, number] if kind in KINDS:
+                others = [card for card in self._of(player, "hands") if card != kind]
+                hand = others + [kind] * number_in(kind, number, 0, MAX_HAND)
+                return self.with_setup({"hands": {player: hand}})
+            case ["pawn", player, ("1" | "2") as pawn, era]:
+                pawns = self._of(player, "pawns")
+                pawns[int(pawn) - 1] = era
+                return self.with_setup({"pawns": {player: pawns}})
             case ["paint", cell, terrain]:
                 return self._paint(self._cell(cell), terrain)
             case ["resize", width, height]:
-                return self._resize(_side("width", width), _side("height", height))
+                rows = self.rules.map.split()
+                sides = (("width", width, len(rows[0])), ("height", height, len(rows)))
+                return self._resize(
+                    *(
+                        now if word == "-" else number_in(name, word, MIN_SIDE, SPAN)
+                        for name, word, now in sides
+                    )
+                )
             case ["clear"]:
                 return self._with([])
-        raise InputError(f"{shown(' '.join(words))} is no edit. Write it like {_FORMS}.")
+        raise no_edit(words, _FORMS)
+
+    def _of(self, player: str, key: str) -> list[str]:
+        if not 0 <= (seat := notation.read_player(player)) < self.players:
+            raise InputError(say("The players are p1 to p{players}.", players=self.players))
+        return list(getattr(self.setup, key)[seat])
+
+    def _uncube(self, building: Building, player: int | None = None) -> "Draft":
+        """That player's cube, or else the last one."""
+        cubes = list(building.cubes)
+        if player is not None and player not in cubes:
+            about = {"who": player_name(player), "building": building.phrase}
+            raise InputError(sentence(say("{building} carries no cube of {who}.", **about)))
+        if cubes:
+            cubes.remove(cubes[-1] if player is None else player)
+        return self._swap(building, replace(building, cubes=tuple(cubes)))
 
     def _buildings(self) -> list[Building]:
         return [read_building(self.rules, self.players, b) for b in self.setup.buildings or ()]
@@ -158,7 +228,8 @@ class Draft:
 
     def _paint(self, cell: int, terrain: str) -> "Draft":
         if terrain not in _SIGNS:
-            raise InputError(f"{shown(terrain)} is no terrain. {suggest(terrain, _SIGNS)}")
+            unknown = say("{word} is no terrain.", word=shown(terrain))
+            raise InputError(f"{unknown} {suggest(terrain, _SIGNS)}")
         rows = [list(row) for row in self.rules.map.split()]
         rows[cell // SPAN][cell % SPAN] = _SIGNS[terrain]
         return self._on_map(["".join(row) for row in rows])
@@ -178,11 +249,6 @@ class Draft:
 
     def _on_map(self, rows: list[str]) -> "Draft":
         return replace(self, rules=Rules.read({**self.rules.written(), "map": "\n".join(rows)}))
-
-
-def _side(name: str, word: str) -> int:
-    number = int(word) if word.isascii() and word.isdigit() and len(word) < 9 else word
-    return whole_number(name, number, MIN_SIDE, SPAN)
 
 
 def _mark(state: State, building: Building, stands: bool) -> Json:

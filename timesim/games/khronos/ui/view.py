@@ -8,17 +8,15 @@ import numpy as np
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.games.khronos.grid import planes
-from timesim.games.khronos.rules import board, choices, domains, legal, moves, prices, scoring
+from timesim.games.khronos.rules import board, domains, legal, moves, scoring
 from timesim.games.khronos.rules.choices import ACTIONS
 from timesim.games.khronos.rules.legal import Mover
-from timesim.games.khronos.rules.names import Deed
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import (
     CIVIL,
     ERAS,
     KINDS,
     REASON,
-    SMALL,
     SPAN,
     TILE_BY_NAME,
     TILES,
@@ -27,6 +25,7 @@ from timesim.games.khronos.terms import (
 )
 from timesim.games.khronos.text import notation, position, words
 from timesim.games.khronos.text.position import Building, Question
+from timesim.games.khronos.ui import price_tags
 from timesim.language.english import player_name
 from timesim.language.phrases import sentence
 
@@ -72,21 +71,21 @@ def view(state: State) -> Json:
         "rounds": rules.rounds,
         "incomeRounds": [r for r in sorted(set(rules.income_rounds)) if r <= rules.rounds],
         "supply": state.supply[:, 0].tolist(),
-        "costs": {
-            **{verb.name.lower(): _least_coins(mover, verb) for verb in prices.COIN_PRICES},
+        "surcharges": {
             "forest": rules.surcharges(tables.players)["f"],
             "mountain": rules.surcharges(tables.players)["m"],
         },
+        "exchange": price_tags.exchange(mover),
+        "demolition": price_tags.demolition(mover),
+        "journeys": price_tags.journeys(mover, free),
         "keepCards": rules.keep_cards,
         "mayExchange": free and bool(legal.met(legal.exchange_needs(mover))[0]),
-        "mayTravel": free
-        and bool(choices.is_legal(state, choices.JOURNEYS * 0, choices.JOURNEYS).any()),
         "eras": [_era(mover, era) for era in range(len(ERAS))],
         "tiles": [
             {
                 "name": name,
                 "label": sentence(str(words.TILE[kind][size])),
-                "price": words.cards_of(kind, int(tables.values[kind, size])),
+                "price": price_tags.tile(mover, kind, size),
                 "kind": KINDS[kind],
                 "side": size + 1,
                 "value": int(tables.values[kind, size]),
@@ -99,16 +98,6 @@ def view(state: State) -> Json:
         "sites": _sites(mover) if free else [],
         "question": _question(asked) if asked else None,
     }
-
-
-def _least_coins(mover: Mover, verb: Verb) -> int:
-    eras = np.arange(len(ERAS))[:, None]
-    deeds = {
-        Verb.EXCHANGE: Deed(verb),
-        Verb.TRAVEL: Deed(verb, eras),
-        Verb.DEMOLISH: Deed(verb, eras[:REASON, None], np.arange(len(KINDS))[:, None], SMALL),
-    }
-    return int(np.min(prices.coins(mover.names, deeds[verb])))
 
 
 def _era(mover: Mover, era: int) -> Json:

@@ -6,13 +6,26 @@ from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.games.khronos.terms import NO_QUESTION
 from timesim.games.khronos.text.explanations import explain
+from timesim.games.khronos.text.previews import in_words, summary
 from timesim.games.khronos.ui.sandbox import Draft
 from timesim.language import sayable
 from timesim.language.english import player_name
 
-__all__ = ["LABELS", "STAKE", "conceal", "draft", "explain", "measures", "midway"]
+__all__ = [
+    "FORESEEN",
+    "LABELS",
+    "STAKE",
+    "conceal",
+    "draft",
+    "explain",
+    "in_words",
+    "measures",
+    "midway",
+    "summary",
+]
 
 STAKE = "income"
+FORESEEN: tuple[str, ...] = ("eras",)
 LABELS = {
     "winners": sayable("Winners"),
     "coins": sayable("Coins"),

@@ -11,7 +11,6 @@ from timesim.formats.headers import key
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
 from timesim.games.trekking.decks import columns, spelling, years
-from timesim.games.trekking.decks.columns import MAX_DAYS as MAX_DAYS
 from timesim.games.trekking.decks.filling import Draft
 from timesim.games.trekking.decks.year_column import YearColumn
 from timesim.games.trekking.terms import ANCESTOR

@@ -6,7 +6,7 @@ from typing import Any
 from timesim.engine.events import Step
 from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.games.trekking.rules.tables import Tables
-from timesim.games.trekking.terms import ANCESTOR, COLUMNS
+from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, COLUMNS
 from timesim.games.trekking.text import notation, words
 from timesim.games.trekking.text.words import crystals, hours, points
 from timesim.language import say, say_number, translated
@@ -29,6 +29,8 @@ def narrate(tables: Tables, kind: str, numbers: Mapping[str, Any]) -> Step:
         date = "" if card.id == ANCESTOR else words.year(card.year, card.approximate)
         source = notation.sources(tables)[facts["source"]]
         facts |= {"card": card.id, "title": words.title(card), "date": date, "source": source}
+        facts["year"] = None if card.id == ANCESTOR else card.year
+        return Step(kind, _took({**facts, "named": words.card(card)}), facts)
     for name in facts.keys() & {"placed", "lost"}:
         facts[name] = [c for c, n in zip(COLUMNS, facts[name], strict=True) for _ in range(n)]
     if "winners" in facts:
@@ -37,11 +39,8 @@ def narrate(tables: Tables, kind: str, numbers: Mapping[str, Any]) -> Step:
 
 
 def _took(f: Facts) -> str:
-    card = say("an ancestor")
-    if f["date"]:
-        card = say("“{title}” ({date})", title=f["title"] or f["card"], date=f["date"])
     price = Listing([hours(f["hours"]), *([crystals(f["spent"])] if f["spent"] else [])])
-    deed = say("{who} takes {card} for {price}", who=f["player"], card=card, price=price)
+    deed = say("{who} takes {card} for {price}", who=f["player"], card=f["named"], price=price)
     if f["crystals"]:
         deed = say("{deed}, and gains {crystals}", deed=deed, crystals=crystals(f["crystals"]))
     return f"{deed}. " + say("The watch moves to {hour}.", hour=f["hour"])
@@ -71,6 +70,17 @@ def _trek(f: Facts) -> str:
     return say("The trek grows to {cards}, worth {points}.", **about)
 
 
+def _closed(f: Facts) -> str:
+    about = {"cards": cards(f["length"]), "points": points(f["points"])}
+    if f["year"] == ANY_YEAR:  # a house rule has broken a trek of ancestors
+        return say("The trek closes with {cards} and {points}.", **about)
+    return say(
+        "The card cannot follow {year}, so the trek closes with {cards} and {points}.",
+        year=words.year(f["year"]),
+        **about,
+    )
+
+
 def _waited(f: Facts) -> str:
     if f["forbidden"]:
         return say("{who} may take no card, and so waits for the day's end.", who=f["player"])
@@ -81,7 +91,6 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
     "planned": lambda f: say(
         "{who} follows the itinerary “{plan}”.", who=f["player"], plan=words.content(f["plan"])
     ),
-    "took": _took,
     "punctual": lambda f: say("That is punctual, for {points}.", points=points(f["points"])),
     "tokens": _tokens,
     "wasted": lambda f: say_number(
@@ -89,12 +98,7 @@ _SENTENCES: dict[str, Callable[[Facts], str]] = {
         "The itinerary has no room for {n} wild tokens.",
         f["number"],
     ),
-    "closed": lambda f: say(
-        "The card cannot follow {year}, so the trek closes with {cards} and {points}.",
-        year=words.year(f["year"]),
-        cards=cards(f["length"]),
-        points=points(f["points"]),
-    ),
+    "closed": _closed,
     "trek": _trek,
     "waited": _waited,
     "day": lambda f: say("Day {day} begins.", day=f["day"]),

@@ -28,6 +28,14 @@ def title(card: Card) -> str:
     return say("An ancestor") if card.id == ANCESTOR else content(card.title)
 
 
+def card(taken: Card) -> str:
+    """As the object of a sentence."""
+    if taken.id == ANCESTOR:
+        return say("an ancestor")
+    date = year(taken.year, taken.approximate)
+    return say("“{title}” ({date})", title=title(taken) or taken.id, date=date)
+
+
 def year(number: int, approximate: bool = False) -> str:
     text = say("{year} BCE", year=-number) if number < 0 else str(number)
     if 0 < number < 1000:  # which nobody would take for a year as it stands

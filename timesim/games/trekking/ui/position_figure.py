@@ -4,7 +4,7 @@ It is laid out on a sheet that is 120 units wide, with y running downward.
 """
 
 import textwrap
-from math import cos, pi, sin
+from math import cos, inf, pi, sin
 from typing import Any
 
 from matplotlib.figure import FigureBase
@@ -13,14 +13,16 @@ from matplotlib.patches import Circle, PathPatch
 from timesim.engine.contract import Json
 from timesim.games.trekking.terms import COLUMNS
 from timesim.games.trekking.text import words
+from timesim.games.trekking.ui.pictures import Pictures
 from timesim.language import say
 from timesim.language.english import player_name
 from timesim.ui import assets, style
 
 ART = assets.art("trekking/art.json")
-_WIDTH, _TOP = 120, 25.0  # the players begin at _TOP
-_PITCH = 2.2  # of an itinerary's spaces, and of the lines of treks
-_CARDS_PER_LINE = 7
+_WIDTH, _TOP = 120, 29.0  # the players begin at _TOP
+_PITCH = 2.2  # of an itinerary's spaces
+_CARD, _LANE, _STOP = 21, 3.9, 2.3  # the heights of a card, of a trek and of an emblem on it
+_AXIS = 37.5  # its length
 
 
 def aspect(view: Json) -> float:
@@ -33,19 +35,30 @@ def _height(view: Json) -> float:
 
 def _band_heights(view: Json) -> list[float]:
     """Players sit two abreast."""
-    lines = [
-        max(len(plan["rows"]) + 1 if plan else 0, len(_trek_lines(treks)), 1)
+    heights = [
+        max(_PITCH * (len(plan["rows"]) + 1 if plan else 0), _LANE * len(treks) + 1.2, _PITCH)
         for plan, treks in zip(view["itineraries"], view["journeys"], strict=True)
     ]
-    return [6 + _PITCH * max(lines[i : i + 2]) for i in range(0, len(lines), 2)]
+    return [6 + max(heights[i : i + 2]) for i in range(0, len(heights), 2)]
 
 
-def _trek_lines(treks: list[Json]) -> list[tuple[str, list[Json]]]:
-    return [
-        ("" if i else f"{trek['points']:+}", trek["cards"][i : i + _CARDS_PER_LINE])
-        for trek in treks
-        for i in range(0, len(trek["cards"]), _CARDS_PER_LINE)
-    ]
+def _stops(cards: list[Json]) -> list[float]:
+    """Where a trek's emblems stand along the axis. Those that would hide each other give way."""
+    gap, places = min(_STOP, _AXIS / len(cards)), []
+    place = next((card["place"] for card in cards if card["place"] is not None), 0) * _AXIS - gap
+    for number, card in enumerate(cards):
+        # An ancestor has no year, and stands between the cards around it.
+        ahead = (c["place"] * _AXIS for c in cards[number:] if c["place"] is not None)
+        following = next(ahead, inf)
+        place = min(place + gap, following) if card["place"] is None else following
+        places.append(place)
+    order, limit = sorted(range(len(cards)), key=places.__getitem__), _AXIS
+    for i in reversed(order):
+        places[i] = min(places[i], limit)
+        limit = places[i] - gap
+    for rank, i in enumerate(order):
+        places[i] = max(places[i], rank * gap)
+    return places
 
 
 def _tint(card: Json) -> str:
@@ -57,7 +70,7 @@ def _tint(card: Json) -> str:
 
 def draw_position(figure: FigureBase, view: Json, against: Json | None = None) -> None:
     sheet = _Sheet(figure, view, against or view)
-    sheet.clock(11, 11.5)
+    sheet.clock(11, 12.5)
     *slots, deck, ancestors = view["offers"]
     step = 96 / max(len(view["offers"]), 7)
     for i, offer in enumerate([deck, *slots, ancestors]):
@@ -74,6 +87,7 @@ class _Sheet:
         self.view, self.against, self.axes = view, against, figure.subplots()
         self.axes.set(xlim=(0, _WIDTH), ylim=(_height(view), 0), aspect="equal")
         self.axes.set_axis_off()
+        self.pictures = Pictures(self.axes, figure.bbox.width / figure.dpi * 72 / _WIDTH)
 
     def text(self, x: float, y: float, text: object, size: float = 8, **look: Any) -> None:
         look = {"ha": "center", "va": "center", "in_layout": False, **look}
@@ -128,25 +142,30 @@ class _Sheet:
 
     def offer(self, offer: Json, x: float, width: float) -> None:
         card, middle, source = offer["card"], x + width / 2, offer["source"]
-        self.text(middle, 20.3, offer["label"])
-        if not any(o["source"] == source and o["card"] == card for o in self.against["offers"]):
-            self.box(x - 0.3, 1.2, width + 0.6, 17.6, zorder=2, **style.DIFFERENT)
+        foot = 1.5 + _CARD
+        self.text(middle, foot + 1.8, offer["label"])
+        there = [
+            o["card"] and o["card"]["id"] for o in self.against["offers"] if o["source"] == source
+        ]
+        if (card and card["id"]) not in there:
+            self.box(x - 0.3, 1.2, width + 0.6, _CARD + 0.6, zorder=2, **style.DIFFERENT)
         for i, reward in enumerate(offer["extra"]):
-            self.token(reward, middle + 2 * i - len(offer["extra"]) + 1, 22.5)
+            self.token(reward, middle + 2 * i - len(offer["extra"]) + 1, foot + 4)
         if not card:
-            self.box(x, 1.5, width, 17, fc="none", ec=style.QUIET, lw=0.6, ls="--")
+            self.box(x, 1.5, width, _CARD, fc="none", ec=style.QUIET, lw=0.6, ls="--")
             return
-        self.box(x, 1.5, width, 17, fc=ART["paper"], ec="#b9a988", lw=0.8)
-        self.box(x, 1.5, width, 3.2, fc=_tint(card))
-        size = min(9, width * 0.72)
-        self.text(middle, 3.2, card["date"] or say("Any year"), size, color="white", weight="bold")
-        self.text(
-            middle, 9.7, textwrap.fill(card["title"], 15, max_lines=5, placeholder=" …"), size
-        )
-        self.text(x + 0.6, 16.8, f"{card['hours']} h", size, ha="left", weight="bold")
+        self.box(x, 1.5, width, _CARD, fc=ART["paper"], ec="#b9a988", lw=0.8)
+        self.box(x, 1.5, width, 3.6, fc=_tint(card))
+        self.pictures.picture(card, x, 4.4, width, 7)
+        size, date = min(9, width * 0.68), card["date"] or say("Any year")
+        self.text(middle, 3.05, date, size * min(1, 14 / len(date)), color="white", weight="bold")
+        letters = min(max(16, *map(len, card["title"].split()), 0), 22)  # so that no word is broken
+        title = textwrap.fill(card["title"], letters, max_lines=4, placeholder=" …")
+        self.text(middle, 15.5, title, size * 16 / letters)
+        self.text(x + 0.6, foot - 1.5, f"{offer['hours']} h", size, ha="left", weight="bold")
         pitch = min(2, (width - 4.2) / max(len(card["rewards"]), 1))
         for i, reward in enumerate(reversed(card["rewards"])):
-            self.token(reward, x + width - 1.3 - pitch * i, 16.8)
+            self.token(reward, x + width - 1.3 - pitch * i, foot - 1.5)
 
     def seat(self, seat: int, x: float, y: float, height: float) -> None:
         view, colour = self.view, style.colour(seat)
@@ -160,24 +179,29 @@ class _Sheet:
             name = textwrap.shorten(plan["name"], 40, placeholder="…")
             self.text(x + 18, y + 1.9, name, 9, ha="left", style="italic")
             self.itinerary(plan, view["tokens"][seat], x + 2.2, y + 4.8)
-        treks = self.against["treks"][seat : seat + 1]
-        theirs = {card for own in treks for trek in own for card in trek}
-        for number, (points, cards) in enumerate(_trek_lines(view["journeys"][seat])):
-            row = y + 4.8 + number * _PITCH
-            self.text(x + 16.6, row, points, ha="right", weight="bold")
-            self.line(x + 18, x + 18 + 5.8 * (len(cards) - 1), row, style.QUIET)
-            for i, card in enumerate(cards):
-                self.box(x + 17.3 + 5.8 * i, row - 0.85, 5.3, 1.7, fc=_tint(card))
-                if card["id"] not in theirs:
-                    self.box(x + 17.2 + 5.8 * i, row - 0.95, 5.5, 1.9, zorder=2, **style.DIFFERENT)
-                date = card["shortDate"] or say("ancestor")
-                self.text(
-                    x + 19.95 + 5.8 * i,
-                    row + 0.05,
-                    date,
-                    5.6 if len(date) > 4 else 7.5,
-                    color="white",
-                )
+        if treks := view["journeys"][seat]:
+            self.axis(x + 18.5, y + 4.4, _LANE * len(treks))
+        for number, trek in enumerate(treks):
+            self.trek(seat, trek, x + 18.5, y + 7 + number * _LANE)
+
+    def axis(self, x: float, y: float, height: float) -> None:
+        for tick in self.view["axis"][::2]:
+            self.text(x + tick["place"] * _AXIS, y, tick["label"], 6.5, color=style.QUIET)
+            self.box(x + tick["place"] * _AXIS - 0.04, y + 0.8, 0.08, height, fc="#dddddd")
+
+    def trek(self, seat: int, trek: Json, x: float, y: float) -> None:
+        theirs = {c for own in self.against["treks"][seat : seat + 1] for each in own for c in each}
+        stops, labelled = _stops(trek["cards"]), list[tuple[float, int]]()
+        self.text(x - 1.8, y, f"{trek['points']:+}", ha="right", weight="bold")
+        self.line(x + min(stops), x + max(stops), y, style.colour(seat))
+        for card, stop in reversed(list(zip(trek["cards"], stops, strict=True))):
+            self.pictures.emblem(card, x + stop, y, _STOP)
+            if card["id"] not in theirs:
+                self.disc(x + stop, y, _STOP * 0.55, zorder=2, **style.DIFFERENT)
+            letters = len(card["shortDate"])
+            if letters and all(abs(stop - at) > 0.32 * (letters + n) for at, n in labelled):
+                labelled.append((stop, letters))
+                self.text(x + stop, y + 1.9, card["shortDate"], 6.5)
 
     def itinerary(self, plan: Json, tokens: list[int], x: float, y: float) -> None:
         left = list(tokens)

@@ -9,31 +9,40 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import offset_copy
 
-from timesim.engine.batch import Array
 from timesim.engine.contract import Json
 from timesim.games.trekking.text import words
-from timesim.language import say, translated
+from timesim.language import say
 from timesim.language.english import player_name
 from timesim.language.phrases import cards
 from timesim.play.game import Game
 from timesim.play.session import session
 from timesim.ui import style
 
-_LOOKS = (("#e69f00", ""), ("#cc79a7", "xxx"), ("#56b4e9", "///"), ("#009e73", "..."))
+#: By source of points, its fill and hatching. The last two are drawn only where they pay.
+_LOOKS = (
+    *(("#e69f00", ""), ("#cc79a7", "xxx"), ("#56b4e9", "///"), ("#009e73", "...")),
+    *(("#d55e00", "|||"), ("#8c8c8c", "---")),
+)
+_USUAL_SOURCES = 4
 
 
 def draw_scores(figure: FigureBase, game: Game) -> None:
     views = [moment.view() for moment in session(game).history.past]
     views += views[-1:]  # so that the last step has a width
     moves = np.arange(len(views))
+    looks = {
+        source: look
+        for number, (source, look) in enumerate(zip(views[0]["bySource"], _LOOKS, strict=True))
+        if number < _USUAL_SOURCES or any(any(view["bySource"][source]) for view in views)
+    }
     for seat, axes in enumerate(figure.subplots(1, game.players, sharey=True)):
         above, below = np.zeros(len(views)), np.zeros(len(views))
-        for source, (fill, hatch) in zip(views[0]["bySource"], _LOOKS, strict=True):
+        for source, (fill, hatch) in looks.items():
             points = np.array([view["bySource"][source][seat] for view in views])
             base = np.where(points >= 0, above, below)
             look = {"facecolor": fill, "hatch": hatch, "edgecolor": "#ffffff80", "lw": 0}
             axes.fill_between(
-                moves, base, base + points, step="post", label=translated(source), **look
+                moves, base, base + points, step="post", label=views[0]["names"][source], **look
             )
             above, below = above + points.clip(min=0), below + points.clip(max=0)
         axes.step(moves, above + below, where="post", color=style.INK, lw=1.4, label=say("score"))
@@ -62,11 +71,9 @@ def draw_treks(figure: FigureBase, game: Game) -> None:
     view, axes = session(game).engine.view(session(game).state), figure.subplots()
     treks = [(seat, trek) for seat, own in enumerate(view["journeys"]) for trek in own]
     labels, rows = [], []
-    years = [card["year"] for _, t in treks for card in t["cards"] if card["year"] is not None]
-    first, last = min(years, default=0), max(years, default=2000)
     for number, (seat, trek) in enumerate(treks):
         rows.append(number + 0.6 * seat)
-        _draw_trek(axes, rows[-1], seat, trek, first)
+        _draw_trek(axes, rows[-1], seat, trek)
         length, points = cards(len(trek["cards"])), words.points(trek["points"])
         labels.append(f"{player_name(seat)}: {length}, {points}")
     axes.set_yticks(rows, labels, size=min(10, 260 / max(len(rows), 1)))
@@ -74,7 +81,7 @@ def draw_treks(figure: FigureBase, game: Game) -> None:
     axes.set_ylabel(say("Treks, oldest first") if treks else say("No trek yet"))
     axes.tick_params(axis="y", length=0, labelcolor=style.INK)
     axes.spines["left"].set_visible(False)
-    _time_axis(axes, first, last)
+    _time_axis(axes, view["axis"])
     keys = [Line2D([], [], **style.of_seat(seat)) for seat in range(game.players)]
     ancestor = Line2D(
         [], [], ls="", marker="o", ms=4, mfc="white", mec=style.INK, label=say("ancestor")
@@ -82,40 +89,21 @@ def draw_treks(figure: FigureBase, game: Game) -> None:
     figure.legend(handles=[*keys, ancestor], loc="outside lower center", ncols=len(keys) + 1)
 
 
-def _draw_trek(axes: Axes, row: float, seat: int, trek: Json, first: int) -> None:
-    years = [card["year"] for card in trek["cards"] if card["year"] is not None]
-    axes.plot(years, [row] * len(years), lw=2, **style.of_seat(seat, markersize=10))
+def _draw_trek(axes: Axes, row: float, seat: int, trek: Json) -> None:
+    places = [card["place"] for card in trek["cards"] if card["place"] is not None]
+    axes.plot(places, [row] * len(places), lw=2, **style.of_seat(seat, markersize=10))
     # An ancestor has no year, so it is drawn above the card that it follows.
-    year, stacked = years[0] if years else first, 0
+    place, stacked = places[0] if places else 0, 0
     for card in trek["cards"]:
-        year, stacked = (year, stacked + 1) if card["year"] is None else (card["year"], 0)
+        place, stacked = (place, stacked + 1) if card["place"] is None else (card["place"], 0)
         if stacked:
             lifted = offset_copy(
                 axes.transData, axes.get_figure(root=True), 5 * stacked - 5, 8, "points"
             )
-            axes.plot(year, row, "o", ms=4, mfc="white", mec=style.INK, transform=lifted)
+            axes.plot(place, row, "o", ms=4, mfc="white", mec=style.INK, transform=lifted)
 
 
-def _time_axis(axes: Axes, first: int, last: int) -> None:
-    """Most events are recent, so the scale follows the square root of how long ago they were."""
-    span = max(last - first, 10)
-    now = last + 0.02 * span
-
-    def forward(year: Array) -> Array:
-        place: Array = -np.sign(now - year) * np.sqrt(np.abs(now - year))
-        return place
-
-    def backward(place: Array) -> Array:
-        year: Array = now + place * np.abs(place)
-        return year
-
-    limits = np.array([first - 0.05 * span, last + 0.008 * span])
-    axes.set_xscale("function", functions=(forward, backward))
-    ticks = set()
-    left, right = forward(limits)
-    for start, end in pairwise(backward(np.linspace(left, right, 10))):
-        unit = max(int(10 ** np.floor(np.log10(end - start))), 1)
-        ticks.add(round((start + end) / 2 / unit) * unit or 1)
-    axes.set_xticks(sorted(ticks), [words.year(year) for year in sorted(ticks)])
-    axes.set(xlim=tuple(limits), xlabel=say("Year (later years are stretched)"))
+def _time_axis(axes: Axes, ticks: list[Json]) -> None:
+    axes.set_xticks([tick["place"] for tick in ticks], [tick["label"] for tick in ticks])
+    axes.set(xlim=(-0.02, 1.02), xlabel=say("Year (later years are stretched)"))
     axes.grid(axis="x")

@@ -1,14 +1,20 @@
 """One position as plain data: the public snapshot, and the view that tables and figures draw."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
+from timesim.engine.events import Recorder
 from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.rules import clock, legal, prices, scoring
 from timesim.games.trekking.rules.state import State
-from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, GAP, NO_PLAN, Verb
-from timesim.games.trekking.text import notation, refusals, words
+from timesim.games.trekking.rules.tables import Tables
+from timesim.games.trekking.terms import ANCESTOR, GAP, NO_PLAN, Verb
+from timesim.games.trekking.text import explanations, notation, refusals, words
+from timesim.games.trekking.ui.emblems import emblem
+from timesim.games.trekking.ui.time_axis import TimeAxis
 from timesim.language import say
 from timesim.language.english import player_name
 
@@ -53,6 +59,7 @@ def snapshot(state: State) -> Json:
 def view(state: State) -> Json:
     tables, rules = state.tables, state.tables.rules
     by_source = scoring.by_source(state, ONLY)[..., 0].tolist()
+    axis, tie = time_axis(tables), explanations.tie_break(state)
     return {
         **snapshot(state),
         "days": rules.days,
@@ -60,7 +67,9 @@ def view(state: State) -> Json:
         "punctuality": tables.house["punctuality"].number,
         "trekPoints": list(rules.trek_points),
         "trekExtra": rules.trek_extra,
-        "offers": _offers(state),
+        "offers": _offers(state, axis),
+        "axis": axis.ticks(),
+        "tieBreak": {"text": tie.text} if tie else None,
         "itineraries": [_itinerary(state, plan) for plan in state.plan[:, 0].tolist()],
         "planning": bool(not state.over[0] and state.expected[0] == Verb.PLAN),
         "unused": [
@@ -70,7 +79,10 @@ def view(state: State) -> Json:
         "names": words.names(),
         "journeys": [
             [
-                {"cards": list(map(_card, trek)), "points": int(tables.trek_points[len(trek)])}
+                {
+                    "cards": [_card(card, axis) for card in trek],
+                    "points": int(tables.trek_points[len(trek)]),
+                }
                 for trek in treks
             ]
             for treks in _treks(state)
@@ -79,14 +91,29 @@ def view(state: State) -> Json:
     }
 
 
-def _card(card: Card) -> Json:
+@lru_cache(maxsize=8)
+def time_axis(tables: Tables) -> TimeAxis:
+    return TimeAxis.of(tables.year[: tables.ancestor].tolist())
+
+
+def listed(card: Card) -> Json:
+    """As much of a card as it takes to find it in a list."""
     dated = card.id != ANCESTOR
     return {
         "id": card.id,
         "year": card.year if dated else None,
         "date": words.year(card.year, card.approximate) if dated else "",
-        "shortDate": words.year(card.year) if dated else "",
         "title": words.title(card),
+        **emblem(card)._asdict(),
+    }
+
+
+def _card(card: Card, axis: TimeAxis) -> Json:
+    dated = card.id != ANCESTOR
+    return {
+        **listed(card),
+        "place": axis.place(card.year) if dated else None,
+        "shortDate": words.year(card.year) if dated else "",
         "note": words.content(card.note),
         "hours": card.hours,
         "rewards": list(card.rewards),
@@ -101,14 +128,9 @@ def _itinerary(state: State, plan: int) -> Json | None:
     return {"id": itinerary.id, "name": words.content(itinerary.id), "rows": rows}
 
 
-def _offers(state: State) -> list[Json]:
-    """Each source with its card, and what every legal way of taking it would do."""
-    tables, rules, mover = state.tables, state.tables.rules, state.turn[0]
-    cards, length = state.offer[:, 0], int(state.trek_length[mover, 0])
-    sources = np.arange(len(cards))
-    plain = prices.quote(
-        state, sources * 0, prices.taking(state, sources * 0, sources, sources * 0)
-    )
+def _offers(state: State, axis: TimeAxis) -> list[Json]:
+    """Each source with its card, its price, and what every legal way of taking it would do."""
+    tables, rules, cards = state.tables, state.tables.rules, state.offer[:, 0].tolist()
     unseen = int(tables.day_end[state.day[0]] - state.dealt[0])
     left = {"deck": unseen + int(cards[tables.from_deck] != GAP), ANCESTOR: int(state.ancestors[0])}
     labels = {
@@ -116,34 +138,43 @@ def _offers(state: State) -> list[Json]:
         ANCESTOR: say("Ancestors ({n})", n=left[ANCESTOR]),
     }
     extras = (*rules.slot_rewards, rules.deck_reward, "")
-    last = int(state.trek_year[mover, 0])
+    asked = prices.hours(state, ONLY, prices.offers(state, ONLY))[:, 0].tolist()
     offers: list[Json] = [
         {
             "source": name,
-            "card": None if card == GAP else _card(tables.cards[card]),
+            "card": None if card == GAP else _card(tables.cards[card], axis),
+            "hours": hours,
+            "rule": "" if card == GAP else _why_the_price(state, source),
             "extra": extra.split(),
             "left": left.get(name),
             "label": labels.get(name, say("Slot {slot}", slot=name)),
-            "trek": {
-                "breaks": not fits,
-                "length": length + 1 if fits else length,
-                "points": int(tables.trek_points[length + 1 if fits else length]),
-                "after": "" if last == ANY_YEAR else words.year(last),
-            },
             "takes": [],
         }
-        for name, card, extra, fits in zip(
-            notation.sources(tables), cards.tolist(), extras, plain.continues.tolist(), strict=True
+        for source, (name, card, hours, extra) in enumerate(
+            zip(notation.sources(tables), cards, asked, extras, strict=True)
         )
     ]
     if not state.over[0] and state.expected[0] == Verb.TAKE:
         games, source, spent = legal.takes(state, ONLY)
         told = prices.quote(state, games, prices.taking(state, games, source, spent))
+        breaks = ~told.continues & (state.trek_length[state.turn[0], 0] > 0)
         for i, number in enumerate(source.tolist()):
-            take = {
-                "hours": int(told.hours[i]),
-                "hour": int(told.hour[i]),
-                "crystals": int(spent[i]),
-            }
-            offers[number]["takes"].append({**take, "punctual": bool(told.punctual[i])})
+            offers[number]["takes"].append(
+                {
+                    "crystals": int(spent[i]),
+                    "hours": int(told.hours[i]),
+                    "hour": int(told.hour[i]),
+                    "punctual": bool(told.punctual[i]),
+                    "breaks": bool(breaks[i]),
+                }
+            )
     return offers
+
+
+def _why_the_price(state: State, source: int) -> str:
+    """What the house rules make of a card's hours."""
+    if not state.tables.house["hours"]:
+        return ""
+    log, take = Recorder(), prices.taking(state, ONLY, np.array([source]), np.array([0]))
+    prices.hours(state, ONLY, take, log)
+    return " ".join(state.tables.house.narrate(facts, str).text for _, facts in log.of(0))

@@ -1,18 +1,30 @@
 """Trekking Through History on the workbench."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 from timesim.engine.contract import Json
-from timesim.engine.events import Step
 from timesim.engine.moment import Moment
-from timesim.errors import InputError
 from timesim.games.trekking.terms import Verb
-from timesim.games.trekking.text import words
+from timesim.games.trekking.text.explanations import explain
+from timesim.games.trekking.text.previews import in_words, summary
 from timesim.games.trekking.ui.sandbox import Draft
-from timesim.language import say, say_number, sayable
-from timesim.language.english import player_name, player_names
-from timesim.language.phrases import Listing, cards
+from timesim.language import sayable
+from timesim.language.english import player_name
 
+__all__ = [
+    "FORESEEN",
+    "LABELS",
+    "STAKE",
+    "conceal",
+    "draft",
+    "explain",
+    "in_words",
+    "measures",
+    "midway",
+    "summary",
+]
+
+FORESEEN: tuple[str, ...] = ()  # or a preview would turn up the next card
 STAKE = "score"
 LABELS = {
     "winners": sayable("Winners"),
@@ -49,44 +61,3 @@ def conceal(view: Json, shown: Collection[int]) -> Json:
     secret = view["planning"] and view["turn"] not in map(player_name, shown)
     pending = {**view["pending"], "options": []} if secret else view["pending"]
     return {**view, "unused": unused, "pending": pending}
-
-
-def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
-    names = player_names(past[-1].engine.players)
-    if len(subject) != 2 or subject[0] != "score" or subject[1] not in names:
-        raise InputError("subject: name a player's score, like 'score p1'.")
-    view, seat = past[-1].view(), names.index(subject[1])
-    by = {source: points[seat] for source, points in view["bySource"].items()}
-    treks = [
-        say("{points} for {cards}", points=trek["points"], cards=cards(len(trek["cards"])))
-        for trek in view["journeys"][seat]
-    ]
-    told = {
-        "itineraries": say(
-            "Itineraries have paid {points}.", points=words.points(by["itineraries"])
-        ),
-        "punctuality": say(
-            "Punctual days have paid {points}.", points=words.points(by["punctuality"])
-        ),
-        "treks": say("There is no trek yet.")
-        if not treks
-        else say(
-            "Treks score {points}: {parts}.", points=words.points(by["treks"]), parts=Listing(treks)
-        ),
-        "crystals": say_number(
-            "{n} crystal scores {points}.",
-            "{n} crystals score {points}.",
-            view["crystals"][seat],
-            points=words.points(by["crystals"]),
-        ),
-    }
-    score = view["score"][seat]
-    total = say(
-        "If the game ended now, {who} would have {points}.",
-        who=names[seat],
-        points=words.points(score),
-    )
-    return [
-        Step("total", total, {"points": score}),
-        *(Step(source, text, {"points": by[source]}) for source, text in told.items()),
-    ]

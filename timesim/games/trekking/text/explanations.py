@@ -1,0 +1,151 @@
+"""How a score adds up, and what decided a tie."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from timesim.engine.batch import ONLY
+from timesim.engine.contract import Json
+from timesim.engine.events import Step
+from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.moment import Moment
+from timesim.errors import InputError
+from timesim.games.trekking.rules import scoring
+from timesim.games.trekking.rules.state import State
+from timesim.games.trekking.text import words
+from timesim.language import say, say_number
+from timesim.language.english import player_name, player_names
+from timesim.language.phrases import Listing, cards
+
+
+def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
+    """The total, and then lines that add up to it."""
+    names = player_names(past[-1].engine.players)
+    if len(subject) != 2 or subject[0] != "score" or subject[1] not in names:
+        cause = say("name a player's score, like {example}.", example="'score p1'")
+        raise InputError(f"subject: {cause}")
+    view, seat, who = past[-1].view(), names.index(subject[1]), subject[1]
+    by = {source: points[seat] for source, points in view["bySource"].items()}
+    said = {source: words.points(points) for source, points in by.items()}
+    changes = [
+        step.facts
+        for moment in past
+        for step in moment.account
+        if step.kind == HOUSE_RULE and step.facts["player"] == who
+    ]
+    treks = [
+        say("{points} for {cards}", points=trek["points"], cards=cards(len(trek["cards"])))
+        for trek in view["journeys"][seat]
+    ]
+    told = {
+        "itineraries": say("Itineraries have paid {points}.", points=said["itineraries"]),
+        "punctuality": say("Punctual days have paid {points}.", points=said["punctuality"])
+        + _after([change["rule"] for change in changes if change["parameter"] == "punctuality"]),
+        "treks": say("Treks score {points}: {parts}.", points=said["treks"], parts=Listing(treks))
+        + _after([change["rule"] for change in changes if change["parameter"] == "continues"])
+        if treks
+        else say("There is no trek yet."),
+        "crystals": say_number(
+            "{n} crystal scores {points}.",
+            "{n} crystals score {points}.",
+            view["crystals"][seat],
+            points=said["crystals"],
+        ),
+    }
+    if by["handicap"]:
+        rules = past[-1].state.tables.house["start_points"].labels()
+        began = say("{who} began with {points}.", who=who, points=said["handicap"])
+        told["handicap"] = began + _after(rules)
+    score = view["score"][seat]
+    if view["over"]:
+        total = say("{who} ends with {points}.", who=who, points=words.points(score))
+    else:
+        total = say(
+            "If the game ended now, {who} would have {points}.", who=who, points=words.points(score)
+        )
+    tie = tie_break(past[-1].state)
+    return [
+        Step("total", total, {"points": score}),
+        *(Step(source, text, {"points": by[source]}) for source, text in told.items()),
+        *_bonuses(who, by["house_rules"], changes),
+        *([tie] if tie and who in tie.facts["players"] else []),
+    ]
+
+
+def _after(rules: list[str]) -> str:
+    if not rules:
+        return ""
+    return " " + say(
+        "That is after house rule {rule}.", rule=Listing(f"'{r}'" for r in dict.fromkeys(rules))
+    )
+
+
+def _bonuses(who: str, total: int, changes: list[Json]) -> list[Step]:
+    """A line for each house rule that has paid, and one for what a setup brought along."""
+    sums, steps = Counter[str](), []
+    for change in changes:
+        if change["parameter"] in ("bonus", "final_bonus"):
+            sums[change["rule"]] += change["amount"] - change["usual"]
+    for rule, gain in sums.items():
+        about = {"rule": f"'{rule}'", "who": who, "amount": words.points(abs(gain))}
+        if gain >= 0:
+            text = say("House rule {rule}: {who} gains {amount}.", **about)
+        else:
+            text = say("House rule {rule}: {who} loses {amount}.", **about)
+        steps.append(Step("house_rules", text, {"points": gain, "rule": rule}))
+    if earlier := total - sum(sums.values()):
+        text = say("House rules had paid {points} before this start.", points=words.points(earlier))
+        steps.append(Step("house_rules", text, {"points": earlier, "rule": ""}))
+    return steps
+
+
+def tie_break(state: State) -> Step | None:
+    """How the treks decided a finished game in which several have most points."""
+    scores = scoring.score(state, ONLY)[:, 0]
+    level = np.flatnonzero(scores == scores.max()).tolist()
+    if not state.over[0] or len(level) < 2:
+        return None
+    won = scoring.winners(state, ONLY)[:, 0]
+    reaching = scoring.treks_reaching(state, ONLY)[1:, :, 0]  # [length, player]
+    lengths = {
+        seat: [
+            int((reaching[:, seat] > rank).sum())
+            for rank in range(reaching[:, seat].max(initial=0))
+        ]
+        for seat in level
+    }
+    winners, losers = ([seat for seat in level if won[seat] == wins] for wins in (True, False))
+    names = Listing(map(player_name, level))
+    told = [say("{who} are level on {points}.", who=names, points=words.points(int(scores.max())))]
+    told += [_beats(winners, seat, lengths) for seat in losers]
+    if len(winners) > 1:
+        sharing = Listing(map(player_name, winners))
+        told.append(say("The treks of {who} are equally long, so they share the win.", who=sharing))
+    facts = {
+        "points": 0,
+        "players": list(map(player_name, level)),
+        "winners": list(map(player_name, winners)),
+        "lengths": list(lengths.values()),
+    }
+    return Step("tie-break", " ".join(told), facts)
+
+
+def _beats(winners: list[int], loser: int, lengths: dict[int, list[int]]) -> str:
+    pairs = enumerate(zip_longest(lengths[winners[0]], lengths[loser], fillvalue=0))
+    rank, (longer, shorter) = next((rank, pair) for rank, pair in pairs if pair[0] != pair[1])
+    about: Json = {"who": Listing(map(player_name, winners)), "loser": player_name(loser)}
+    about |= {"cards": cards(longer), "shorter": shorter}
+    if not rank:
+        return say(
+            "The longest trek decides: {cards} for {who}, against {shorter} for {loser}.", **about
+        )
+    return say_number(
+        "Their longest treks are equal, so the next decides: "
+        "{cards} for {who}, against {shorter} for {loser}.",
+        "Their {n} longest treks are equal, so the next decides: "
+        "{cards} for {who}, against {shorter} for {loser}.",
+        rank,
+        **about,
+    )
