@@ -78,3 +78,12 @@ def test_a_rule_from_the_shelf_takes_its_constants_along(page):
     assert rules(page)["constants"] == {constant: 3}
     page.ask("rule", key=rule["key"], text="false")
     assert page.viewer.sheet()["kept"] == []
+
+
+def test_a_pasted_deck_with_a_bad_row_offers_the_way_on():
+    page = only_screen(timesim.new("trekking", seed=1))
+    deck = "title,year\nUndated,soon\n" + "".join(f"Event {n},{n}\n" for n in range(1, 21))
+    refusal = page.ask("rule", key="cards", text=deck)
+    assert "soon" in refusal["problem"]
+    assert page.ask("rule", key="cards", text=deck, way=refusal["ways"][0])["type"] == "divergence"
+    assert "Undated" not in rules(page)["cards"]

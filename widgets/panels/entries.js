@@ -1,5 +1,5 @@
 /** The text fields of the rules panel. Python checks each as it is typed, and a faulty text stays to be mended. */
-import { html } from "../shell/dom.js";
+import { button, html } from "../shell/dom.js";
 
 /** @import { Message, Send } from "../shell/types.js" */
 
@@ -10,7 +10,7 @@ export class Entries {
   constructor(send, redraw) {
     this.send = send;
     this.redraw = redraw;
-    /** @type {Map<string, {text: string, problem: string, entered: boolean}>} what differs from the rules, by key */
+    /** @type {Map<string, {text: string, problem: string, ways?: string[], entered: boolean}>} what differs from the rules, by key */
     this.drafts = new Map();
     this.timer = 0;
   }
@@ -22,19 +22,19 @@ export class Entries {
     this.timer = setTimeout(() => this.send({ type: "check", key, text }), TYPING_PAUSE_MS);
   }
 
-  /** @param {string} key @param {string} text */
-  enter(key, text) {
+  /** @param {string} key @param {string} text @param {string} way past what is wrong with it */
+  enter(key, text, way = "") {
     clearTimeout(this.timer);
-    this.drafts.set(key, { text, problem: "", entered: true });
-    this.send({ type: "rule", key, text });
+    this.drafts.set(key, { problem: "", ...this.drafts.get(key), text, entered: true });
+    this.send({ type: "rule", key, text, way });
   }
 
   /** @param {Message} reply to "check" or "rule" */
-  receive({ type, key, typed, problem }) {
+  receive({ type, key, typed, problem, ways }) {
     const draft = this.drafts.get(key);
     if (draft?.text !== typed) return;
     if (type === "divergence") this.drafts.delete(key);
-    else if (draft) draft.problem = problem;
+    else if (draft) Object.assign(draft, { problem, ways });
   }
 
   /**
@@ -65,6 +65,10 @@ export class Entries {
 
   /** The place under a field for what is wrong with it. @param {string} key */
   mistake(key) {
-    return html("p", { class: "ts-mistake", role: "status" }, this.drafts.get(key)?.problem);
+    const { text = "", problem = "", ways = [] } = this.drafts.get(key) ?? {};
+    // The field keeps the keyboard, since leaving it would enter the text as it is.
+    const stay = { onmousedown: (/** @type {Event} */ event) => event.preventDefault() };
+    const buttons = ways.map((way, i) => button(`way ${i} ${key}`, () => this.enter(key, text, way), stay, way));
+    return html("p", { class: "ts-mistake", role: "status" }, problem, buttons.length > 0 && html("span", { class: "ts-form" }, ...buttons));
   }
 }

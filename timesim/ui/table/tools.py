@@ -35,29 +35,50 @@ def compare(request: Request) -> None:
 
 
 def rule(request: Request) -> None:
-    """A text that will not do is answered as by `check`, so that it stays in its field."""
-    key, text = request.field("key", str), request.field("text", str)
+    """A text that will not do is answered as by `check`, so that it stays in its field.
+
+    `way` takes one of the ways on that the answer offered, by its label.
+    """
+    key, text, own = request.field("key", str), request.field("text", str), request.session
     try:
-        changes = rule_sheet.change(request.session.engine.rules, key, text)
+        changes = rule_sheet.change(own.engine.rules, key, text)
+        if way := request.field("way", str, ""):
+            offers = error.offers if (error := _fault(request)) else []
+            changes |= next((offer.rules for offer in offers if offer.label == way), {})
         lines = request.game.change_rules(**changes).sentences
-    except InputError as error:
-        request.reply("checked", key=key, typed=text, problem=str(error))
-    else:
-        if title := rule_sheet.shelf_title(request.session.engine.rules, key):
-            name = title if text == "true" else say("Without: {rule}", rule=title)
-            request.game.rename_branch(request.session.history.fresh_name(name))
-        request.reply("divergence", key=key, typed=text, lines=lines)
+    except InputError as refusal:
+        _checked(request, refusal)
+        return
+    if title := rule_sheet.shelf_title(own.engine.rules, key):
+        name = title if text == "true" else say("Without: {rule}", rule=title)
+        request.game.rename_branch(own.history.fresh_name(name))
+    request.reply("divergence", key=key, typed=text, lines=lines)
 
 
 def check(request: Request) -> None:
     """What is wrong with a rule as it has been typed so far, if anything."""
-    key, text, problem = request.field("key", str), request.field("text", str), ""
+    _checked(request, _fault(request))
+
+
+def _fault(request: Request) -> InputError | None:
+    key, text = request.field("key", str), request.field("text", str)
     variant = request.session.engine.variant
     try:
         variant.changed(rule_sheet.change(variant.rules, key, text)).engine()
     except InputError as error:
-        problem = str(error)
-    request.reply("checked", key=key, typed=text, problem=problem)
+        return error
+    return None
+
+
+def _checked(request: Request, error: InputError | None) -> None:
+    problems, offers = (error.problems, error.offers) if error else ((), [])
+    request.reply(
+        "checked",
+        key=request.field("key", str),
+        typed=request.field("text", str),
+        problem="\n".join(problem for problem in problems if problem not in offers),
+        ways=[offer.label for offer in offers],
+    )
 
 
 def glossary(request: Request) -> None:
