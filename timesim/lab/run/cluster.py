@@ -82,13 +82,11 @@ def connected(address: str) -> Iterator[Any]:
         distributed = need("distributed", "cluster", "--scheduler")
     except ModuleNotFoundError as error:
         raise InputError(str(error)) from None
-    for name in ("distributed", "tornado", "asyncio"):
-        log = logging.getLogger(name)
-        log.handlers, log.propagate = [logging.NullHandler()], False
     try:
         client = distributed.Client(address, timeout=10)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"--scheduler: cannot reach {shown(address)}: {error}") from None
+    logging.disable()  # for good: Dask goes on about a lost scheduler until the process ends
     try:
         if not client.nthreads():
             print("The scheduler has no workers yet. Waiting for one.", file=sys.stderr)

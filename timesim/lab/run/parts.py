@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -74,7 +75,7 @@ def tally(values: Array, counted: Mask | None = None) -> Array:
         hits = (values & counted).sum(axis=1, dtype=np.int64)
         total, squares = hits * UNIT, hits * UNIT**2
     else:
-        units: Array = np.rint(np.where(counted, values, 0).astype(np.float64) * UNIT)
+        units: Any = np.rint(np.where(counted, values, 0).astype(np.float64) * UNIT)
         small = squares_fit(np.abs(units).max(initial=0), values.shape[1])
         units = units.astype(np.int64) if small else np.frompyfunc(int, 1, 1)(units)
         total, squares = units.sum(axis=1), (units * units).sum(axis=1)
