@@ -56,16 +56,18 @@ class Features:
 
     #: How many of the offers are played and judged for a decision.
     width: int = 24
+    #: How often each is played, with other luck. Once is enough if `position` leaves luck out.
+    samples: ClassVar[int] = 12
     #: The games that a study trains for, and `train` unless it is told otherwise.
-    effort: ClassVar[int] = 6000
+    effort: ClassVar[int] = 4500
     #: The games behind its shipped weights: for the fewest players, and for each further number.
     schooling: ClassVar[tuple[int, int]] = (20_000, 10_000)
     #: Traits that self-play now and then favours for a whole game, to find out where they lead.
     whims: ClassVar[tuple[str, ...]] = ()
     #: For `expert`: the moves that it tries, its guesses at the hidden cards for each, and how
     #: many more decisions of its own it follows each for.
-    tries: ClassVar[int] = 4
-    guesses: ClassVar[int] = 4
+    tries: ClassVar[int] = 3
+    guesses: ClassVar[int] = 24
     depth: ClassVar[int] = 1
 
     def __init__(self, engine: Engine[Any]) -> None:

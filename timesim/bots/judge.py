@@ -103,7 +103,23 @@ class Judge:
         return self.outcomes(guessed, offers, luck)._replace(traits=traits)
 
     def outcomes(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:
-        """Where these moves lead. `luck` is by game."""
+        """Where these moves lead, on average. `luck` is by game."""
+        if (samples := self.features.samples) == 1:
+            return self._played(guessed, offers, luck)
+        engine, games, values = self.engine, len(guessed), list[Array]()
+        at_once = max(engine.batch_size // max(len(offers.rows), 1), 1)
+        for first in range(0, samples, at_once):
+            count = min(at_once, samples - first)
+            number, game = np.divmod(np.arange(count * games), games)
+            rows = (offers.rows + games * np.arange(count)[:, None]).ravel()
+            again = Offers(rows, np.tile(offers.moves, count), np.tile(offers.sequels, count), {})
+            other = guess(engine, guessed, game, game * 0, first + number)
+            played = self._played(other, again, luck[game])
+            values += list(played.values.reshape(count, -1))
+        one = Options(*(part[..., : len(offers.rows)] for part in played))
+        return one._replace(values=np.add.accumulate(values)[-1] / samples)
+
+    def _played(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:
         engine, (rows, moves, sequels, _) = self.engine, offers
         after = guessed.select(rows)
         engine.step(after, np.arange(len(rows)), moves)

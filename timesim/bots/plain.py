@@ -16,15 +16,19 @@ from timesim.engine.description import Description
 from timesim.errors import InputError
 from timesim.language import say
 
+_SAMPLES = 8  # of a move's luck
+
 
 def score_ahead(engine: Engine[Any], guessed: Batch) -> Ratings:
-    """Moves of each game, rated by the mover's lead right after them."""
+    """Moves of each game, rated by the mover's mean lead right after them."""
     games = np.arange(len(guessed))
     rows, moves, *_ = Features(engine).offers(guessed, games, guessed.key)
-    after = guessed.select(rows)
-    engine.step(after, np.arange(len(rows)), moves)
-    leads = lead(engine.scores(after), engine.decider(guessed, games)[rows])
-    return Ratings(rows, moves, leads).shaken(guessed.key)
+    seats, leads = engine.decider(guessed, games)[rows], np.zeros(len(rows))
+    for number in range(_SAMPLES):
+        after = guess(engine, guessed, games, games * 0, number).select(rows)
+        engine.step(after, np.arange(len(rows)), moves)
+        leads += lead(engine.scores(after), seats)
+    return Ratings(rows, moves, leads / _SAMPLES).shaken(guessed.key)
 
 
 @dataclass(frozen=True, repr=False)

@@ -110,10 +110,14 @@ class _Table:
         regret = options.values[best] - options.values[chosen]
         own = np.arange(engine.players)[:, None] == seats
         self.regret[:, games] += np.where(own, regret, -regret / max(engine.players - 1, 1))
-        i = where(~options.over[chosen])
-        self._keep(games[i], seats[i], options.leads[chosen[i]], options.seen[:, chosen[i]])
         self._keep_decisions(games, options, place)
         engine.step(state, games, options.moves[chosen])
+        if judge.features.samples == 1:
+            i = where(~options.over[chosen])
+            self._keep(games[i], seats[i], options.leads[chosen[i]], options.seen[:, chosen[i]])
+        elif (i := where(~engine.over(state)[games])).size:
+            # Luck shows in these features, so only the real outcome fits what follows.
+            self._keep(games[i], seats[i], *judge.look(state.select(games[i]), seats[i]))
 
     def _nudged(self, keys: Keys, whim: Ints, liking: Array, offers: Offers, rated: Array) -> Array:
         """Lift a few offers by lot, so that the proposer learns of what it overlooks."""
@@ -144,6 +148,11 @@ class _Table:
         self.decisions.append((games[i], traits[i], values[i]))
 
     def _experience(self) -> Experience:
+        none = np.zeros(
+            0, np.intp
+        )  # so that even a game of one move leaves arrays
+        seen = np.zeros((len(self.judge.networks[0].names), 0), np.int16)
+        self._keep(none, none, none * 1.0, seen)
         games, seats, leads, regrets, seen = map(np.concatenate, zip(*self.positions, strict=True))
         line = games * self.engine.players + seats
         order = line.argsort(kind="stable")

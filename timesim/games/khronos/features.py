@@ -25,13 +25,14 @@ from timesim.games.khronos.terms import (
 )
 
 _F = np.float32
+_HORIZON = 7  # rounds; an end that is further off makes no difference
 _ERAS = np.arange(len(ERAS))[:, None, None]
 
 
 class KhronosFeatures(Features):
     """What each player would collect in each era, how safe that is, and what a hand could do."""
 
-    width = 8
+    width, samples = 8, 1
     effort = 1500
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
     tries, guesses, depth = 14, 1, 5
@@ -75,7 +76,7 @@ class KhronosFeatures(Features):
             "best income later": best * later,
             "best income soon": best * later * (_wait(state) <= 1),
             "payday": now,
-            "turns": turns,
+            "turns": np.minimum(turns, _HORIZON),
             "first coins": np.minimum(state.coins, 3) * (turns > 0),
             "last cubes": np.minimum(state.supply, 4),
             "pawns": ((state.pawns[0] == _ERAS) * _F(1) + (state.pawns[1] == _ERAS)) * (turns > 0),
@@ -97,9 +98,10 @@ class KhronosFeatures(Features):
             **_hand(state, seats, origin, sides),
             PROMISE: lead(hope, seats) - lead(standing, seats),
             "hoped lead": lead(hope, seats),
-            "round": state.round,
+            # As the printed game counts them, since only the distance to the end matters.
+            "round": _HORIZON - np.minimum(tables.rules.rounds - state.round, _HORIZON - 1),
             "rounds to a payday": _wait(state),
-            "paydays later": later[0],
+            "paydays later": np.minimum(later[0], 2),
             "last round": state.round == tables.rules.rounds,
             "players before": (seats - state.turn) % tables.players,
             "place in the round": of_player(place, seats, every),

@@ -29,7 +29,7 @@ class TrekkingFeatures(Features):
     The cards are described as printed. What house rules make of them shows in the scores.
     """
 
-    width = 6
+    width, samples = 6, 1
     effort = 9000
     schooling = 75_000, 12_000
     whims = ("ancestor", "deck", "crystals spent", "in order", "hours")
@@ -66,7 +66,7 @@ class TrekkingFeatures(Features):
             "hours": left,
             "day done": left == 0,
             "last hours": np.minimum(left, 4),
-            "crystals": state.crystals,
+            "crystals": np.minimum(state.crystals, 16),
             "first crystals": np.minimum(state.crystals, 3),
             "trek": length,
             "trek points": points[length],
@@ -98,11 +98,11 @@ class TrekkingFeatures(Features):
             "on turn": state.turn == seats,
             "hours behind": behind,
             "hours apart": np.abs(behind),
-            "first day": state.day == 1,
+            "first day": tables.rules.days - state.day >= 2,
             "last day": later == 0,
-            "later hours": later,
+            "later hours": np.minimum(later, 24),
             "planning": planning,
-            "ancestors": state.ancestors,
+            "ancestors": np.minimum(state.ancestors, 12),
             "last ancestors": np.minimum(state.ancestors, 2),
             "an ancestor": state.ancestors > 0,
             "cards left": np.minimum(tables.day_end[state.day] - state.dealt, 8),
@@ -226,7 +226,7 @@ class TrekkingFeatures(Features):
             "moves again": hour <= rival[rows],
             "ancestor": ancestor,
             "deck": source == tables.from_deck,
-            "ancestors": state.ancestors[games][rows],
+            "ancestors": np.minimum(state.ancestors[games], 12)[rows],
             "in order": gap >= 0,
             "years on": np.maximum(gap, 0),
             "year": when,
