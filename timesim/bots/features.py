@@ -59,7 +59,7 @@ class Features:
     #: How often each is played, with other luck. Once is enough if `position` leaves luck out.
     samples: ClassVar[int] = 12
     #: The games that a study trains for, and `train` unless it is told otherwise.
-    effort: ClassVar[int] = 4500
+    effort: ClassVar[int] = 9000
     #: The games behind its shipped weights: for the fewest players, and for each further number.
     schooling: ClassVar[tuple[int, int]] = (20_000, 10_000)
     #: Traits that self-play now and then favours for a whole game, to find out where they lead.
