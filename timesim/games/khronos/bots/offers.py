@@ -5,6 +5,7 @@ A turn has hundreds of legal moves, most of which differ only in where a tile st
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from timesim.games.khronos.grid.planes import bit, row_of
 from timesim.games.khronos.rules import board, legal, moves, pawns, prices
 from timesim.games.khronos.rules.legal import Mover
 from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import (
     ERAS,
     FAITH,
@@ -29,11 +31,13 @@ from timesim.games.khronos.terms import (
     NO_QUESTION,
     REASON,
     RULING_KIND,
+    TILES,
     Verb,
 )
 
 _GREEDY = Weights()
 _JOURNEYS = 5  # in a turn, so that it ends even if they are free
+_SOUGHT = 6  # what the proposer adds for a tile that the final bonus names
 _HANDFULS = 18  # ways to discard; of more, evenly spaced ones are offered
 _ERAS = np.arange(len(ERAS))[:, None]
 
@@ -159,6 +163,20 @@ def _handfuls(mover: Mover, able: Ints, verb: Verb) -> Part:
     return able[rows], moves.handing_in(verb, given), NOTHING, traits
 
 
+@lru_cache(maxsize=8)
+def _named_by_final_bonus(tables: Tables) -> Array:
+    """[era, kind, size] 1 for the tiles that it asks about, and less for those that shadow them.
+
+    Self-play would take long to stumble on these. Whether they are worth it, the judge decides.
+    """
+    reads = tables.house["final_bonus"].reads
+    eras = np.array([reads(("owns", era)) for era in ERAS])
+    tiles = np.array([[reads(("owns", tile)) for tile in kind] for kind in TILES])
+    earlier = np.array([eras[era + 1 :].any() for era in range(len(ERAS))])
+    named: Array = np.maximum(eras, earlier / 2)[:, None, None] * tiles
+    return named
+
+
 def _ideas(
     mover: Mover, known: list[Holdings], pay: Yield, luck: Keys
 ) -> tuple[Candidates, dict[str, Array]]:
@@ -176,11 +194,9 @@ def _ideas(
     quote = prices.quote(state, mover.games[rows], ideas.moves)
     gain = candidates.gains(mover, ideas, quote, pay, known, _GREEDY)
     cards = quote.cards + quote.surcharge
-    site = (
-        kinds[:, row_of(cell), sites.column_of_action(len(mover.games), rows, action)] & bit(cell)
-        != 0
-    )
-    target = np.zeros(len(rows))
+    column = sites.column_of_action(len(mover.games), rows, action)
+    site = kinds[:, row_of(cell), column] & bit(cell) != 0
+    target = np.zeros(len(rows), np.intp)
     i = where(era == REASON)
     target[i] = board.tile_at(state, REASON, mover.games[rows[i]], cell[i])[1]
     return ideas, {
@@ -196,4 +212,5 @@ def _ideas(
         "rival's richest": richest[era, rows] * site[sites.RICHEST],
         "rival's richest in faith": richest[FAITH, rows] * site[sites.CRUSH_RULER],
         "size of the target": target,
+        PROMISE: _SOUGHT * _named_by_final_bonus(state.tables)[era, kind, size + target],
     }

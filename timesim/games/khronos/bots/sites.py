@@ -5,17 +5,21 @@ import numpy as np
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, at, where
 from timesim.engine.chance import Keys
-from timesim.games.khronos.bots.candidates import ERA, SIZE, STEM, VERB, Candidates
+from timesim.games.khronos.bots.candidates import (
+    ERA,
+    PLACES_TILE,
+    SIZE,
+    STEM,
+    Candidates,
+    open_actions,
+    preferring,
+)
 from timesim.games.khronos.bots.holdings import Holdings
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
-from timesim.games.khronos.rules import board, legal
-from timesim.games.khronos.rules.choices import ACTIONS
+from timesim.games.khronos.rules import board
 from timesim.games.khronos.rules.legal import Mover
-from timesim.games.khronos.terms import ERAS, FAITH, MEDIUM, MIGHT, REASON, RULING_KIND, Verb
-
-_ANYWHERE = ~np.uint32(0)
-_TILE = (VERB == Verb.BUILD) | (VERB == Verb.UPGRADE)
+from timesim.games.khronos.terms import ERAS, FAITH, MEDIUM, MIGHT, REASON, RULING_KIND
 
 #: What a site can be, in the era of the move unless another is named.
 KINDS_OF_SITE = (
@@ -93,20 +97,20 @@ def classify(mover: Mover, known: list[Holdings]) -> tuple[Plane, Array]:
 def propose(mover: Mover, kinds: Plane, luck: Keys) -> Candidates:
     """For a tile, a site by each plan. For any other action, one target of each size."""
     state = mover.state
-    rows, action, sites = _open_actions(mover)
+    rows, action, sites = open_actions(mover, every=True)
     column = column_of_action(len(mover.games), rows, action)
     found = []
-    tile = where(_TILE[action])
+    tile = where(PLACES_TILE[action])
     for first, *wishes in _PLANS:
         options = at(sites, tile) & at(kinds[first], column[tile])
         some = where(planes.nonempty(options))
         i, options = tile[some], at(options, some)
-        options = _preferring(options, at(state.tables.without_surcharge, SIZE[action[i]]))
+        options = preferring(options, at(state.tables.without_surcharge, SIZE[action[i]]))
         for wish in wishes:
             plane = at(kinds[max(wish, ~wish)], column[i])
-            options = _preferring(options, plane if wish >= 0 else ~plane)
+            options = preferring(options, plane if wish >= 0 else ~plane)
         found.append((i, options))
-    i = where(~_TILE[action])
+    i = where(~PLACES_TILE[action])
     larger = planes.union(at(state.tiles[REASON, :, MEDIUM:], mover.games[rows[i]]))
     larger *= ERA[action[i]] == REASON
     found += [(i, at(sites, i) & plane) for plane in (*larger, ~planes.union(larger))]
@@ -117,24 +121,3 @@ def propose(mover: Mover, kinds: Plane, luck: Keys) -> Candidates:
     i, options = i[some], at(options, some)
     nth = chance.below(planes.count(options), luck[rows[i]], chance.Stream.GUESSES, number[some])
     return Candidates(rows[i], action[i], planes.nth(options, nth))
-
-
-def _preferring(sites: Plane, better: Plane) -> Plane:
-    """The better sites where there are any, else all."""
-    preferred: Plane = sites & (better | _ANYWHERE * ~planes.nonempty(sites & better))
-    return preferred
-
-
-def _open_actions(mover: Mover) -> tuple[Ints, Ints, Plane]:
-    rows: list[Ints] = [np.zeros(0, np.intp)]
-    actions = rows.copy()
-    sites = [np.zeros((mover.state.tables.height, 0), np.uint32)]
-    for number, action in enumerate(each for actions in ACTIONS for each in actions):
-        needs = legal.needs(mover, action)
-        del needs["pawn"]
-        if (able := where(legal.met(needs))).size:
-            able, allowed = legal.allowed(mover, able, action)
-            rows.append(able)
-            actions.append(np.full(len(able), number))
-            sites.append(allowed)
-    return np.concatenate(rows), np.concatenate(actions), np.concatenate(sites, axis=1)
