@@ -148,9 +148,7 @@ class _Table:
         self.decisions.append((games[i], traits[i], values[i]))
 
     def _experience(self) -> Experience:
-        none = np.zeros(
-            0, np.intp
-        )  # so that even a game of one move leaves arrays
+        none = np.zeros(0, np.intp)  # so that even a game of one move leaves arrays
         seen = np.zeros((len(self.judge.networks[0].names), 0), np.int16)
         self._keep(none, none, none * 1.0, seen)
         games, seats, leads, regrets, seen = map(np.concatenate, zip(*self.positions, strict=True))
