@@ -99,3 +99,23 @@ def test_the_first_turn_is_taught_until_it_is_dismissed():
 def test_a_served_page_saves_nothing(monkeypatch):
     monkeypatch.setenv("SERVER_SOFTWARE", "voila/0.5.8")
     assert timesim.new("khronos").board().table.autosave is None
+
+
+@pytest.mark.parametrize(
+    ("name", "edit"),
+    [
+        ("khronos", {"type": "edit", "command": "put might keep J5 p1"}),
+        ("trekking", {"type": "set", "setup": {"crystals": [7, 0]}}),
+    ],
+)
+def test_an_unfinished_position_comes_back_until_it_is_played_on(name, edit):
+    first = board(name=name)
+    first.ask("sandbox", open=True)
+    assert first.ask(edit.pop("type"), **edit) == {}
+    fresh = board(name=name)
+    assert fresh.ask("resume", file=fresh.frame["offer"]["file"]) == {}
+    assert fresh.frame["view"] == first.frame["view"]
+    assert fresh.frame["sandbox"]["faults"] == first.frame["sandbox"]["faults"]
+    if not fresh.frame["sandbox"]["faults"]:
+        fresh.ask("play_on")
+        assert "[sandbox" not in fresh.viewer.table.autosave.path.read_text()

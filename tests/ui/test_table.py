@@ -168,7 +168,8 @@ def test_tools_keep_a_bots_hand_hidden_or_ask_first():
     game.go_to(0)
     page.ask("play", move="travel might reason")
     page.ask("compare", branch="main")
-    page.ask("rule", key="hand_size", text="5")
+    page.ask("switch", branch="main")
+    page.ask("rule", key="keep_cards", text="false")
     told = json.dumps([reply for reply, _ in page.replies])
     assert [reply["type"] for reply, _ in page.replies] == ["comparison", "divergence"]
     assert "religious, religious" not in told
@@ -242,3 +243,24 @@ def test_a_files_bot_names_no_other_file():
     text = 'game = "khronos"\n[bots]\np2 = {name = "learned", weights = "mine.npz"}'
     reply = only_screen(timesim.new("khronos")).ask("open", [text.encode()], name="a.toml")
     assert reply["text"].startswith("a.toml: bots.p2: must be a bot's name")
+
+
+def test_a_rule_change_does_not_tell_a_bots_hand():
+    def told(bots):
+        page = only_screen(game := timesim.new("khronos", seed=1), bots)
+        lines = page.ask("rule", key="hand_size", text="5")["lines"]
+        return f"({', '.join(game.snapshot()['hands'][1])})" in " ".join(lines)
+
+    assert (told({}), told({"p2": "easy"})) == (True, False)
+
+
+def test_a_preview_turns_up_no_card():
+    page = only_screen(game := timesim.new("trekking", seed=1))
+    while game.snapshot()["pending"]:
+        game.play(game.legal_moves()[0])
+    reply = json.dumps(page.ask("foresee", move="take deck"))
+    game.play("take deck")
+    while game.snapshot()["pending"]:
+        game.play(game.legal_moves()[0])
+    assert json.loads(reply)["view"] == {}
+    assert f'"{game.snapshot()["deck"]}"' not in reply

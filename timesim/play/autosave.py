@@ -22,9 +22,9 @@ from timesim.errors import InputError
 from timesim.formats.files import remove_stale_drafts, write_atomically
 from timesim.language import spoken
 from timesim.language.english import counted
-from timesim.play import scenario
+from timesim.play import scenario, writing
 from timesim.play.game import Game
-from timesim.play.script import Script
+from timesim.play.script import Script, Unfinished
 from timesim.play.session import session
 
 KEPT = 100
@@ -153,7 +153,7 @@ class Autosave:
         bare = not history.start.title and all(map(history.untouched, history.tips))
         for origin in (self._origin, None)[: 1 + bare]:
             for entry, script in _entries(self._game.name, origin):
-                played = script.moves or script.undone or script.branches
+                played = script.moves or script.undone or script.branches or script.sandbox
                 if played and (origin or not script.puzzle):
                     return entry
         return None
@@ -169,7 +169,7 @@ class Autosave:
             return
         self.offer = None
         try:
-            if (text := self._game.to_scenario()) == self._written:
+            if (text := self._text()) == self._written:
                 return
             self.path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self.path, text.encode())
@@ -179,6 +179,15 @@ class Autosave:
         if not self._written:
             _prune()
         self._written = text
+
+    def _text(self) -> str:
+        """The saved game, with the sandbox's position unless that has been played on."""
+        own = session(self._game)
+        box, aside = own.sandbox if own.sandbox and own.sandbox.changes else None, own.put_aside
+        if box := box or own.unfinished:
+            about = {"players": box.players, "rules": box.rules, "setup": box.setup}
+            aside = Unfinished(**about, open=box is own.sandbox)
+        return writing.saved(own).model_copy(update={"sandbox": aside}).text()
 
 
 def _prune() -> None:

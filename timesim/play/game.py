@@ -429,11 +429,7 @@ class Game:
         >>> game.change_rules(build_reward=[3, 3]).move
         1
         """
-        with speaking(self.language):
-            divergence = whatif.change_rules(self._history, rules)
-        self._session.replays.add(self._history.start)
-        self._session.changed()
-        return divergence
+        return self._session.change_rules(rules)
 
     def sandbox(self) -> Sandbox:
         """Set up a position by hand, beginning with this one. It opens on the board, too.

@@ -6,7 +6,6 @@ from typing import Any
 
 from timesim import catalog
 from timesim.engine.changes import changed
-from timesim.engine.contract import Json
 from timesim.engine.variant import Variant
 from timesim.errors import IllegalMove, InputError, located, shown, suggest
 from timesim.language import say
@@ -22,16 +21,6 @@ class Reading:
     history: History
     #: The number of the move at which the script was stopped, and why.
     stop: tuple[int, IllegalMove] | None
-
-
-def merged(rules: Mapping[str, Any], changes: Mapping[str, Any]) -> Json:
-    """The rules with the changes. A table that is given in part keeps its other entries."""
-    replaced = {key.removesuffix("_file") for key in changes}
-    result = {key: v for key, v in rules.items() if key.removesuffix("_file") not in replaced}
-    for key, value in changes.items():
-        both_tables = isinstance(value, Mapping) and isinstance(rules.get(key), Mapping)
-        result[key] = {**rules[key], **value} if both_tables else value
-    return result
 
 
 def answer_by_default(history: History, move: str) -> None:

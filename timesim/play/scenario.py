@@ -162,7 +162,7 @@ def _played(script: Script, rules: Mapping[str, Any], earlier: bool) -> Outcome:
     game = game_of(read.history)
     game.names = script.names
     session(game).bots = seating.read_bots(script.bots, session(game).engine)
-    session(game).shared_screen = script.shared_screen
+    session(game).shared_screen, session(game).put_aside = script.shared_screen, script.sandbox
     expect, snapshot = {folded(key): v for key, v in script.expect.items()}, game.snapshot()
     _check_names(expect, snapshot)
     refused = expect.pop("refused", None)

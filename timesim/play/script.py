@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from timesim import catalog
 from timesim.engine.chance import MAX_SEED
@@ -47,6 +47,23 @@ class Branch(Line):
     after: Annotated[int, between(0, 10**9)] = 0
 
 
+class Unfinished(Model):
+    """A position in the sandbox, which may break the rules. It is checked when it is opened."""
+
+    players: Any = 2
+    rules: dict[str, Any] = Field(default_factory=dict)
+    setup: dict[str, Any] = Field(default_factory=dict)
+    #: Whether the board was showing it.
+    open: Annotated[bool, EXACT] = False
+
+    @field_validator("rules")
+    @classmethod
+    def _names_no_file(cls, rules: dict[str, Any]) -> dict[str, Any]:
+        if any("_file" in folded(key) for key in rules):
+            raise ValueError(say("must name no other file."))
+        return rules
+
+
 class Script(Line):
     """A scenario file's content."""
 
@@ -59,6 +76,7 @@ class Script(Line):
     #: By seat: what the player is called.
     names: dict[str, str] = Field(default_factory=dict)
     shared_screen: Annotated[bool, EXACT] = False
+    sandbox: Unfinished | None = None
     expect: dict[str, Any] = Field(default_factory=dict)
     branches: Annotated[tuple[Branch, ...], Field(max_length=MAX_BRANCHES)] = ()
 
@@ -154,6 +172,9 @@ def _fill(table: Any, values: dict[str, Any]) -> None:
             for branch in values[key]:
                 _fill(entry := tomlkit.table(), {"name": None, "parent": None, **branch})
                 branches.append(entry)
+        elif key == "sandbox":
+            _fill(entry := tomlkit.table(), values[key])
+            table[key] = entry
         elif is_table(key):
             table[key] = {name: _styled(item) for name, item in values[key].items()}
         elif values[key] is not None:

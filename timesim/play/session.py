@@ -1,16 +1,19 @@
 """The inside of a `Game`, for the rest of Timesim. Users hold the `Game`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from timesim.engine.contract import Engine
-from timesim.language import spoken, translated
+from timesim.engine.moment import Moment
+from timesim.language import speaking, spoken, translated
+from timesim.play import whatif
 from timesim.play.history import History, Start
 
 if TYPE_CHECKING:
     from timesim.play.autosave import Autosave
     from timesim.play.game import Game
     from timesim.play.sandbox import Sandbox
+    from timesim.play.script import Unfinished
     from timesim.ui.board import Board
 
 
@@ -35,6 +38,8 @@ class Session:
         self.sandbox: Sandbox | None = None
         #: The last sandbox that was left with changes, and not played on.
         self.unfinished: Sandbox | None = None
+        #: One that came from a file, and has not been opened since.
+        self.put_aside: Unfinished | None = None
         self._last_sandbox: Sandbox | None = None
         #: The one that a notebook cell shows.
         self.board: Board | None = None
@@ -62,13 +67,29 @@ class Session:
         return translated(self.history.start.title, "content")
 
     def changed(self) -> None:
+        """Tell the listeners. A sandbox that has gone is kept, if it is unfinished."""
         if self.sandbox and self.sandbox.opened_at is not self.history.now:
             self.sandbox = None  # the game has moved on, and its boards must show that
         if (left := self._last_sandbox) is not self.sandbox:
-            self.unfinished = left if left and len(left._drafts) > 1 else self.unfinished
+            if left and left.changes:
+                self.unfinished = None if self._plays_on_from(left) else left
             self._last_sandbox = self.sandbox
         for listener in list(self.listeners):
             listener()
+
+    def _plays_on_from(self, sandbox: "Sandbox") -> bool:
+        variant = self.engine.variant
+        return (variant.setup, variant.rules) == (sandbox.draft.setup, sandbox.draft.rules)
+
+    def change_rules(
+        self, changes: Mapping[str, Any], seen: Callable[[Moment], Moment] = lambda moment: moment
+    ) -> whatif.Divergence:
+        """Replay the present branch on a new one. `seen` covers secrets in the sentences."""
+        with speaking(self.language):
+            divergence = whatif.change_rules(self.history, changes, seen)
+        self.replays.add(self.history.start)
+        self.changed()
+        return divergence
 
 
 def session(game: "Game") -> Session:

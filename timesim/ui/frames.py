@@ -101,7 +101,7 @@ def frame(
 
 
 def _sandbox(sandbox: Sandbox) -> Json:
-    view, faults = sandbox._drafts[-1].inspect()
+    view, faults = sandbox.draft.inspect()
     return {
         "view": view,
         "status": "",
@@ -109,5 +109,5 @@ def _sandbox(sandbox: Sandbox) -> Json:
         "steps": [],
         "caption": "",
         "counters": {},
-        "sandbox": {"faults": [asdict(f) for f in faults], "changes": len(sandbox._drafts) - 1},
+        "sandbox": {"faults": [asdict(f) for f in faults], "changes": sandbox.changes},
     }

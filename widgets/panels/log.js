@@ -33,7 +33,8 @@ export function logPanel() {
       element.parentElement?.scrollTo(0, 0);
     },
     foresee(foresight) {
-      const text = foresight?.steps.map((step) => step.text).join(" ");
+      // Its steps suppose an answer to each question, and its summary holds only what is sure.
+      const text = (foresight?.summary?.length ? foresight.summary : foresight?.steps)?.map((line) => line.text).join(" ");
       fill(coming, foresight && text && entry("ts-coming", "?", foresight.move, text));
     },
   };

@@ -115,7 +115,7 @@ export class MessageLine {
     }
     const { foresight } = this;
     if (foresight?.refusal) return ["warning", foresight.refusal];
-    if (!foresight || table.ownSummary) return ["hint", this.advice];
+    if (!foresight) return ["hint", this.advice];
     const [first = "", ...rest] = table.summary?.(foresight) ?? summary(foresight);
     return ["foresight", [`${say("If you play this:")} ${first}`, ...rest]];
   }

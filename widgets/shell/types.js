@@ -61,7 +61,7 @@
  * @property {Puzzle | null} [puzzle]
  * @property {{faults: Fault[], changes: number}} [sandbox]
  *
- * @typedef {{move: string, steps: Step[], view?: any, refusal?: string, bot?: string, words?: string}} Foresight a hint has the last two
+ * @typedef {{move: string, steps: Step[], view?: any, summary?: {text: string}[], refusal?: string, bot?: string, words?: string}} Foresight a hint has the last two
  * @typedef {{type: string, [key: string]: any}} Message a request, or a reply to one
  * @typedef {(request: Message, buffers?: ArrayBuffer[]) => void} Send
  *
@@ -90,7 +90,6 @@
  * @property {(foresight: Foresight | null) => void} foresee show what a move would do
  * @property {(steps: Step[]) => void} [explain] light up what an explanation is about
  * @property {(text: string) => void} [echo] repeat a message near the pointer; "" for none
- * @property {boolean} [ownSummary] whether its hint already says what a move would do
  * @property {(foresight: Foresight) => string[]} [summary] what a move would do, in short lines
  * @property {(move: string) => void} [adopt] pick up what a hinted move needs
  * @property {() => string} [whyText] what can be clicked to learn why

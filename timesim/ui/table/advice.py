@@ -25,8 +25,13 @@ def foresee(request: Request) -> None:
 
 def _foresight(request: Request, move: str) -> Json:
     now = request.session.history.now
-    account, end = whatif.foresee(now if now.over else secrets.guessed(now), move)
-    return {"move": move, "steps": [asdict(step) for step in account], "view": secrets.outcome(end)}
+    found = whatif.foresight(now if now.over else secrets.guessed(now), move)
+    return {
+        "move": move,
+        "steps": [asdict(step) for step in found.account],
+        "view": secrets.outcome(found.end),
+        "summary": found.summary,
+    }
 
 
 def hint(request: Request) -> None:
@@ -45,10 +50,8 @@ def hint(request: Request) -> None:
 
 def give_hint(request: Request, move: str, bot: str) -> None:
     """Show this legal move as advice."""
-    now, foresight = request.session.history.now, _foresight(request, move)
-    in_words = getattr(workshop(now.engine), "in_words", None)
-    words = in_words(now, move) if in_words else foresight["steps"][0]["text"]
-    request.reply("hint", **foresight, bot=bot, words=words)
+    words = whatif.in_words(request.session.history.now, move)
+    request.reply("hint", **_foresight(request, move), bot=bot, words=words)
 
 
 def explain(request: Request) -> None:
@@ -63,7 +66,7 @@ def chances(request: Request) -> None:
     history = request.session.history
     now, decisions = history.now, history.cursor
     if request.viewer.in_sandbox:
-        now, decisions = request.game.sandbox()._as_start().moment(), 0
+        now, decisions = request.game.sandbox().as_start().moment(), 0
     elif now.decider not in request.viewer.sees:
         raise InputError(say("Win chances would give hidden cards away. Ask on your own turn."))
     reply = partial(request.reply, "chances", revision=request.table.revision)

@@ -9,7 +9,7 @@ from timesim.play import scenario
 from timesim.play.game import Game
 from timesim.play.script import Script
 from timesim.play.session import session
-from timesim.ui.table import secrets
+from timesim.ui.table import secrets, tools
 from timesim.ui.table.request import Request
 
 _FORMATS = ("toml", "py", "svg", "png", "pdf", "html")
@@ -65,4 +65,9 @@ def take_in(request: Request, other: Game) -> None:
         request.table.seat(theirs.bots)
     if theirs.shared_screen:
         request.viewer.share_screen(True)
+    if theirs.put_aside:
+        own.put_aside = theirs.put_aside
     own.changed()
+    viewer, left_open = request.viewer, theirs.put_aside and theirs.put_aside.open
+    if left_open and "sandbox" in viewer.may() and not viewer.has_secrets:
+        tools.open_sandbox(request, fresh=False)

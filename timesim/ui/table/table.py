@@ -122,15 +122,15 @@ class Table:
         """If the block fails in a way that nobody foresaw, the game is put back as it was."""
         own = self.session
         history, sandbox = own.history.copy(), own.sandbox
-        drafts = list(sandbox._drafts) if sandbox else []
+        restore_sandbox = sandbox.checkpoint() if sandbox else None
         try:
             yield
         except (IllegalMove, InputError):
             raise
         except Exception:
             own.history, own.sandbox = history, sandbox
-            if sandbox:
-                sandbox._drafts = drafts
+            if restore_sandbox:
+                restore_sandbox()
             for listener in list(own.listeners):
                 with suppress(Exception):  # the others must hear of it, even if one fails again
                     listener()

@@ -1,5 +1,7 @@
 """Requests of the workbench: branches, rules and the sandbox."""
 
+from functools import partial
+
 from timesim.errors import InputError, shown
 from timesim.language import say
 from timesim.language.english import player_name
@@ -45,7 +47,8 @@ def rule(request: Request) -> None:
         if way := request.field("way", str, ""):
             offers = error.offers if (error := _fault(request)) else []
             changes |= next((offer.rules for offer in offers if offer.label == way), {})
-        lines = request.game.change_rules(**changes).sentences
+        seen = partial(secrets.seen, seats=request.viewer.sees)
+        lines = own.change_rules(changes, seen).sentences
     except InputError as refusal:
         _checked(request, refusal)
         return
@@ -102,21 +105,26 @@ def sandbox(request: Request) -> None:
         return
     if own.sandbox:
         return
-    kept, answers = own.unfinished, {}
+    kept, answers = own.unfinished, {"show": say("Show them")}
     questions = [say("The sandbox shows every player's cards.")] * request.viewer.has_secrets
-    if kept and kept.opened_at is not now:
+    if own.put_aside or (kept and kept.opened_at is not now):
         questions.append(say("You have an unfinished position."))
         answers = {"kept": say("Go on with it"), "fresh": say("Start from this position")}
-    if questions and request.ask(" ".join(questions), **answers or {"show": say("Show them")}) == (
-        "fresh"
-    ):
-        kept = None
-    own.sandbox = kept or Sandbox(request.game)
-    own.sandbox.opened_at = now
+    fresh = bool(questions) and request.ask(" ".join(questions), **answers) == "fresh"
+    open_sandbox(request, fresh)
+
+
+def open_sandbox(request: Request, fresh: bool) -> None:
+    """On the present position if `fresh`, or else on the unfinished one if there is any."""
+    own = request.session
+    box = (None if fresh or own.put_aside else own.unfinished) or Sandbox(request.game)
+    if not fresh and (aside := own.put_aside):
+        box.restore(aside.players, aside.rules, aside.setup)
+    box.opened_at, own.sandbox, own.put_aside = own.history.now, box, None
     own.changed()
 
 
-def _open_sandbox(request: Request) -> Sandbox:
+def _sandbox(request: Request) -> Sandbox:
     if request.session.sandbox is None:
         raise InputError(say("Open the sandbox first."))
     return request.session.sandbox
@@ -124,13 +132,12 @@ def _open_sandbox(request: Request) -> Sandbox:
 
 def edit(request: Request) -> None:
     ripple = request.field("ripple", bool, False)
-    _open_sandbox(request).edit(request.field("command", str), ripple=ripple)
+    _sandbox(request).edit(request.field("command", str), ripple=ripple)
 
 
 def set_up(request: Request) -> None:
-    _open_sandbox(request).set(**request.field("setup", dict))
+    _sandbox(request).set(**request.field("setup", dict))
 
 
 def play_on(request: Request) -> None:
-    _open_sandbox(request).play_on()
-    request.session.unfinished = None
+    _sandbox(request).play_on()
