@@ -19,7 +19,21 @@ def environment(
     render_mode: str | None = None,
     **rules: Any,
 ) -> "Environment":
-    """A PettingZoo `AECEnv` with action masks. Other keywords are rule parameters."""
+    """A PettingZoo `AECEnv` with action masks: one game, in which agents play all seats.
+
+    Parameters
+    ----------
+    game, players, setup, **rules
+        As for `timesim.new`.
+    render_mode
+        What `render` does: "ansi" returns text, "human" prints it, "rgb_array" returns a picture.
+
+    Examples
+    --------
+    >>> env = timesim.environment("trekking", players=3)
+    >>> env.reset(seed=1)
+    >>> env.step(env.observe("p1")["action_mask"].argmax())
+    """
     need("pettingzoo", "learning", "timesim.environment")
     from timesim.learn.pettingzoo import Environment
 
