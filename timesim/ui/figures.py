@@ -1,6 +1,5 @@
 """Figures of one game. What they hold comes from that game's painter."""
 
-import textwrap
 from collections.abc import Callable, Mapping
 from typing import Protocol
 
@@ -12,10 +11,10 @@ from timesim.errors import InputError, shown, suggest
 from timesim.language import say, say_number, translated
 from timesim.play.game import Game
 from timesim.play.session import session
-from timesim.ui import style
+from timesim.ui import style, worksheet
+from timesim.ui.lettering import line_height, lines_of
 
 WIDTH = 12.0  # inches
-_A4 = (11.69, 8.27)
 _TITLE, _TEXT = 0.4, 1.0  # inches for a title, and for four lines of text
 
 
@@ -41,7 +40,7 @@ def painter(game: Game) -> Painter:
 
 
 def draw(game: Game, kind: str) -> style.Picture:
-    whole_pages = {"position": position, "worksheet": worksheet}
+    whole_pages = {"position": position, "worksheet": task_page}
     charts = painter(game).CHARTS
     if not isinstance(kind, str) or kind not in (*whole_pages, *charts):
         hint = suggest(kind, [*whole_pages, *charts])
@@ -78,9 +77,15 @@ def _rows(figure: FigureBase, *heights: float) -> list[FigureBase]:
     return list(figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False)[:, 0])
 
 
-def _write(figure: FigureBase, text: str, size: float) -> None:
-    lines = textwrap.fill(text, int(1400 / size), max_lines=4, placeholder=" …")
-    figure.text(0.008, 0.95, lines, va="top", size=size, linespacing=1.3)
+def _write(figure: FigureBase, text: str) -> None:
+    """In the largest type in which it fits. If none does, an ellipsis says that there is more."""
+    for size in (12, 10, 8):
+        lines, most = lines_of(text, size, WIDTH - 0.3), int(_TEXT / line_height(size))
+        if len(lines) <= most:
+            break
+    else:
+        lines[most - 1 :] = ["…"]
+    figure.text(0.008, 0.97, "\n".join(lines), va="top", size=size, linespacing=1.3)
 
 
 def position(game: Game, aspect: float | None = None, below: str | None = None) -> style.Picture:
@@ -95,44 +100,13 @@ def position(game: Game, aspect: float | None = None, below: str | None = None) 
     ) as figure:
         top, bottom = _rows(figure, height, _TEXT)
         painter(game).draw_position(top, view)
-        _write(bottom, below, 12)
+        _write(bottom, below)
     return figure
 
 
-def worksheet(game: Game) -> style.Picture:
-    """A page in the shape of A4, with a task, the position, and lines for an answer."""
-    view, puzzle = session(game).history.now.view(), session(game).history.start.puzzle
-    task = translated(puzzle.task if puzzle else game.caption, "content")
-    width, height = _A4
-    board = width * painter(game).aspect(view)
-    if board > height - 3.4:
-        height = width * width / height  # upright
-    lines = height - board - _TITLE - _TEXT - 0.6
-    with style.picture(width, height, _title(game)) as figure:
-        figure.get_layout_engine().set(rect=(0.025, 0.025, 0.95, 0.95))  # type: ignore[union-attr, call-arg]
-        figure.suptitle("")
-        head, middle, foot = _rows(figure, _TEXT + _TITLE, board, lines)
-        title, rest = _rows(head, _TITLE, _TEXT)
-        title.text(
-            0.008,
-            0.5,
-            style.wrapped(_title(game), width * 0.6),
-            size=15,
-            weight="bold",
-            va="center",
-        )
-        title.text(0.99, 0.5, say("Name:") + " " + "_" * 26, ha="right", va="center", size=11)
-        _write(rest, task or say("What would you play here, and what will happen?"), 13)
-        painter(game).draw_position(middle, view)
-        _answer_lines(foot, int(lines / 0.42))
-    return figure
-
-
-def _answer_lines(figure: FigureBase, lines: int) -> None:
-    axes = figure.subplots()
-    axes.set_axis_off()
-    axes.set(xlim=(0, 1), ylim=(lines + 0.1, 0))
-    axes.hlines(range(1, lines + 1), 0, 1, style.QUIET, lw=0.5)
-    prompts = [say("My move:"), say("What I expect:"), say("What really happened:")]
-    for line, text in zip((1, 2, max(3, lines // 2 + 2)), prompts, strict=True):
-        axes.text(0, line - 0.15, text, size=11)
+def task_page(game: Game) -> style.Picture:
+    """The worksheet. A painter may have `aids(view)`: the blocks that a board shows beside it."""
+    view, own = session(game).history.now.view(), painter(game)
+    board = worksheet.picture_block(own.aspect(view), lambda strip: own.draw_position(strip, view))
+    aids = own.aids(view) if hasattr(own, "aids") else []
+    return worksheet.page(game, _title(game), [board, *aids])
