@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +44,7 @@ READERS: dict[str, Callable[..., Study]] = {
 class _StoredBot(Bot):
     """A bot of a stored study. Its moves are stored too, so it is never asked."""
 
-    described: Json
+    described: Json = field(hash=False)
 
     def describe(self) -> Json:
         return dict(self.described)
