@@ -4,13 +4,14 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from timesim.bots import generators
 from timesim.bots.base import Bot, Misplay
 from timesim.bots.holdings import digest, holdings
+from timesim.bots.policy import Policy, is_policy
 from timesim.engine import chance
 from timesim.engine.batch import Batch, Ints
 from timesim.engine.contract import Engine, Json
@@ -29,6 +30,7 @@ class Function(Bot):
         From a `Game` to a move as text. If it also has a parameter `rng` without a default, it is
         given a numpy `Generator` that depends on the seed, the game and the move alone. The global
         generators, and any that the function holds, are seeded likewise.
+        One with two parameters goes from observations and masks to actions: see `Policy`.
 
     Examples
     --------
@@ -41,8 +43,10 @@ class Function(Bot):
     _digest: str = field(init=False, compare=False)
     _salt: int = field(init=False, compare=False)  # from the states of the generators it holds
 
-    # It plays one game at a time anyway, and a fault should show soon.
-    batch_size: ClassVar[int | None] = 16
+    @property
+    def batch_size(self) -> int | None:  # type: ignore[override]
+        """Few if it plays one game at a time anyway, so that a fault shows soon."""
+        return None if is_policy(self.function) else 16
 
     def __post_init__(self) -> None:
         with generators.borrowed():  # or another thread's bot may be using its generators
@@ -75,6 +79,9 @@ class Function(Bot):
         return {"name": self.name, "function": self._digest}
 
     def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
+        if is_policy(self.function):
+            policy = Policy(self.function, self.name, self._generators, self._salt)
+            return policy.choose(engine, state, games, decisions)
         keys = chance.bits(state.key[games], chance.Stream.GUESSES, decisions)
         guessed = engine.resample(state.select(games), engine.decider(state, games), keys)
         luck = chance.bits(state.key[games], chance.Stream.BOTS, decisions).tolist()

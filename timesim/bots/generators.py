@@ -1,5 +1,6 @@
 """Seeding the random generators that a user's function draws from, so that its games repeat."""
 
+import pickle
 import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -46,6 +47,11 @@ def borrowed(own: Sequence[Any] = (), salt: int = 0) -> Iterator[Callable[[int],
             stack.callback(_restore, generator, _state(generator))
         stack.enter_context(_other_threads_diverted())
         yield seed
+
+
+def states(own: Sequence[Any]) -> bytes:
+    """Changes whenever a number is drawn from the global generators, or from `own`."""
+    return pickle.dumps([_state(generator) for generator in (*GLOBAL, *own)])
 
 
 def _state(generator: Any) -> Any:
