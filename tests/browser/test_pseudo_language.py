@@ -11,9 +11,10 @@ from tools.classroom import KEY, Device, served
 from tools.clicks import after, click_cell, control, press
 from tools.pseudo_language import LANGUAGE
 
-#: Names, codes and addresses, which are the same in every language.
+#: Names, codes, addresses and a deck's own heading, which are the same in every language.
 NAMES = re.compile(
     r"Timesim|Khronos|Trekking Through History|English|Deutsch|Italiano|\b[B-Z]{4}\b|127\.0\S+"
+    r"|'year'"
 )
 #: Every text of the page, shown or not, with those for screen readers and pointers.
 TEXTS = """() => {
@@ -88,6 +89,43 @@ def test_a_game_with_its_hints_its_log_and_its_bots(page, game):
         press(board, "take hint")
         control(board, "take hint").wait_for(state="detached")
         page.read()
+    read_each_tab(page)
+
+
+def test_a_shared_game_with_an_undo_and_a_pause(page, server):
+    other = Device(server).join("9")
+    theirs = other.open(path := other.new_table("game/khronos"))
+    page.visit(f"join?next={path}")
+    page.locator('[name="nickname"]').fill("10")
+    page.keyboard.press("Enter")
+    board = page.locator(".timesim")
+    after(board, 0)
+    theirs.request("play", move="end")
+    theirs.request("undo")
+    board.locator(".ts-message button").first.wait_for()
+    page.read()
+    desk = other.teach().open("teacher")
+    desk.send("pause", on=True)
+    page.locator(".cl-curtain p").wait_for()
+    page.read()
+    desk.send("pause", on=False)
+    desk.send("seat", table=path[-4:], seat="p2", pupil=0)
+    theirs.request("consent", yes=False)
+    expect(board.locator(".ts-message button")).to_have_count(0)
+    page.read()
+    other.close()
+
+
+def test_one_screen_and_a_games_end(page):
+    page.visit("pair/khronos")
+    board = page.locator(".timesim")
+    for played in range(14):
+        after(board, played)
+        if played < 2:
+            page.read()
+        press(board, "reveal")
+        press(board, "end")
+    after(board, 14)
     read_each_tab(page)
 
 

@@ -45,7 +45,9 @@ def test_the_game_bears_out_each_prediction_and_only_then_is_it_told(name, activ
 
 
 def test_another_move_than_the_task_gets_no_verdict():
-    panel, _ = NotebookLesson("01-cause-and-effect", "de").show("abbey").children
+    lead, activity = NotebookLesson("01-cause-and-effect", "de").show("abbey").children
+    panel, board = activity.children
+    assert "das orange Quadrat" in lead.value and board.frame["language"] == "de"
     panel.handle({"option": 0})
     panel.desk.game.play("build might town C3")  # which also removes the abbey
     assert panel.view["status"][0].startswith("Das lief anders.")

@@ -55,7 +55,7 @@ class Room:
 
     def _load(self) -> None:
         self.pupils = Pupils(self.store)
-        self.tables = Tables(self.store, self.pupils, self.workers.quick)
+        self.tables = Tables(self.store, self.pupils, self.workers)
         self.tables.paused = bool(self.store.setting("paused", ""))
         self.desks = Desks(self.store, self.workers.slow.compute)
         self.decks = {deck.name: deck for deck in self.store.all(Deck)}

@@ -112,6 +112,8 @@ def _announce(room: Room, listening: socket.socket, browser: bool) -> None:
         print(f"Visitors need the token: {options.token}")
     print("The teacher's page is at this address. Keep its key off the projector.\n   ", desk)
     print(f"The class's work is kept in {room.store.folder}")
+    if room.tables.paused:
+        print("The class is still paused. The teacher's page lets it go on.")
     if is_loopback(bound):
         print("Only this machine can reach it. For a class, add --host 0.0.0.0.")
     print("Ctrl-C stops it.", flush=True)

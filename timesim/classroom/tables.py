@@ -12,7 +12,7 @@ from timesim.classroom.pupils import Pupils
 from timesim.classroom.records import Scenario, TableRecord
 from timesim.classroom.store import Store
 from timesim.classroom.terminal import complain
-from timesim.classroom.workers import Lane
+from timesim.classroom.workers import Workers
 from timesim.engine.contract import Json
 from timesim.engine.workshop import workshop
 from timesim.errors import IllegalMove, InputError
@@ -66,9 +66,7 @@ class OpenTable:
         self._timer: asyncio.TimerHandle | None = None
         # By the clock, so that a click from before a restart counts on no later position.
         first = time.time_ns() // 1000
-        self.table = Table(
-            game, record.bots, executor=tables.lane, drives_bots=True, revision=first
-        )
+        self.table = Table(game, record.bots, drives_bots=True, revision=first)
         self.table.observe(self._changed)
         self.refresh()
 
@@ -130,7 +128,16 @@ class OpenTable:
                 complain(f"the bot at table {self.record.code}", error)
                 self._time_the_bot(BOT_RETRY_SECONDS)
 
+        self.choose_lane("bot")
         attempt(lambda: self.table.move_bot(attempt))
+
+    def choose_lane(self, request: object) -> None:
+        """For the slow work of the next request, which is of that type."""
+        table, workers = self.table, self._tables.workers
+        if request == "bot":
+            table.executor = workers.for_bot(table.bot_to_move(), table.session.engine)
+        else:
+            table.executor = workers.searching if request == "hint" else workers.slow
 
     def close(self) -> None:
         if self._timer:
@@ -141,8 +148,8 @@ class OpenTable:
 class Tables:
     """The records of all tables, and the games of those that are open."""
 
-    def __init__(self, store: Store, pupils: Pupils, lane: Lane) -> None:
-        self._store, self.pupils, self.lane = store, pupils, lane
+    def __init__(self, store: Store, pupils: Pupils, workers: Workers) -> None:
+        self._store, self.pupils, self.workers = store, pupils, workers
         #: The teacher's pause.
         self.paused = False
         self._scenarios = {scenario.digest: scenario.text for scenario in store.all(Scenario)}

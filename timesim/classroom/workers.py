@@ -10,6 +10,10 @@ from functools import partial
 from threading import Thread
 from typing import Any, ParamSpec, TypeVar
 
+from timesim import bots as bot_library
+from timesim.bots.base import Random
+from timesim.bots.greedy import Greedy
+from timesim.engine.contract import Engine
 from timesim.lab.run.parcels import Parcel
 
 Arguments = ParamSpec("Arguments")
@@ -46,18 +50,23 @@ class Lane(Executor):
 
 
 class Workers:
-    """Two lanes, so that no bot's move queues behind somebody's 10,000 games."""
+    """Three lanes, so that no bot's move queues behind a search, nor that behind 10,000 games."""
 
     def __init__(self) -> None:
-        cores = os.cpu_count() or 1
-        self.quick = Lane(2, niceness=2)
-        self.slow = Lane(max(1, min(cores - 1, 4)), niceness=5)
+        spare_cores = max(1, min((os.cpu_count() or 1) - 1, 4))
+        self.quick = Lane(1, niceness=1)
+        self.searching = Lane(spare_cores, niceness=3)
+        self.slow = Lane(spare_cores, niceness=5)
+
+    def for_bot(self, bot: Any, engine: Engine[Any]) -> Lane:
+        plain = bot is None or isinstance(bot_library.seat([bot], engine)[0], Random | Greedy)
+        return self.quick if plain else self.searching
 
     def close(self) -> None:
         """Work that is under way is not waited for."""
         for process in multiprocessing.active_children():
             process.terminate()
-        for lane in (self.quick, self.slow):
+        for lane in (self.quick, self.searching, self.slow):
             lane.shutdown(cancel_futures=True)
 
 

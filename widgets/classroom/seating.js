@@ -15,7 +15,7 @@ export const nickname = (name) => html("bdi", { translate: "no" }, name);
 
 /** @param {Connection} connection @param {HTMLElement} el @param {string} home */
 export function mountSeating(connection, el, home) {
-  let bot = "greedy";
+  let bot = "medium";
 
   /** @param {{code: string, waiting: boolean, mine: string[], seats: Seat[], bots: [string, string][]}} table */
   function draw({ code, waiting, mine, seats, bots }) {

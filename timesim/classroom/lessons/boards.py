@@ -17,8 +17,8 @@ from timesim.play.puzzle import Goal
 from timesim.play.scenario import puzzle_files
 from timesim.play.session import session
 
-#: The requests that would throw away a lesson's position, or speak another language than it.
-WITHOUT = frozenset({"new_game", "seat", "shared_screen", "chances", "language"})
+#: The requests that would throw away a lesson's position, or lead away from it.
+WITHOUT = frozenset({"new_game", "seat", "shared_screen", "name", "chances", "review", "language"})
 
 
 class AtBoard(Activity):
@@ -36,6 +36,11 @@ class AtBoard(Activity):
     def new_game(self) -> Game:
         source = self.start
         return deals.deal(source) if deals.fixes_the_cards(source) else deals.deal_afresh(source)
+
+    @property
+    def without(self) -> frozenset[str]:
+        """The requests that its board lacks."""
+        return WITHOUT
 
     def locked(self, desk: Desk) -> bool:
         """Whether the board takes no moves yet."""
@@ -83,6 +88,10 @@ class Predict(AtBoard, Choice):
     shows: Goal
     #: The snapshot keys in which the pupil's try must agree with `moves`, in whatever order.
     same: tuple[str, ...]
+
+    @property
+    def without(self) -> frozenset[str]:
+        return WITHOUT | {"hint"}  # a bot would suggest another move than the task
 
     def locked(self, desk: Desk) -> bool:
         return self.chosen(desk.answer) is None

@@ -8,12 +8,13 @@ from typing import Any
 
 import anywidget
 import ipywidgets
+import mistune
 import traitlets
 
 from timesim.classroom.lessons.activity import Activity, Desk, content
-from timesim.classroom.lessons.boards import WITHOUT, AtBoard
+from timesim.classroom.lessons.boards import AtBoard
 from timesim.classroom.lessons.entries import Entries, Folder
-from timesim.classroom.lessons.lesson import lessons
+from timesim.classroom.lessons.lesson import Text, lessons
 from timesim.classroom.lessons.questions import Choice
 from timesim.engine.contract import Json
 from timesim.errors import InputError, shown, suggest
@@ -75,7 +76,7 @@ def show(
     desk.game = game or activity.new_game()
     desk.game.language = language
     desk.game.observe(lambda: activity.notice(desk))
-    board = desk.game.board(bots=activity.bots, tools=False, without=WITHOUT)
+    board = desk.game.board(bots=activity.bots, tools=False, without=activity.without)
     # The panel is before the board in the page, and its style makes a locked one wait.
     box = ipywidgets.VBox([Panel(desk, language), board])
     box.add_class("ls-with-board")
@@ -103,7 +104,8 @@ class NotebookLesson:
     def __init__(self, name: str, language: str = "en", entries: FilePath = "entries") -> None:
         if name not in lessons():
             raise InputError(f"lesson: {shown(name)} is not known. {suggest(name, lessons())}")
-        self._activities = {each.id: each for _, each in lessons()[name].activities()}
+        self._lesson = lessons()[name]
+        self._activities = {each.id: each for _, each in self._lesson.activities()}
         self._language, self._entries = choose_language(language), Folder(entries)
 
     def __getitem__(self, name: str) -> Activity:
@@ -112,8 +114,29 @@ class NotebookLesson:
         return self._activities[name]
 
     def show(self, name: str) -> ipywidgets.DOMWidget:
-        """The activity of this id, to be a cell's last line."""
-        return show(self[name], self._language, self._entries)
+        """The activity of this id, to be a cell's last line.
+
+        The notebook's own text is English. In another language, its translation comes first.
+        """
+        activity = show(self[name], self._language, self._entries)
+        if self._language == "en":
+            return activity
+        with speaking(self._language):
+            text = mistune.create_markdown(escape=True)(self._leads()[name])
+        return ipywidgets.VBox([ipywidgets.HTML(f'<div class="ls-lead">{text}</div>'), activity])
+
+    def _leads(self) -> dict[str, str]:
+        """By activity, the Markdown since the one before it."""
+        lesson, leads = self._lesson, {}
+        since = [f"# {content(lesson.title)}", content(lesson.about), content(lesson.text)]
+        for number, step in enumerate(lesson.steps, 1):
+            since.append(f"## {number}. {content(step.title)}")
+            for part in step.parts:
+                if isinstance(part, Text):
+                    since.append(content(part.text))
+                elif isinstance(part, Activity):
+                    leads[part.id], since = "\n\n".join(since), []
+        return leads
 
     def key(self) -> None:
         """Print each question's right answer."""

@@ -7,9 +7,6 @@ from timesim.classroom.tables import OpenTable
 from timesim.engine.contract import Json
 from timesim.ui.table import Viewer
 
-#: Requests that play many games, and so go to the slow lane.
-_SLOW = ("chances", "review")
-
 
 class Board:
     """`name` tells it from the page's other boards. The other arguments are the `Viewer`'s."""
@@ -38,9 +35,5 @@ class Board:
         self._screen.send("frame", board=self._name, frame=self.viewer.frame())
 
     def handle(self, request: Json) -> None:
-        table, workers = self.table.table, self._screen.room.workers
-        table.executor = workers.slow if request.get("type") in _SLOW else workers.quick
-        try:
-            self.viewer.handle(request)
-        finally:
-            table.executor = workers.quick
+        self.table.choose_lane(request.get("type"))
+        self.viewer.handle(request)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from timesim import bots as bot_library
 from timesim.bots import titles
 from timesim.classroom import messages, overview
 from timesim.classroom.lessons.boards import WITHOUT
@@ -16,6 +15,7 @@ from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say, speaking
 from timesim.language.english import player_names
+from timesim.ui.table import opponents
 from timesim.ui.table.request import Request
 
 #: Help from a bot is no part of a game between people.
@@ -129,7 +129,7 @@ class SharedTable(PupilScreen):
             "waiting": record.waiting,
             "mine": self._mine(),
             "seats": overview.seats(self.room, record, self._present()),
-            "bots": [[name, titles.title(name)] for name in bot_library.names(game.name)]
+            "bots": [[name, titles.title(name)] for name in opponents.offered(game.name)]
             if record.waiting
             else [],
         }
@@ -151,7 +151,7 @@ class SharedTable(PupilScreen):
                 pass  # somebody else was quicker
             case "start":
                 bot = messages.field(message, "bot", str)
-                if bot not in bot_library.names(self._table.table.game.name):
+                if bot not in opponents.offered(self._table.table.game.name):
                     raise messages.nonsense()
                 self._table.seat(record.pupils, {**record.bots, **dict.fromkeys(self._free(), bot)})
             case "stand_up":

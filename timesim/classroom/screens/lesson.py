@@ -4,7 +4,7 @@ from functools import partial
 
 from timesim.classroom import messages
 from timesim.classroom.lessons.activity import Desk
-from timesim.classroom.lessons.boards import WITHOUT, AtBoard
+from timesim.classroom.lessons.boards import AtBoard
 from timesim.classroom.lessons.lesson import lessons
 from timesim.classroom.lessons.questions import Questions
 from timesim.classroom.programme import Page
@@ -46,7 +46,9 @@ class LessonScreen(PupilScreen):
                 game, source, title, owner=self.number, slot=slot, bots=activity.bots
             )
         desk.game = table.table.game
-        board = self._boards[activity.id] = Board(self, table, activity.id, without=WITHOUT)
+        board = self._boards[activity.id] = Board(
+            self, table, activity.id, without=activity.without
+        )
 
         def show() -> None:
             activity.notice(desk)
