@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -68,6 +68,7 @@ def _name(word: str, name: Name) -> str:
 
 def page(path: Path) -> str:
     """A page as it should be."""
+    tables: dict[str, Callable[[], Iterator[str]]]
     tables = {"parameters": partial(parameters, path.stem), "shelf": shelf, "names": names}
 
     def filled(match: re.Match[str]) -> str:

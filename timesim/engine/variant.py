@@ -71,7 +71,8 @@ class Variant:
     @cached_property
     def digest(self) -> str:
         """A short name for it that is the same in every process, for caches."""
-        return hashlib.sha256(json.dumps(self.written()).encode()).hexdigest()[:20]
+        text = json.dumps(self.written()) + self.game.engine.edition
+        return hashlib.sha256(text.encode()).hexdigest()[:20]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Variant) and self.digest == other.digest

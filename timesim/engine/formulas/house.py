@@ -262,11 +262,8 @@ class House:
         rule, usual, amount = f"'{clause.label}'", facts["usual"], facts["amount"]
         gain = {"rule": rule, "who": who, "amount": score(abs(amount - usual))}
         if clause.takes.truth:
-            title = type(self.rules).plain_name(clause.parameter)
-            answer = say("yes") if amount else say("no")
-            text = say(
-                "House rule {rule}: {title}? Here, {answer}.", rule=rule, title=title, answer=answer
-            )
+            outcome = translated(clause.takes.outcomes[amount])
+            text = say("House rule {rule}: {outcome}.", rule=rule, outcome=outcome)
         elif not clause.takes.gain:
             text = say("House rule {rule}: {usual} becomes {n}.", rule=rule, usual=usual, n=amount)
         elif amount > usual:

@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from timesim.engine.formulas.names import Sight
 from timesim.engine.parameters import Model, between, parameter
 from timesim.errors import shown, suggest
-from timesim.language import say
+from timesim.language import say, sayable
 from timesim.language.english import folded
 
 MAX_GAIN = 10**9  # from one formula at one time
@@ -36,6 +36,8 @@ class Takes:
     without: tuple[str, ...] = ()
     #: Whether it is a condition, so that every result but 0 counts as 1.
     truth: bool = False
+    #: What a log says where such a condition fails against the printed rule, and where it holds.
+    outcomes: tuple[str, str] = (sayable("no"), sayable("yes"))
     #: Whether it adds to a score, so that a log tells of a gain and not of a changed amount.
     gain: bool = False
 

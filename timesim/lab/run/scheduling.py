@@ -128,7 +128,7 @@ def in_step(parts: Sequence[Sequence[Part]]) -> list[list[Part]]:
 
 @contextmanager
 def bar(
-    total: int, progress: bool | None, done: int = 0, label: str = ""
+    total: int, progress: bool | None, done: int = 0, label: str = "", unit: str = "games"
 ) -> Iterator[Callable[[int], object]]:
     """A progress bar, as a function that advances it. By default, in notebooks and terminals."""
     if progress is None:
@@ -139,6 +139,6 @@ def bar(
     from tqdm.auto import tqdm
 
     with tqdm(
-        total=total, initial=done, desc=label or None, unit=" games", leave=False
+        total=total, initial=done, desc=label or None, unit=f" {unit}", leave=False
     ) as shown_bar:
         yield shown_bar.update

@@ -16,11 +16,13 @@ from timesim.games.trekking.decks.filling import Filled
 from timesim.games.trekking.rules import entries
 from timesim.games.trekking.rules.shelf import SHELF
 from timesim.games.trekking.terms import MAX_HOURS
+from timesim.language import sayable
 
 MAX_SLOTS = 20
 MAX_AMOUNT = 10_000
 MAX_TREK_POINTS = 1000
 MAX_GAME_HOURS = 1200  # a game's history grows with their square
+_TREK_OUTCOMES = sayable("the trek ends here"), sayable("the trek goes on all the same")
 
 
 def _data(name: str) -> str:
@@ -120,7 +122,7 @@ class Rules(HouseRules):
         "What a card costs, before crystals. Usually, the hours that it shows.",
         "Hours for a card",
     )
-    continues: Annotated[Setting, Takes(0, 1, truth=True)] = parameter(
+    continues: Annotated[Setting, Takes(0, 1, truth=True, outcomes=_TREK_OUTCOMES)] = parameter(
         "usual",
         "stated",
         "Whether a history card continues the open trek. Usually, if it is in year order.",

@@ -1,0 +1,1 @@
+"""Looking back on one game: its course, and what each decision cost."""

@@ -1,0 +1,236 @@
+"""The review of one game."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from timesim.bots.learned import Learned
+from timesim.engine import chance
+from timesim.engine.batch import Array, joined
+from timesim.engine.contract import Json
+from timesim.engine.moment import Moment
+from timesim.errors import InputError
+from timesim.lab.outline import Line, Section, Statement
+from timesim.lab.review.losses import Losses, losses
+from timesim.lab.review.reasons import reason
+from timesim.lab.run import scheduling
+from timesim.lab.run.match import Match
+from timesim.lab.studies import base
+from timesim.language import numeral, say, say_number, speaking
+from timesim.language.english import player_name, player_names
+from timesim.language.phrases import Listing, verdict
+from timesim.play import whatif
+from timesim.play.game import Game
+from timesim.play.session import session
+
+#: By the least loss, as a share of how far a final lead is usually off at the start.
+GRADES = {"blunder": 0.5, "mistake": 0.25, "inaccuracy": 0.1}
+#: The least swing of a win chance that makes a turning point, and the chance that decides a game.
+TURNING, DECIDED = 0.1, 0.8
+_MOST_TOLD = 3
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A sentence on one move, which counts from 1."""
+
+    number: int
+    player: str
+    text: str
+
+
+class Review(base.Study):
+    """The outcome of `Game.review`.
+
+    Examples
+    --------
+    >>> review = game.review(seed=1)
+    >>> review.table.query("grade == 'blunder'")
+    >>> review.chances.plot()
+    """
+
+    _kind = "review"
+    _figures = "review_figure"
+
+    def __init__(
+        self, match: Match, past: list[Moment], chances: Array, lost: Losses, scale: float
+    ) -> None:
+        self._match, self._past, self._lost, self._scale = match, past, lost, scale
+        self._chances = chances  # [position, player]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each decision: `player`, `move`, `better`, `loss`, `chance_loss` and `grade`.
+
+        `loss` is of the final lead. `better` is the move itself where none better was found.
+        """
+        moments, lost = self._past[1:], self._lost
+        columns = {
+            "player": [moment.player for moment in moments],
+            "move": [moment.move for moment in moments],
+            "better": [self._engine.write(move) for move in lost.better.tolist()],
+            "loss": lost.lead,
+            "chance_loss": lost.chance,
+            "grade": self._grades(),
+        }
+        return pd.DataFrame(columns, pd.RangeIndex(1, len(self._past), name="number"))
+
+    @property
+    def chances(self) -> pd.DataFrame:
+        """Each player's chance to win, at the start and after each move."""
+        names = player_names(self._engine.players)
+        return pd.DataFrame(self._chances, columns=names).rename_axis("number")
+
+    @property
+    def turning_points(self) -> list[Remark]:
+        """The moves that swung the chances most, in order: `number`, `player` and `text`."""
+        with speaking(self._language):
+            return self._turning_points()
+
+    @property
+    def costliest(self) -> list[Remark]:
+        """Each player's costliest moves, with a better one and the reason, the worst first."""
+        with speaking(self._language):
+            return self._costliest()
+
+    @property
+    def provenance(self) -> Json:
+        """The rules, the seed of the guesses, and the bot that judged."""
+        return base.provenance(self._match, 1, self._version)
+
+    def _grades(self) -> list[str]:
+        # Only what is beyond the luck of the guesses is held against a player.
+        sure = (self._lost.lead - self._lost.error) / self._scale
+        return [
+            next(
+                (grade for grade, least in GRADES.items() if loss >= least),
+                "good" if lost else "best",
+            )
+            for loss, lost in zip(sure, self._lost.lead, strict=True)
+        ]
+
+    def _in_words(self, number: int, move: str) -> str:
+        return whatif.in_words(self._past[number - 1], move)
+
+    def _turning_points(self) -> list[Remark]:
+        # The last move only confirms what the chances, which are estimates, did not quite know.
+        chances = self._chances[: len(self._past) - self._past[-1].over]
+        swings = np.diff(chances, axis=0)
+        largest = np.argsort(-swings.max(axis=1, initial=0), kind="stable")[:_MOST_TOLD]
+        remarks = []
+        for before in sorted(n for n in largest.tolist() if swings[n].max() >= TURNING):
+            moment, seat = self._past[before + 1], int(swings[before].argmax())
+            text = say(
+                "Move {n}: {deed} The chance of {who} rises from {before} to {after} in 100.",
+                n=before + 1,
+                deed=moment.account[0].text,
+                who=player_name(seat),
+                before=round(100 * chances[before, seat]),
+                after=round(100 * chances[before + 1, seat]),
+            )
+            remarks.append(Remark(before + 1, player_name(seat), text))
+        return remarks
+
+    def _costliest(self) -> list[Remark]:
+        table = self.table
+        faults = table[table.grade.isin(list(GRADES))].sort_values("loss", ascending=False)
+        told = faults.groupby("player").head(_MOST_TOLD)
+        return [self._on_a_fault(int(number)) for number in told.index]
+
+    def _on_a_fault(self, number: int) -> Remark:
+        before, moment = self._past[number - 1 : number + 1]
+        better = self._engine.write(int(self._lost.better[number - 1]))
+        text = say(
+            "Move {n} cost {who} about {loss} {unit}. Played: {move} Better: {better} {reason}",
+            n=number,
+            who=moment.player,
+            loss=numeral(self._lost.lead[number - 1], ",.1f"),
+            unit=self._words.unit,
+            move=self._in_words(number, moment.move),
+            better=self._in_words(number, better),
+            reason=reason(before, moment.move, better, Learned()),
+        )
+        return Remark(number, moment.player, text)
+
+    def _matches(self) -> list[Match]:
+        return [self._match]
+
+    def _question(self) -> str:
+        return say("Where was this game won and lost?")
+
+    def _basis(self) -> str:
+        return say(
+            "Judged by the learned bot, from what each player could see (seed {seed}).",
+            seed=self._match.seed,
+        )
+
+    def _outcome(self) -> Statement:
+        end, seat = self._past[-1], int(self._chances[-1].argmax())
+        if end.over:
+            answer = f"{verdict(end.snapshot()['winners'])}."
+        else:
+            best = round(100 * self._chances[-1, seat])
+            answer = say(
+                "{who} stands best, with {n} chances in 100.", who=player_name(seat), n=best
+            )
+        open_until = int(np.flatnonzero([True, *(self._chances[:, seat] < DECIDED)])[-1])
+        if open_until >= len(self._past) - end.over:
+            return Statement(answer, say("The game was open to the last move."))
+        detail = say(
+            "From move {n} of {moves} on, their chance stayed above {decided} in 100.",
+            n=open_until,
+            moves=len(self._past) - 1,
+            decided=round(100 * DECIDED),
+        )
+        return Statement(answer, detail)
+
+    def _sentences(self) -> list[Line]:
+        table, names = self.table, player_names(self._engine.players)
+        faults = table[table.grade.isin(list(GRADES))]
+        if faults.empty:
+            return [self._outcome(), say("No move was clearly worse than another that was tried.")]
+        parts = [
+            say_number(
+                "{who} about {loss} in {n} move",
+                "{who} about {loss} in {n} moves",
+                len(own),
+                who=name,
+                loss=numeral(own.loss.sum(), ",.0f"),
+            )
+            for name in names
+            if len(own := faults[faults.player == name])
+        ]
+        given = say("Given away, in {unit}: {parts}.", unit=self._words.unit, parts=Listing(parts))
+        return [
+            self._outcome(),
+            given,
+            self._on_a_fault(int(faults.index[faults.loss.argmax()])).text,
+        ]
+
+    def _sections(self) -> list[Section]:
+        costliest, turning = self._costliest(), [each.text for each in self._turning_points()]
+        sections = [Section(say("Turning points"), turning)] * bool(turning)
+        for name in player_names(self._engine.players):
+            if lines := [remark.text for remark in costliest if remark.player == name]:
+                sections.append(Section(say("The costliest moves of {who}", who=name), lines))
+        return sections
+
+
+def review(game: Game, seed: int | None = None, progress: bool | None = None) -> Review:
+    """Review a game up to its present position."""
+    past, engine = list(session(game).history.past), session(game).engine
+    seed, bot = chance.choose_seed(seed), Learned()
+    if len(past) < 2:
+        raise InputError(say("No move has been played yet, so there is nothing to review."))
+    judge, positions = bot.judge(engine), joined([moment.state for moment in past])
+    played = np.array([engine.read(a.state, b.move) for a, b in pairwise(past)])
+    with scheduling.bar(len(played), progress, unit="moves") as advance:
+        lost = losses(judge, positions, played, seed, advance)
+    start = engine.start(chance.keys(0, np.arange(1)))
+    scale = float(judge.spread(start, np.zeros(1, np.intp))[0])
+    match = Match(engine, (bot,) * engine.players, seed)
+    found = Review(match, past, judge.chances(positions).T, lost, scale)
+    found.language = game.language
+    return found
