@@ -170,15 +170,6 @@ def serving(command: Sequence[str], url: str, home: Path, **env: str) -> Iterato
 
 
 @contextmanager
-def served(home: Path, *options: str, ready: str = "/", **env: str) -> Iterator[int]:
-    """Start `timesim serve` on loopback, and give its port once the path `ready` answers."""
-    port = free_port()
-    command = [sys.executable, "-m", "timesim", "serve", "--no-browser", f"--port={port}", *options]
-    with serving(command, f"http://127.0.0.1:{port}{ready}", home, **env):
-        yield port
-
-
-@contextmanager
 def lab(browser: Browser, home: Path, python: str = sys.executable, **env: str) -> Iterator[Lab]:
     """Start `timesim lab` on loopback, with all of its files under `home`."""
     overrides = home / "config/lab/user-settings/@jupyterlab"

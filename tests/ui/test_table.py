@@ -264,3 +264,22 @@ def test_a_preview_turns_up_no_card():
         game.play(game.legal_moves()[0])
     assert json.loads(reply)["view"] == {}
     assert f'"{game.snapshot()["deck"]}"' not in reply
+
+
+def test_a_review_leads_back_to_a_costly_move_with_the_better_one():
+    game = timesim.new("trekking", seed=1, days=1)
+    page = only_screen(game, {"p2": "easy"})
+    assert page.ask("review")["type"] == "problem"
+    game.play(game.legal_moves()[0])
+    assert page.ask("review")["type"] == "confirm"
+    while not game.over:
+        game.play(game.legal_moves()[-1])
+    review, moves = page.ask("review"), game.moves
+    assert len(review["chances"]) == len(moves) + 1
+    assert all(isinstance(line, str) and line for line in review["lines"])
+    number = next(each["number"] for each in review["costly"] if each["player"] == "p1")
+    for _ in range(2):  # the second time from the branch that the better move began
+        better = page.ask("revisit", move=number - 1)["move"]
+        assert (game.moves, page.frame["reviewed"]) == (moves[: number - 1], number - 1)
+        page.ask("play", move=better)
+        assert (game.branch, page.frame["reviewed"]) == ("branch 2", None)

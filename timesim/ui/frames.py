@@ -29,11 +29,15 @@ _PLAYER = re.compile(r"\bp\d\b")
 def named(content: Json, names: Mapping[str, str]) -> Json:
     """The content with the players' names in its sentences."""
 
+    # Most of a view is numbers, and a call for each would be a fifth of a move's cost.
     def visit(value: Any, sentence: bool) -> Any:
         if isinstance(value, dict):
-            return {key: visit(item, key in _SENTENCES) for key, item in value.items()}
+            return {
+                key: item if isinstance(item, int) else visit(item, key in _SENTENCES)
+                for key, item in value.items()
+            }
         if isinstance(value, list | tuple):
-            return [visit(item, sentence) for item in value]
+            return [item if isinstance(item, int) else visit(item, sentence) for item in value]
         if sentence and isinstance(value, str):
             return _PLAYER.sub(lambda found: names.get(found[0], found[0]), value)
         return value

@@ -6,6 +6,7 @@ so does the text of a move, which may name the cards that were put away.
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,9 +15,16 @@ from timesim.engine.contract import Json
 from timesim.engine.events import Account
 from timesim.engine.moment import Moment
 from timesim.engine.workshop import workshop
+from timesim.language import spoken
 from timesim.language.english import player_name
 from timesim.play.game import Game
 from timesim.play.session import session
+
+
+@lru_cache(maxsize=8)
+def _whole_view(moment: Moment, _language: str) -> Json:
+    """Each device at a table asks in turn, and it is most of a move's cost. Never change it."""
+    return moment.view()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,10 +37,10 @@ class _Seen(Moment):
         return replace(self.whole.account, move=self.move)
 
     def view(self) -> Json:
-        return self._covered(self.whole.view())
+        return self._covered(_whole_view(self.whole, spoken()))
 
     def snapshot(self) -> Json:
-        whole = self.whole.view()
+        whole = _whole_view(self.whole, spoken())
         changed = {key: v for key, v in self._covered(whole).items() if v != whole.get(key)}
         return {key: changed.get(key, value) for key, value in self.whole.snapshot().items()}
 
