@@ -79,7 +79,7 @@ export function marks(view, tool, era) {
   /** @param {[Cell, number][]} targets each an anchor and a side */
   const framed = (targets) => ({
     under: [],
-    over: [shade(veil, view, targets.flatMap((each) => footprint(...each))), ...targets.map((each) => frame("kh-target", ...each))],
+    over: [shade(classes(veil, "kh-light"), view, targets.flatMap((each) => footprint(...each))), ...targets.map((each) => frame("kh-target", ...each))],
   });
   /** @param {Cell} cell @returns {[Cell, number]} */
   const whole = (cell) => [cell, buildingOn(era, cell)?.side ?? 1];

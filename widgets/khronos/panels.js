@@ -187,7 +187,7 @@ export function eraFooter(view, era, hands) {
       const state = { class: classes(!legal && "ts-dim"), disabled: hands.idle, title: price.note || undefined, "aria-label": `${towards}, ${fare}` };
       return button(move, () => hands.play(move), state, towards, coinIcon(), tag(price, `${price.most}`));
     });
-  return [html("span", {}, say("Travel")), ...journeys];
+  return [html("span", { role: "img", title: say("Travel"), "aria-label": say("Travel") }, pawnIcon(seatOf(view.turn))), ...journeys];
 }
 
 /** @param {View} view @param {Era} era */

@@ -51,8 +51,13 @@ export function tint({ year }) {
 
 const hourglass = () => icon({}, svg("path", { d: ART.ancestor.glyph, fill: "currentColor" }));
 
-/** The style sheet sizes a text so that its longest word fits on a line. @param {string} text */
-const letters = (text) => `--letters: ${Math.max(1, ...text.split(/[\s-]/).map((word) => word.length))}`;
+const LONGEST_WORD = 19; // letters that fit on a line of the narrowest card
+
+/** The style sheet sizes a text so that its longest word fits on a line. @param {string} look @param {string} text */
+function fitted(look, text) {
+  const letters = Math.max(1, ...text.split(/[\s-]/).map((word) => word.length));
+  return html("span", { class: classes(look, letters > LONGEST_WORD && "tr-long"), style: `--letters: ${letters}` }, text);
+}
 
 /** @param {Card} card @param {number} cost with the crystals picked @param {string} rule that changes it */
 export function cardFace(card, cost, rule) {
@@ -60,8 +65,8 @@ export function cardFace(card, cost, rule) {
   return [
     html("span", { class: "tr-date", style: `background: ${tint(card)}; --letters: ${date.length}` }, date),
     picture(card),
-    html("span", { class: "tr-title", style: letters(card.title) }, card.title),
-    html("span", { class: "tr-note", style: letters(note) }, note),
+    fitted("tr-title", card.title),
+    fitted("tr-note", note),
     html(
       "span",
       { class: "tr-foot" },

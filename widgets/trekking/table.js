@@ -27,7 +27,8 @@ export function mount(shell) {
   const [display, purse] = [html("div", { class: "tr-display" }), html("div", { class: "ts-form tr-purse" })];
   const [players, verdict] = [html("div", { class: "tr-seats" }), html("p", { class: "tr-verdict" })];
   const market = html("div", { class: "tr-table" }, html("div", { class: "tr-dial" }, clock.element), display, purse);
-  shell.above.append(market, sandbox.finder.element);
+  const echo = html("div", { class: "tr-echo", role: "status" });
+  shell.above.append(market, sandbox.finder.element, echo);
   shell.below.append(verdict, html("div", { class: "tr-players" }, players, treks.element));
 
   /** @param {Offer} offer */
@@ -97,6 +98,7 @@ export function mount(shell) {
     adopt(move) {
       if (move.startsWith("take ")) hands.spend(Number(move.split(" ")[3] ?? 0));
     },
+    echo: (text) => fill(echo, considered && !frame.sandbox && text),
     whyText: () => say("Click a player's points to learn why."),
     label(option) {
       const word = option.slice(option.indexOf(" ") + 1);

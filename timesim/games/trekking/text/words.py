@@ -2,7 +2,7 @@
 
 from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.terms import ANCESTOR
-from timesim.language import say, say_number, sayable, translated
+from timesim.language import numeral, say, say_number, sayable, translated
 
 #: The rewards and the sources of points, by their names in moves and files.
 _NAMES = (
@@ -11,6 +11,7 @@ _NAMES = (
     *(sayable("itineraries"), sayable("punctuality"), sayable("treks"), sayable("crystals")),
 )
 _SOURCES = {"house_rules": sayable("house rules"), "handicap": sayable("handicap")}
+_GROUPED, _MILLION = 100_000, 1_000_000  # years whose digits nobody could count
 
 
 def names() -> dict[str, str]:
@@ -37,7 +38,10 @@ def card(taken: Card) -> str:
 
 
 def year(number: int, approximate: bool = False) -> str:
-    text = say("{year} BCE", year=-number) if number < 0 else str(number)
+    digits = numeral(abs(number)) if abs(number) >= _GROUPED else str(abs(number))
+    if number and number % _MILLION == 0:
+        digits = say("{n} million", n=numeral(abs(number) // _MILLION))
+    text = say("{year} BCE", year=digits) if number < 0 else digits
     if 0 < number < 1000:  # which nobody would take for a year as it stands
         text = say("{year} CE", year=number)
     return say("c. {year}", year=text) if approximate else text

@@ -30,7 +30,7 @@ class TimeAxis:
         last = max(years, default=2000)
         span = max(last - min(years, default=0), _SHORTEST)
         middle = max(last - median(years or [0]), 1)
-        even, steepest = span * 1000.0, span / 40
+        even, steepest = span * 1000.0, middle / 3
         return cls(
             last,
             span,
