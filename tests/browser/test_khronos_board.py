@@ -1,9 +1,11 @@
 """The Khronos board in real JupyterLab."""
 
+import shutil
+
 from playwright.sync_api import expect
 from support import ROOT
 
-from tools.clicks import after, click_cell, hover_cell, press
+from tools.clicks import after, answered, click_cell, control, enter, hover_cell, press
 
 
 def building(board, era, text):
@@ -39,8 +41,10 @@ def test_the_first_notebook_works_as_it_says(notebook):
     tab.run_all()
     board = tab.board()
     press(board, "keep")
-    keeps = tab.python("sum(m.startswith('build might keep') for m in game.legal_moves())")
-    expect(board.locator(".kh-site")).to_have_count(keeps)
+    keeps = [m.split()[-1] for m in tab.python("game.legal_moves()") if "might keep" in m]
+    ground = {(ord(k[0]) + i % 2, int(k[1:]) + i // 2) for k in keeps for i in range(4)}
+    veil = board.locator('[data-era="might"] .kh-veil')
+    expect(veil).to_have_attribute("data-lit", str(len(ground)))
     hover_cell(board, "might", "G5")
     expect(board.locator(".kh-hover")).to_have_count(3)
 
@@ -130,3 +134,73 @@ def test_every_kind_of_move_can_be_clicked_to_the_end_of_a_game(notebook):
         after(board, number)
     assert tab.python("game.moves") == moves
     expect(board.locator(".ts-message")).to_contain_text("The game is over: p2 wins")
+
+
+def test_the_first_board_teaches_one_turn_and_only_once(notebook, lab):
+    remembered = lab.folder.parent / "timesim-data"
+    shutil.rmtree(remembered, ignore_errors=True)
+    tab = notebook('import timesim\ngame = timesim.new("khronos", seed=3)\ngame')
+    board = tab.board()
+    lesson = board.locator(".ts-coach")
+    expect(lesson).to_contain_text("step 1 of 5")
+    board.locator("button.kh-coached").click()
+    expect(lesson).to_contain_text("step 2 of 5")
+    click_cell(board, "might", "G5")
+    expect(lesson).to_contain_text("has cast a shadow")
+    press(board, "coach next")
+    board.locator("button.kh-coached").click()
+    expect(lesson).to_contain_text("That was a turn")
+    assert tab.python("game.moves")[1:] == ["end"]
+    with answered(board):
+        press(board, "coach next")
+    expect(lesson).to_be_hidden()
+    assert tab.python('timesim.new("khronos").board().frame["firstTime"]') is False
+
+
+LARGE = """
+import timesim
+game = timesim.new("khronos", seed=1, map=("." * 32 + "\\n") * 32, setup={
+    "hands": [["military"] * 4, []], "buildings": ["reason town C3 p1 p2"]})
+game
+"""
+
+
+def test_a_large_map_is_zoomed_and_a_real_table_copied_onto_it(notebook):
+    board = (tab := notebook(LARGE)).board()
+    maps, windows = board.locator(".kh-map"), board.locator(".kh-window")
+    whole = maps.first.bounding_box()["width"]
+    for _ in range(2):
+        press(board, "zoom in faith")
+    assert [m.bounding_box()["width"] > 2 * whole for m in maps.all()] == [True] * 3
+    control(board, "keep").press("Enter")
+    for key in ["ArrowRight"] * 31 + ["Enter"]:
+        tab.page.keyboard.press(key)
+    after(board, 1)
+    assert tab.python("game.moves") == ["build might keep AE1"]  # it slipped back from the rim
+    assert len({round(w.evaluate("e => e.scrollLeft") / 5) for w in windows.all()} - {0}) == 1
+    for _ in range(2):
+        press(board, "zoom out might")
+    assert maps.first.bounding_box()["width"] == whole
+
+    with answered(board):
+        press(board, "sandbox")
+    with answered(board):
+        control(board, "sandbox players").select_option("3")
+    control(board, "pawn 0 p3").select_option("reason")
+    control(board, "pawn 1 p3").select_option("faith")
+    press(board, "uncube")
+    click_cell(board, "reason", "C3")
+    press(board, "owner p3")
+    press(board, "chapel")
+    for name in ("A1", "C1", "E1", "G1"):  # with no wait in between
+        click_cell(board, "faith", name)
+    expect(building(board, "faith", "chapel G1 p3")).to_be_visible()
+    expect(control(board, "pawn 0 p3")).to_have_value("reason")
+    enter(board, "civil p3", "5")
+    press(board, "play_on")
+    after(board, 0)
+    now = tab.python("game.snapshot()")
+    assert (now["pawns"][2], now["hands"][2].count("civil")) == (["faith", "reason"], 5)
+    assert {"reason town C3 p2", *(f"faith chapel {c}1 p3" for c in "ACEG")} <= set(
+        now["buildings"]
+    )

@@ -177,8 +177,6 @@ class Sandbox:
         variant = Variant(old.engine.variant.game, self.players, self.draft.rules, self.draft.setup)
         return Start(variant.engine(), old.seed, old.deal, old.title)
 
-    _as_start = as_start
-
     @contextmanager
     def _speaking(self) -> Iterator[None]:
         with speaking(self._game.language):

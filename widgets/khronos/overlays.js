@@ -21,7 +21,7 @@ function questioned({ x, y, side }) {
 }
 
 /** What Python says of a move. @param {Foresight | null} foresight @returns {Line[]} */
-export const linesOf = (foresight) => /** @type {{summary?: Line[]} | null} */ (foresight)?.summary ?? [];
+export const linesOf = (foresight) => foresight?.summary ?? [];
 
 /** @param {View} view @param {Step} step */
 const sideOf = (view, step) => tileOf(view, step.facts.tile)?.side ?? 1;

@@ -9,7 +9,7 @@ import { Sandbox } from "./sandbox.js";
 import { seats } from "./seats.js";
 import { Treks } from "./treks.js";
 
-/** @import { Foresight, Frame, Mount } from "../shell/types.js" */
+/** @import { Frame, Mount } from "../shell/types.js" */
 /** @import { Offer, Reward, View } from "./types.js" */
 
 const USUAL_OFFERS = 7; // any other number of cards flows in rows
@@ -91,8 +91,7 @@ export function mount(shell) {
       }
     },
     summary(foresight) {
-      const lines = /** @type {Foresight & {summary?: {text: string}[]}} */ (foresight).summary ?? [];
-      const [first, ...rest] = lines.map((line) => line.text);
+      const [first, ...rest] = (foresight.summary ?? []).map((line) => line.text);
       return [first, [...rest, shell.byTouch() ? say("Tap again to take it.") : ""].join(" ")];
     },
     adopt(move) {

@@ -24,6 +24,8 @@ def narrate(tables: Tables, kind: str, numbers: Mapping[str, Any]) -> Step:
         facts["player"] = player_name(facts["player"])
     if "plan" in facts:
         facts["plan"] = tables.plans[facts["plan"]].id
+    if facts.get("year") == ANY_YEAR:
+        facts["year"] = None
     if "card" in facts:
         card = tables.cards[facts["card"]]
         date = "" if card.id == ANCESTOR else words.year(card.year, card.approximate)
@@ -72,7 +74,7 @@ def _trek(f: Facts) -> str:
 
 def _closed(f: Facts) -> str:
     about = {"cards": cards(f["length"]), "points": points(f["points"])}
-    if f["year"] == ANY_YEAR:  # a house rule has broken a trek of ancestors
+    if f["year"] is None:  # a house rule has broken a trek of ancestors
         return say("The trek closes with {cards} and {points}.", **about)
     return say(
         "The card cannot follow {year}, so the trek closes with {cards} and {points}.",

@@ -7,7 +7,7 @@ from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.engine.moment import Moment
 from timesim.engine.workshop import Course
 from timesim.games.trekking.rules import moves
-from timesim.games.trekking.terms import ANY_YEAR, COLUMNS, Verb
+from timesim.games.trekking.terms import COLUMNS, Verb
 from timesim.games.trekking.text import words
 from timesim.language import say, say_number, translated
 from timesim.language.phrases import cards
@@ -63,7 +63,7 @@ def _trek(told: dict[str, Json]) -> str:
         if trek["length"] == 1:
             return say("It would begin your first trek.")
         return say("Your trek would go on, to {worth}.", worth=worth)
-    if trek["year"] == ANY_YEAR or trek["year"] < told["took"]["year"]:  # by a house rule
+    if trek["year"] is None or trek["year"] < told["took"]["year"]:  # by a house rule
         return say("Your trek would break at {worth}.", worth=worth)
     year = words.year(trek["year"])
     return say("It cannot follow {year}: your trek would break at {worth}.", year=year, worth=worth)

@@ -19,14 +19,14 @@ from timesim.language.english import player_name
 from timesim.ui import assets, style
 
 ART = assets.art("trekking/art.json")
-_WIDTH, _TOP = 120, 29.0  # the players begin at _TOP
-_PITCH = 2.2  # of an itinerary's spaces
+WIDTH, _TOP = 120, 29.0  # the players begin at _TOP
+PITCH = 2.2  # of an itinerary's spaces
 _CARD, _LANE, _STOP = 21, 3.9, 2.3  # the heights of a card, of a trek and of an emblem on it
 _AXIS = 37.5  # its length
 
 
 def aspect(view: Json) -> float:
-    return _height(view) / _WIDTH
+    return _height(view) / WIDTH
 
 
 def _height(view: Json) -> float:
@@ -36,7 +36,7 @@ def _height(view: Json) -> float:
 def _band_heights(view: Json) -> list[float]:
     """Players sit two abreast."""
     heights = [
-        max(_PITCH * (len(plan["rows"]) + 1 if plan else 0), _LANE * len(treks) + 1.2, _PITCH)
+        max(PITCH * (len(plan["rows"]) + 1 if plan else 0), _LANE * len(treks) + 1.2, PITCH)
         for plan, treks in zip(view["itineraries"], view["journeys"], strict=True)
     ]
     return [6 + max(heights[i : i + 2]) for i in range(0, len(heights), 2)]
@@ -69,7 +69,7 @@ def _tint(card: Json) -> str:
 
 
 def draw_position(figure: FigureBase, view: Json, against: Json | None = None) -> None:
-    sheet = _Sheet(figure, view, against or view)
+    sheet = Sheet(figure, view, against or view)
     sheet.clock(11, 12.5)
     *slots, deck, ancestors = view["offers"]
     step = 96 / max(len(view["offers"]), 7)
@@ -82,12 +82,12 @@ def draw_position(figure: FigureBase, view: Json, against: Json | None = None) -
         )
 
 
-class _Sheet:
+class Sheet:
     def __init__(self, figure: FigureBase, view: Json, against: Json) -> None:
         self.view, self.against, self.axes = view, against, figure.subplots()
-        self.axes.set(xlim=(0, _WIDTH), ylim=(_height(view), 0), aspect="equal")
+        self.axes.set(xlim=(0, WIDTH), ylim=(_height(view), 0), aspect="equal")
         self.axes.set_axis_off()
-        self.pictures = Pictures(self.axes, figure.bbox.width / figure.dpi * 72 / _WIDTH)
+        self.pictures = Pictures(self.axes, figure.bbox.width / figure.dpi * 72 / WIDTH)
 
     def text(self, x: float, y: float, text: object, size: float = 8, **look: Any) -> None:
         look = {"ha": "center", "va": "center", "in_layout": False, **look}
@@ -206,23 +206,21 @@ class _Sheet:
     def itinerary(self, plan: Json, tokens: list[int], x: float, y: float) -> None:
         left = list(tokens)
         for c, column in enumerate(COLUMNS):
-            self.token(column, x + c * _PITCH, y, 1.3)
+            self.token(column, x + c * PITCH, y, 1.3)
         for number, (*spaces, bonus) in enumerate(plan["rows"], 1):
-            row, used = y + number * _PITCH, [c for c, space in enumerate(spaces) if space != ""]
+            row, used = y + number * PITCH, [c for c, space in enumerate(spaces) if space != ""]
             if bonus != "" and used:
-                self.line(x + used[0] * _PITCH, x + 4 * _PITCH, row, "#c9b384")
+                self.line(x + used[0] * PITCH, x + 4 * PITCH, row, "#c9b384")
                 fill = ART["star"] if all(left[c] > 0 for c in used) else "white"
-                self.box(
-                    x + 4 * _PITCH - 0.9, row - 0.9, 1.8, 1.8, fc=fill, ec=ART["brass"], lw=0.7
-                )
-                self.prize(bonus, x + 4 * _PITCH, row)
+                self.box(x + 4 * PITCH - 0.9, row - 0.9, 1.8, 1.8, fc=fill, ec=ART["brass"], lw=0.7)
+                self.prize(bonus, x + 4 * PITCH, row)
             for c in used:
                 if left[c] > 0:
-                    self.token(COLUMNS[c], x + c * _PITCH, row)
+                    self.token(COLUMNS[c], x + c * PITCH, row)
                 else:
                     ring = ART["rewards"][COLUMNS[c]]["colour"]
-                    self.disc(x + c * _PITCH, row, 0.88, fc="white", ec=ring, lw=0.9)
-                    self.prize(spaces[c], x + c * _PITCH, row)
+                    self.disc(x + c * PITCH, row, 0.88, fc="white", ec=ring, lw=0.9)
+                    self.prize(spaces[c], x + c * PITCH, row)
                 left[c] -= 1
 
     def prize(self, space: str | int, x: float, y: float) -> None:
