@@ -5,6 +5,7 @@ from dataclasses import replace
 from html import unescape
 
 import pytest
+from example import lowtide  # noqa: F401
 
 import timesim
 from timesim import catalog
@@ -167,3 +168,12 @@ def test_every_study_works_for_a_game_without_words_or_figures_of_its_own(monkey
     assert sweep.verdict.startswith("Raising “Points for treks (entry 1)” from 0 to 50 raises")
     assert all(b"<img" in report.page(study) for study in (results, sweep))
     assert timesim.dashboard("trekking")._form.plan().varied == {"days": [3, 2, 4]}
+
+
+def test_an_added_game_is_offered_and_told_in_its_own_words(lowtide, read):  # noqa: F811
+    dash = timesim.dashboard()
+    dash._form.game.value = lowtide
+    assert not dash._chart.frame["problem"] and dash._form.plan().varied == {"rounds": [12, 11, 13]}
+    study = timesim.sweep(lowtide, {"tour_prize": [0, 40]}, games=20, bots="random", seed=1)
+    assert study.verdict.startswith("Raising “Tour prize” from 0 to 40 raises")
+    assert not re.search(r"\w_\w", read(study))

@@ -76,7 +76,12 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             self._plan = plan = self._form.plan()
             self._clear()
             self.code = plan.code(plan.design.games, None)
-            self._show(status=say("Playing the first games…"), progress=0, code=self.code)
+            status = say("Playing the first games…")
+            if plan.learns:
+                status = say(
+                    "The bots first learn any rules that are new to them. That may take minutes."
+                )
+            self._show(status=status, progress=0, code=self.code)
         self._job = job = Background(plan.design, self._on_study, self._on_end)
         self._run.disabled, self._stop.disabled = True, False
         job.start()

@@ -10,6 +10,7 @@ import ipywidgets as widgets
 from timesim import bots as bot_library
 from timesim import catalog
 from timesim.bots import titles
+from timesim.bots.learned import Learning
 from timesim.engine.contract import Engine, Json
 from timesim.errors import InputError, shown
 from timesim.lab.outline import spaced
@@ -39,6 +40,12 @@ class Plan:
     function: str
     varied: Json
     request: Request
+
+    @property
+    def learns(self) -> bool:
+        """Whether its bots may have to be trained first."""
+        seated = (bot for match in self.design.matches.values() for bot in match.bots)
+        return any(isinstance(bot, Learning) for bot in seated)
 
     def code(self, games: int, focus: str | None) -> str:
         """Python that repeats the first so many deals."""
