@@ -1,6 +1,7 @@
 """Take the manual's screenshots in real JupyterLab: python -m tools.screenshots"""
 
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from playwright.sync_api import Browser
@@ -9,6 +10,7 @@ from tools import classroom, jupyterlab
 from tools.clicks import hover_cell, press
 
 IMAGES = Path(__file__).parent.parent / "docs/images"
+NICKNAMES = ("Owl", "Fox", "Heron", "Lynx", "Otter", "Badger", "Wren", "Hare", "Newt")
 
 KHRONOS = """
 import timesim
@@ -47,6 +49,37 @@ def start_page(browser: Browser, home: Path) -> None:
         page.screenshot(path=IMAGES / "start.png")
 
 
+def teachers_page(browser: Browser, home: Path) -> None:
+    """With a made-up class: five at a lesson, and four at two tables."""
+    with classroom.served(home, "--token=k7m2xq9d") as server, ExitStack() as closing:
+        devices = [classroom.Device(server) for _ in NICKNAMES]
+        for device, nickname in zip(devices, NICKNAMES, strict=True):
+            closing.callback(device.close)
+            device.ask("?token=k7m2xq9d")
+            device.join(nickname)
+        for device, guess, step in zip(devices, (2, 2, 3, 2, 1), (1, 1, 3, 2, 1), strict=False):
+            lesson = device.open("lesson/01-cause-and-effect")
+            lesson.act("what-lasts", option=guess)
+            for move in ("build might chapel C1", "build might keep C3") * (step > 1):
+                lesson.request("play", "what-lasts", move=move)
+            lesson.send("place", step=step)
+        for pair, game, move in (
+            (devices[5:7], "khronos", "end"),
+            (devices[7:], "trekking", "take 2"),
+        ):
+            path = pair[0].new_table(f"game/{game}")
+            seats = [device.open(path) for device in pair]
+            for seat in seats * 6:  # the moves of the one who is not on turn are refused
+                seat.settle()
+                seat.request(
+                    "play", move=(seat.frame["view"]["pending"].get("options") or [move])[0]
+                )
+        page = jupyterlab.Tab(browser, 1366, 1040).page
+        page.goto(f"{server.url}teacher?key={classroom.KEY}")
+        page.locator(".cl-table").first.wait_for()
+        page.screenshot(path=IMAGES / "teacher.png")
+
+
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as home,
@@ -56,3 +89,4 @@ if __name__ == "__main__":
         khronos(running)
         trekking(running)
         start_page(browser, Path(home))
+        teachers_page(browser, Path(home))

@@ -123,7 +123,8 @@ def test_a_puzzle_stays_solved(device):
     assert "new_game" not in page.frame["may"]
     page.request("play", move="build might town E4")
     assert ada.open("puzzle/bridge").frame["puzzle"]["solved"]
-    assert ada.ask("").text.count("number solved") == 1
+    page.request("restart")
+    assert page.frame["played"] == 0 and ada.ask("").text.count("number solved") == 1
 
 
 def test_a_simulation_stalls_neither_a_move_nor_a_smaller_one(device):

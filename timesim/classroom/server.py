@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import ipaddress
 import logging
 import re
@@ -147,6 +148,7 @@ async def _run(room: Room, sockets: list[socket.socket], browser: bool) -> None:
         )
         server.add_sockets(sockets)
         running.callback(server.stop)
+        gc.freeze()  # or each full collection would stop the class to go through all modules
         stop = _stop_signal()  # only now, since Voilà sets handlers of its own
         _announce(room, sockets[0], browser)
         while not stop.is_set():

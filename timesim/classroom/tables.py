@@ -103,7 +103,10 @@ class OpenTable:
             names={} if record.shared else dict(own.names),
         )
         if changed != record or not record.glance:
-            self._keep(replace(changed, changed=time.time(), glance=glance(self.table.game)))
+            standing = glance(self.table.game)
+            if record.glance.get("solved"):  # a puzzle stays solved, even if it is tried again
+                standing["solved"] = True
+            self._keep(replace(changed, changed=time.time(), glance=standing))
         for watcher in list(self.watchers):
             watcher()
         self._time_the_bot()
