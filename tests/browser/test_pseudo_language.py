@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from timesim.classroom.lessons.lesson import lessons
 from tools import jupyterlab
 from tools.classroom import KEY, Device, served
-from tools.clicks import after, click_cell, control, press
+from tools.clicks import after, answered, click_cell, control, press
 from tools.pseudo_language import LANGUAGE
 
 #: Names, codes, addresses and a deck's own heading, which are the same in every language.
@@ -17,15 +17,21 @@ NAMES = re.compile(
     r"|'year'"
 )
 #: Every text of the page, shown or not, with those for screen readers and pointers.
-TEXTS = """() => {
-    const found = [document.title];
-    for (const element of document.body.querySelectorAll(":not(script, style, textarea)")) {
+TEXTS = """(root) => {
+    const found = [];
+    for (const element of root.querySelectorAll(":not(script, style, textarea)")) {
         const names = ["aria-label", "title", "placeholder", "alt"];
         found.push(...names.map((name) => element.getAttribute(name)));
         for (const node of element.childNodes) if (node instanceof Text) found.push(node.data);
     }
     return found.filter(Boolean);
 }"""
+
+
+def untranslated(root):
+    texts = root.evaluate(TEXTS)
+    assert any(re.search("[\uff41-\uff5a]", text) for text in texts)
+    return {text.strip() for text in texts if re.search("[A-Za-z]{2}", NAMES.sub("", text))}
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +47,7 @@ def page(browser, server):
     page, english = jupyterlab.Tab(browser).page, set()
 
     def read():
-        texts = page.evaluate(TEXTS)
-        assert any(re.search("[\uff41-\uff5a]", text) for text in texts)
-        english.update(t.strip() for t in texts if re.search("[A-Za-z]{2}", NAMES.sub("", t)))
+        english.update(untranslated(page.locator("html")))
 
     page.read = read
     page.visit = lambda path: page.goto(server.url + path)
@@ -179,3 +183,20 @@ def test_the_teachers_pages_with_a_faulty_deck(page, server):
     page.locator("#answers h1").wait_for()
     page.read()
     pupil.close()
+
+
+@pytest.mark.parametrize("game", ["khronos", "trekking"])
+def test_a_notebooks_board_with_its_tools(notebook, game):
+    board = notebook(
+        "import timesim, tools.pseudo_language\n"
+        f"game = timesim.new({game!r}, seed=1, language={LANGUAGE!r})\n"
+        "for _ in range(8): game.play(game.suggest())\n"
+        "game.board()"
+    ).board()
+    english = set()
+    for tab in board.get_by_role("tab").all():
+        tab.click()
+        english |= untranslated(board)
+    with answered(board):
+        press(board, "sandbox")
+    assert sorted(english | untranslated(board)) == []
