@@ -1,0 +1,98 @@
+"""An audit at a glance: a row for each check, with its answer and a gauge."""
+
+import textwrap
+
+from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
+
+from timesim.lab.audit.checks.base import Check
+from timesim.lab.audit.findings import BROKEN, WARNING, Finding
+from timesim.lab.audit.sequential import Interval
+from timesim.lab.audit.study import Audited
+from timesim.lab.outline import Level
+from timesim.lab.studies.base import Study, Telling
+from timesim.language import say
+from timesim.language.phrases import sentence
+from timesim.ui import style
+from timesim.ui.studies import marks
+
+COLOURS: dict[Level, str] = {
+    "broken": "#b3261e",
+    "warning": "#b97a00",
+    "fine": "#1e6b52",
+    "unknown": style.QUIET,
+}
+_SIGNS: dict[Level, str] = {"broken": "✕", "warning": "!", "fine": "✓", "unknown": "?"}
+_ZONES: dict[Level, str] = {"fine": "#d3e8de", "warning": "#fbeab2", "broken": "#f3cbc6"}
+# In inches.
+_ROW, _HEAD = 0.56, 0.26
+_TEXT, _GAUGE, _ZONE, _BAR = 0.58, 6.55, 1.08, 0.13
+_INSET = 0.08  # of a zone: a dot keeps so far from its borders
+
+
+def draw(study: Study, audit: Audited, before: Audited | None = None) -> style.Picture:
+    """With `before`, each gauge also shows where the check stood before a change."""
+    height = _HEAD + _ROW * len(audit.checks)
+    earlier = {c.name: c.answer for c in before.checks if c.findings} if before else {}
+    legend = say("Hollow: before the change. Filled: after it.") if before else ""
+    with marks.sheet(study, height + 0.45, Telling(study).title, legend) as figure:
+        axes = figure.subplots()
+        axes.set(xlim=(0, marks.WIDTH - 0.1), ylim=(height, 0))
+        axes.set_axis_off()
+        names = say("fine"), say("worth a look"), say("broken")
+        for zone, (level, name) in enumerate(zip(_ZONES, names, strict=True)):
+            look = {"ha": "center", "va": "center", "size": 9, "color": COLOURS[level]}
+            axes.text(_GAUGE + (zone + 0.5) * _ZONE, _HEAD / 2, name, weight="bold", **look)
+        for row, check in enumerate(audit.checks):
+            middle = _HEAD + (row + 0.5) * _ROW
+            axes.axhline(middle - _ROW / 2, color=style.GRID, lw=0.8)
+            _words(axes, middle, check, audit)
+            if check.findings:
+                _gauge(axes, middle + 0.11, check.answer, earlier.get(check.name))
+    return figure
+
+
+def _words(axes: Axes, middle: float, check: Check, audit: Audited) -> None:
+    level = check.answer.level if check.findings else "unknown"
+    answer = f"{sentence(check.answer.claim)}." if check.findings else audit.why_not(check)
+    axes.plot(0.26, middle, "o", markersize=21, color=COLOURS[level])
+    sign = _SIGNS[level] if check.findings else "–"
+    axes.text(
+        0.26, middle + 0.01, sign, color="white", weight="bold", size=12, ha="center", va="center"
+    )
+    lines = textwrap.wrap(answer, 74 if len(answer) <= 74 else 90, max_lines=2, placeholder=" …")
+    long = len(lines) > 1
+    axes.text(
+        _TEXT, middle - 0.13 - 0.05 * long, check.heading, va="center", size=9, color=style.QUIET
+    )
+    size = 10.5 if len(answer) <= 74 else 8.8
+    look = {"va": "center", "size": size, "linespacing": 1.0, "in_layout": False}
+    axes.text(_TEXT, middle + 0.09 + 0.02 * long, "\n".join(lines), **look)
+
+
+def _gauge(axes: Axes, height: float, finding: Finding, before: Finding | None) -> None:
+    for zone, colour in enumerate(_ZONES.values()):
+        corner = _GAUGE + zone * _ZONE, height - _BAR / 2
+        axes.add_patch(Rectangle(corner, _ZONE - 0.02, _BAR, facecolor=colour, lw=0))
+    place, colour = _place(finding), COLOURS[finding.level]
+    if before:
+        start = _place(before).estimate
+        axes.plot(
+            start, height, "o", markersize=11, mfc="white", mec=COLOURS[before.level], mew=1.5
+        )
+    marks.dots(axes, [height], [place], color=colour, markersize=8, zorder=3)
+    # The figure stands over its dot, and inside the gauge.
+    side = min(int((place.estimate - _GAUGE) / _ZONE), 2)
+    x, align = _GAUGE + side * 1.5 * _ZONE, ("left", "center", "right")[side]
+    text = marks.short(finding.brief, 48)
+    axes.text(x, height - 0.21, text, ha=align, va="center", size=9, in_layout=False)
+
+
+def _place(finding: Finding) -> Interval:
+    """In inches. The dot lies in the zone of its level, even where its figure alone would not."""
+    zones = {"fine": (0, WARNING), "warning": (WARNING, BROKEN), "broken": (BROKEN, 3)}
+    start, end = zones.get(finding.level, (0, 3))
+    estimate, low, high = finding.severity.clipped(_INSET, 3 - _INSET)
+    estimate = min(max(estimate, start + _INSET), end - _INSET)
+    place = Interval(estimate, min(low, estimate), max(high, estimate))
+    return place.scaled(_ZONE, -_GAUGE / _ZONE)
