@@ -10,12 +10,14 @@ from timesim.bots.guides import STEPS, LearnedGuide
 from timesim.bots.judge import Judge
 from timesim.bots.ratings import Ratings
 from timesim.engine import chance
-from timesim.engine.batch import Array, Batch, Ints, runs, where
+from timesim.engine.batch import Array, Batch, Ints, Mask, runs, where
 
 #: Moves that are tried beside the one that was played.
 RIVALS = 3
 #: Guesses at the hidden cards that pick the best of them. Twice as many measure its gain.
 LEAST_GUESSES = 8
+#: With so many decisions a player left, or fewer, a move is played out to the end of the game.
+ENDGAME = 8
 #: Decisions that are judged at once, between two reports of progress.
 _AT_ONCE = 60
 
@@ -49,6 +51,7 @@ class _Trial:
         self._judge, self._guide = judge, LearnedGuide(judge)
         self._positions, self._luck, self._all = positions, luck, np.arange(len(positions))
         self._seats = judge.engine.decider(positions, self._all)
+        self._late = self._play_on(self._guessed(self._all, self._all * 0), luck, ENDGAME)
 
     def _guessed(self, rows: Ints, number: Ints) -> Any:
         keys = chance.bits(self._luck[rows], chance.Stream.GUESSES, number)
@@ -58,8 +61,23 @@ class _Trial:
         """[move, guess] the final lead to expect. All moves meet the same guesses."""
         i, nth = runs(np.full(len(rows), len(guesses)))
         state, rows = self._guessed(rows[i], np.array(guesses)[nth]), rows[i]
-        leads = self._guide.judge(state, moves[i], self._seats[rows], self._luck[rows]) / STEPS
+        moves, seats, luck, leads = moves[i], self._seats[rows], self._luck[rows], np.zeros(len(i))
+        if (i := where(~self._late[rows])).size:
+            leads[i] = self._guide.judge(state.select(i), moves[i], seats[i], luck[i]) / STEPS
+        if (i := where(self._late[rows])).size:
+            self._judge.engine.step(state := state.select(i), np.arange(len(i)), moves[i])
+            self._play_on(state, luck[i], 4 * ENDGAME)
+            leads[i] = self._judge.outlook(state, seats[i])[0]
         return leads.reshape(-1, len(guesses))
+
+    def _play_on(self, state: Batch, luck: chance.Keys, most: int) -> Mask:
+        """Up to so many decisions a player. Returns which games are then over."""
+        engine = self._judge.engine
+        for _ in range(most * engine.players):
+            if not (going := where(~engine.over(state))).size:
+                break
+            engine.step(state, going, self._judge.decide(state, going, luck[going])[0])
+        return engine.over(state)
 
     def losses(self, played: Ints) -> Losses:
         seen = self._guessed(self._all, self._all * 0)

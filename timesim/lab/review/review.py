@@ -206,7 +206,7 @@ class Review(base.Study):
         return [
             self._outcome(),
             given,
-            self._on_a_fault(int(faults.index[faults.loss.argmax()])).text,
+            self._on_a_fault(int(faults.loss.nlargest(1).index[0])).text,
         ]
 
     def _sections(self) -> list[Section]:
