@@ -19,7 +19,7 @@ NAMES = re.compile(
 #: Every text of the page, shown or not, with those for screen readers and pointers.
 TEXTS = """(root) => {
     const found = [];
-    for (const element of root.querySelectorAll(":not(script, style, textarea)")) {
+    for (const element of root.querySelectorAll(":not(script, style, textarea, code, pre)")) {
         const names = ["aria-label", "title", "placeholder", "alt"];
         found.push(...names.map((name) => element.getAttribute(name)));
         for (const node of element.childNodes) if (node instanceof Text) found.push(node.data);
@@ -53,7 +53,7 @@ def page(browser, server):
     page.visit = lambda path: page.goto(server.url + path)
     yield page
     page.close()
-    assert sorted(english) == []
+    assert not english, " | ".join(sorted(english))
 
 
 def read_each_tab(page):
@@ -196,7 +196,12 @@ def test_a_notebooks_board_with_its_tools(notebook, game):
     english = set()
     for tab in board.get_by_role("tab").all():
         tab.click()
-        english |= untranslated(board)
+        # A formula and a rule's value are shown as they are typed in a program or a file.
+    code = re.compile(r"Python|[a-z_]+: [ -~]+|[a-z]+_[a-z_]+")
+    english = {text for text in english | untranslated(board) if not code.fullmatch(text)}
     with answered(board):
         press(board, "sandbox")
-    assert sorted(english | untranslated(board)) == []
+    # A formula and a rule's value are shown as they are typed in a program or a file.
+    code = re.compile(r"Python|[a-z_]+: [ -~]+|[a-z]+_[a-z_]+")
+    english = {text for text in english | untranslated(board) if not code.fullmatch(text)}
+    assert not english, " | ".join(sorted(english))

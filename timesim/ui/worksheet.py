@@ -1,7 +1,7 @@
 """A page to print: a task, the position, the tables that it needs, and lines for an answer."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.figure import FigureBase
 
@@ -31,7 +31,7 @@ def picture_block(aspect: float, draw: Callable[[FigureBase], None]) -> Block:
     return Block(aspect * _ROOM, draw)
 
 
-def text_block(text: str, size: float = 11, room: float = _ROOM, **look: str) -> Block:
+def text_block(text: str, size: float = 11, room: float = _ROOM, **look: Any) -> Block:
     """All of the text, with its line breaks."""
     lines = lines_of(text, size, room - 0.2)
 
