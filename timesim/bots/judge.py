@@ -116,7 +116,7 @@ class Judge:
             other = guess(engine, guessed, game, game * 0, first + number)
             played = self._played(other, again, luck[game])
             values += list(played.values.reshape(count, -1))
-        one = Options(*(part[..., : len(offers.rows)] for part in played))
+        one = Options._make(part[..., : len(offers.rows)] for part in played)
         return one._replace(values=np.add.accumulate(values)[-1] / samples)
 
     def _played(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:

@@ -31,7 +31,7 @@ class TrekkingFeatures(Features):
 
     width, samples = 6, 1
     effort = 9000
-    schooling = 75_000, 12_000
+    schooling = 75_000, 18_000
     whims = ("ancestor", "deck", "crystals spent", "in order", "hours")
     tries, guesses, depth = 3, 8, 2
 
