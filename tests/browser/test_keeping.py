@@ -160,3 +160,7 @@ def test_a_hint_stays_until_the_position_changes_and_so_do_the_chances(notebook)
     press(board, "take hint")
     after(board, 3)
     expect(board.locator(".ts-chance, [data-key='take hint']")).to_have_count(0)
+
+    press(board, "review")
+    board.locator(".ts-course").click(position={"x": 20, "y": 40})
+    after(board, 0)

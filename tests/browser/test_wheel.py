@@ -21,6 +21,7 @@ def test_the_board_and_the_notebooks_work_from_a_wheel(browser, tmp_path):
         tab = lab.open("01-first-game.ipynb")
         tab.run_all()
         assert tab.python("str(timesim.ui.assets.folder('widgets'))").startswith(str(site))
+        expect(tab.board().locator(".kh-map").first).to_be_in_viewport()  # where Run All ends
         press(tab.board(), "keep")
         click_cell(tab.board(), "might", "G5")
         expect(tab.board().locator('[data-building="keep G5 ruin"]')).to_be_visible()

@@ -37,7 +37,7 @@ def test_a_hover_shows_the_ripple_and_a_click_asks_why(notebook):
     expect(board.locator('[data-ghost="town K5"]')).to_have_count(3)
     expect(board.locator(".kh-doomed")).to_have_count(3)
     expect(board.locator(".kh-tie")).to_have_count(2)
-    expect(message(board)).to_contain_text("p1's keep at G5 shrinks")
+    expect(board.locator('[data-era="might"] .kh-caption')).to_contain_text("shrinks")
     expect(board.locator(".ts-change")).to_have_text(["−5", "+5"])
     hover_cell(board, "faith", "K5")
     expect(message(board)).to_contain_text("p2 has no pawn in Faith")
@@ -60,7 +60,7 @@ def test_a_hover_shows_the_ripple_and_a_click_asks_why(notebook):
     press(board, "keep")
     hover_cell(board, "might", "D11")
     expect(board.locator('[data-era="faith"] .kh-blocked')).to_have_count(1)
-    expect(message(board)).to_contain_text("is blocked: it would join two domains")
+    expect(board.locator('[data-era="faith"] .kh-caption')).to_contain_text("blocked")
 
 
 def test_a_position_is_set_up_simulated_and_played_on(bridge):

@@ -8,6 +8,7 @@ import { say } from "../shell/say.js";
 
 const [WIDTH, HEIGHT] = [640, 170];
 const [LEFT, RIGHT, TOP, BOTTOM] = [42, 14, 20, 24];
+const LABEL = 24; // the room that a move's number takes
 
 /** @param {Message} review @param {number | null} here @param {((move: number) => void) | null} go */
 function chart({ chances, turning }, here, go) {
@@ -36,9 +37,9 @@ function chart({ chances, turning }, here, go) {
       svg("text", { x: LEFT - 8, y: y(share) + 4, "text-anchor": "end" }, `${100 * share}%`),
     ]),
     ...ticks.map((move) => svg("text", { x: x(move), y: HEIGHT - 6, "text-anchor": "middle" }, move)),
-    ...turning.flatMap((/** @type {Remark} */ { number }) => [
+    ...turning.flatMap((/** @type {Remark} */ { number }, /** @type {number} */ i) => [
       svg("rect", { class: "ts-turning", x: x(number - 1), width: x(number) - x(number - 1), y: TOP, height: y(0) - TOP }),
-      svg("text", { x: x(number - 0.5), y: TOP - 6, "text-anchor": "middle", "font-weight": 700 }, number),
+      (i === 0 || x(number) - x(turning[i - 1].number) > LABEL) && svg("text", { x: x(number - 0.5), y: TOP - 6, "text-anchor": "middle", "font-weight": 700 }, number),
     ]),
     here !== null && svg("line", { class: "ts-here", x1: x(here), x2: x(here), y1: TOP, y2: y(0) }),
     ...chances[0].map((/** @type {number} */ _, /** @type {number} */ seat) => course(seat)),
@@ -55,10 +56,14 @@ export function reviewPanel(send) {
   function draw(frame) {
     if (review?.type !== "review") return fill(element, html("p", { role: "status" }, say("Bots are going through the game. You can play on meanwhile.")));
     const go = frame.may.includes("revisit") ? (/** @type {number} */ move) => send({ type: "revisit", move }) : null;
+    const tryAgain = (/** @type {number} */ move) => {
+      go?.(move);
+      element.closest(".timesim")?.querySelector(".ts-header")?.scrollIntoView({ block: "nearest" });
+    };
     /** @param {string} key @param {string} title @param {Remark[]} remarks */
     const listed = (key, title, remarks) => {
       const rows = remarks.map(({ number, player, text }) => {
-        const again = go && button(`${key} ${number}`, () => go(number - 1), { title: say("Go there and try again") }, say("Go there"));
+        const again = go && button(`${key} ${number}`, () => tryAgain(number - 1), { title: say("Go there and try again") }, say("Go there"));
         return html("div", { class: "ts-remark" }, shape(seatOf(player)), html("span", {}, text), again);
       });
       return rows.length > 0 && html("div", { class: "ts-part" }, html("strong", {}, title), ...rows);

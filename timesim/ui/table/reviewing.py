@@ -38,19 +38,21 @@ def review(request: Request) -> None:
         request.reply("review", **found[0])
 
     request.reply("reviewing")
-    request.later(partial(_review, game), finish, lasting=True)
+    request.later(partial(_review, game, set(request.table.bots)), finish, lasting=True)
 
 
-def _review(game: Game) -> tuple[Json, dict[int, str]]:
+def _review(game: Game, bots: set[str]) -> tuple[Json, dict[int, str]]:
     from timesim.lab.review.review import review  # loads pandas
 
     found = review(game, seed=0, progress=False)
+    costliest = sorted(found.costliest, key=lambda each: each.player in bots)  # people's first
+    listed = {each.text for each in (*costliest, *found.turning_points)}
     turning, costly = (
         [{"number": int(each.number), "player": each.player, "text": each.text} for each in remarks]
-        for remarks in (found.turning_points, found.costliest)
+        for remarks in (found.turning_points, costliest)
     )
     content = {
-        "lines": str(found.verdict).splitlines(),
+        "lines": [line for line in found.verdict.splitlines() if line not in listed],
         "chances": found.chances.to_numpy().round(3).tolist(),
         "turning": turning,
         "costly": costly,
