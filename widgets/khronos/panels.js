@@ -16,6 +16,7 @@ import { cardIcon, coinIcon, pawnIcon, pickIcon, tileIcon } from "./pieces.js";
  * @property {((subject: string) => void) | null} explain
  * @property {(place: number) => void} pickCard
  * @property {(move: string) => void} play
+ * @property {(move: string) => void} foresee
  */
 
 const MOST_PIPS = 14;
@@ -28,6 +29,12 @@ const priced = ({ least, most }, count) => (least === most ? count(most) : `${le
 
 /** A price that a house rule has changed stands out, and its title says which. @param {Price} price @param {string} text */
 const tag = ({ note }, text) => html("span", { class: classes(note && "kh-ruled"), title: note || undefined }, text);
+
+/** Pointing at a move's button tells what it would do. @param {Hands} hands @param {string} move */
+function foretold(hands, move) {
+  const point = (/** @type {string} */ text) => (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && !hands.idle && hands.foresee(text);
+  return { onpointermove: point(move), onpointerleave: point("") };
+}
 
 /** @param {View} view */
 export function rounds({ round, rounds, incomeRounds }) {
@@ -185,7 +192,7 @@ export function eraFooter(view, era, hands) {
       const [move, towards] = [`travel ${era.name} ${destination}`, view.eras.find(({ name }) => name === destination)?.towards];
       const fare = priced(price, coinCount);
       const state = { class: classes(!legal && "ts-dim"), disabled: hands.idle, title: price.note || undefined, "aria-label": `${towards}, ${fare}` };
-      return button(move, () => hands.play(move), state, towards, coinIcon(), tag(price, `${price.most}`));
+      return button(move, () => hands.play(move), { ...state, ...foretold(hands, move) }, towards, coinIcon(), tag(price, `${price.most}`));
     });
   return [html("span", { role: "img", title: say("Travel"), "aria-label": say("Travel") }, pawnIcon(seatOf(view.turn))), ...journeys];
 }

@@ -39,6 +39,7 @@ export function mount(shell) {
     idle: false,
     explain: null,
     play: shell.play,
+    foresee: shell.foresee,
     pickTool(tool, byKey) {
       hands.tool = hands.tool === tool ? "" : tool;
       hands.cards.clear();
