@@ -16,6 +16,8 @@ if _TYPE_CHECKING:
     from timesim.bots.learned import load_bot
     from timesim.catalog import installed_games
     from timesim.engine.events import Account, Step
+    from timesim.lab.audit.audit import audit
+    from timesim.lab.audit.card_values import card_values
     from timesim.lab.store.experiments import experiment
     from timesim.lab.store.folders import open_study
     from timesim.lab.studies.base import Study
@@ -79,7 +81,9 @@ __all__ = [
     "Step",
     "Study",
     "__version__",
+    "audit",
     "bot",
+    "card_values",
     "compare",
     "dashboard",
     "doubts",

@@ -9,7 +9,7 @@ import typer
 
 import timesim
 from timesim import catalog
-from timesim.cli import playing, serving, studies
+from timesim.cli import audit, playing, serving, studies
 from timesim.cli.options import UNUSABLE
 from timesim.errors import InputError
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _group in (playing, studies, serving):
+for _group in (playing, studies, audit, serving):
     app.add_typer(_group.commands)
 for _game in map(catalog.find, catalog.BUILT_IN):
     if _game.commands:

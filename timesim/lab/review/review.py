@@ -102,7 +102,7 @@ class Review(base.Study):
 
     def _grades(self) -> list[str]:
         # Only what is beyond the luck of the guesses is held against a player.
-        sure = (self._lost.lead - self._lost.error) / self._scale
+        sure = (self._lost.lead - 2 * self._lost.error) / self._scale
         return [
             next(
                 (grade for grade, least in GRADES.items() if loss >= least),

@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -75,15 +76,20 @@ def open_study(folder: FilePath) -> Study:
     path = as_folder(folder)
     manifest = Manifest.load(path)
     with located(f"{path / MANIFEST}: "):
-        read = READERS[base.choose("study", manifest.study, READERS)]
+        kind = base.choose("study", manifest.study, [*READERS, "audit"])
         within_limits("variants", len(manifest.variants), manifest.games)
         matches = {entry.label: _match(manifest, entry) for entry in manifest.variants}
+    if kind == "audit":  # which keeps other parts than games, and itself writes through this module
+        audit: Study = import_module("timesim.lab.audit.audit").read(path, manifest, matches)
+        audit._version = manifest.version
+        return audit
     parts = scheduling.in_step(manifest.parts(path))
     if not parts[0]:
         raise InputError(f"{path}: holds no finished games. Run its experiment again.")
-    study = Design(read, matches, manifest.games, manifest.notes, remarks=manifest.caveats).study(
-        parts
+    design = Design(
+        READERS[kind], matches, manifest.games, manifest.notes, remarks=manifest.caveats
     )
+    study = design.study(parts)
     study.title, study._version = manifest.title, manifest.version
     if manifest.focus and isinstance(study, Comparison):
         with located(f"{path / MANIFEST}: "):
