@@ -34,7 +34,8 @@ def test_faulty_bots_are_named_and_the_others_ranked(kit, tmp_path):
     activity = Tournament(game="trekking", deals=2, seconds=3)
     panel = widgets.show(activity, "en", Folder(tmp_path, functions=True))
     panel.handle({"type": "play"})
-    assert [row["label"] for row in panel.view["chart"]] == ["Standard bot", "Anna’s bot"]
+    ranked = [row["label"] for row in panel.view["chart"]]
+    assert ranked == ["Standard bot", "Anna’s bot"], " ".join(panel.view["out"])
     reasons = dict(line.split(" is out. ") for line in panel.view["out"])
     expected = {name: reason for name, (_, reason) in FAULTY.items()}
     expected |= {"Odd": "luck", "torn.json": "no entry"}

@@ -32,7 +32,7 @@ from timesim.errors import InputError
 from timesim.language import numeral, say, speaking, spoken
 
 #: As on a chess clock, a bot has so many seconds, and each move earns some of them back.
-SECONDS, SECONDS_PER_MOVE = 5.0, 0.02
+SECONDS, SECONDS_PER_MOVE = 5.0, 0.05
 _LONGEST_REASON = 300
 
 
@@ -122,17 +122,20 @@ class _Clock:
 
     @contextmanager
     def running(self, moves: int) -> Iterator[None]:
-        allowed, began = self.left + moves * SECONDS_PER_MOVE, time.monotonic()
+        allowed = self.left + moves * SECONDS_PER_MOVE
+        began, worked = time.monotonic(), time.process_time()
         self.tell(running=self.name, allowed=allowed)
         yield
-        self.left = max(0, min(self.most, allowed - (time.monotonic() - began)))
-        self.tell(running=self.name, allowed=None)
+        # Waiting counts for little, since a busy machine makes an honest bot wait too.
+        used = max(time.process_time() - worked, (time.monotonic() - began) / 10)
+        self.left = max(0, min(self.most, allowed - used))
+        self.tell(running="", allowed=None)
 
 
 class _Timed(Bot):
     """A pupil's function, loaded and asked only while its clock runs."""
 
-    batch_size = Function.batch_size
+    batch_size = 16  # games at a time, so that a fault shows soon
 
     def __init__(self, entry: Entry, clock: _Clock) -> None:
         self._clock, scope = clock, dict[str, Any]()
