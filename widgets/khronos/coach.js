@@ -55,7 +55,7 @@ export class Coach {
         : say("Your building stands. A 2×2 or 3×3 also casts a shadow into the later eras, unless something blocks it.");
       return { step: 3, text, next: say("Next") };
     }
-    const best = view.tiles.filter(({ name }) => sitesOf(view, name).length).sort((a, b) => b.side - a.side)[0];
+    const best = view.tiles.filter(({ name }) => sitesOf(view, name).some(({ verb }) => verb === "build")).sort((a, b) => b.side - a.side)[0];
     if (view.question) return { step: this.built?.read ? 4 : 2, text: say("This move has a question. Answer it below.") };
     if (this.built || !best) {
       const text = say("A pawn plays only a few cards a turn, in the era where it stands. Play on, or travel with the buttons under a board. Then end your turn.");

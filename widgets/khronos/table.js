@@ -184,7 +184,7 @@ export function mount(shell) {
         board.draw(view, era, here, animate ? (i - origin) * SECONDS_PER_ERA : null);
         fill(board.header, ...eraHeader(view, era), ...zoom.buttons(board));
         fill(board.footer, ...eraFooter(view, era, hands));
-        board.footer.hidden = Boolean(frame.sandbox || frame.replay);
+        board.footer.hidden = Boolean(frame.sandbox || frame.replay || view.over);
       });
       if (keeps) drawControls();
       else cancel();

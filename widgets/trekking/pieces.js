@@ -51,12 +51,24 @@ export function tint({ year }) {
 
 const hourglass = () => icon({}, svg("path", { d: ART.ancestor.glyph, fill: "currentColor" }));
 
-const LONGEST_WORD = 19; // letters that fit on a line of the narrowest card
+/** Words with more letters than fit on a line of the narrowest card. */
+const TOO_LONG = /\p{L}{20,}/gu;
+/** Where the parts of a German compound meet, and else where a syllable begins. */
+const JOINTS = [/(?<=(?:heit|keit|ung|schaft|tion|ität|tum|ling)s)/gi, /(?<=[aeiouäöü]\p{L}*)(?<![cps])(?=(?:sch|ch|[^aeiouäöüy])[aeiouäöü])/giu];
+
+/** Not every browser can hyphenate, so the word is told where it may break. @param {string} word */
+function breakable(word) {
+  const middle = (/** @type {number} */ place) => Math.abs(place - word.length / 2);
+  const joints = JOINTS.flatMap((joint) => [...word.matchAll(joint)].map(({ index }) => index).sort((a, b) => middle(a) - middle(b)));
+  const place = joints.find((each) => each > 3 && each < word.length - 3);
+  return place ? `${word.slice(0, place)}\u00ad${word.slice(place)}` : word;
+}
 
 /** The style sheet sizes a text so that its longest word fits on a line. @param {string} look @param {string} text */
 function fitted(look, text) {
-  const letters = Math.max(1, ...text.split(/[\s-]/).map((word) => word.length));
-  return html("span", { class: classes(look, letters > LONGEST_WORD && "tr-long"), style: `--letters: ${letters}` }, text);
+  const shown = text.replace(TOO_LONG, breakable);
+  const letters = Math.max(1, ...shown.split(/[\s\u00ad-]/).map((word) => word.length));
+  return html("span", { class: look, style: `--letters: ${letters}` }, shown);
 }
 
 /** @param {Card} card @param {number} cost with the crystals picked @param {string} rule that changes it */

@@ -74,6 +74,7 @@ export function mount(shell) {
       nameRewards(view.names);
       fill(shell.progress, say("Day {day} of {days}", { day: view.day, days: view.days }));
       market.classList.toggle("tr-many", view.offers.length !== USUAL_OFFERS);
+      market.classList.toggle("tr-brief", !view.offers.some(({ card }) => card?.note));
       clock.draw(view, animate);
       players.classList.toggle("tr-setting", Boolean(frame.sandbox));
       fill(players, ...(frame.sandbox ? sandbox.seats() : seats(frame, shell, opened)));

@@ -46,25 +46,26 @@ function fanned(places, gap) {
   return spread;
 }
 
-/** @param {Trek} trek @param {number} seat @param {boolean} open @param {number} width of the axis */
-function lane({ cards, points: worth }, seat, open, width) {
-  const gap = Math.min((open ? STOP : STOP * 0.7) / width, 1 / cards.length);
+/** @param {Trek} trek @param {number} seat @param {"closed" | "open" | "final"} state @param {number} width of the axis */
+function lane({ cards, points: worth }, seat, state, width) {
+  const large = state !== "closed";
+  const gap = Math.min((large ? STOP : STOP * 0.7) / width, 1 / cards.length);
   const spread = fanned(placesOf(cards, gap), gap);
   const [first, last] = [Math.min(...spread), Math.max(...spread)];
   const years = legible(cards.map((card, i) => ({ place: spread[i], label: card.shortDate })), width);
   const called = (/** @type {Card} */ card) => (card.date ? `${card.date}: ${card.title}` : card.title);
   return html(
     "div",
-    { class: classes("tr-lane", open && "tr-open"), style: `--seat: ${colourOf(seat)}`, "data-trek": `${nameOf(seat)} ${cards.map((card) => card.id).join(" ")}` },
+    { class: classes("tr-lane", large && "tr-large"), style: `--seat: ${colourOf(seat)}`, "data-trek": `${nameOf(seat)} ${cards.map((card) => card.id).join(" ")}` },
     html("strong", { title: `${cardCount(cards.length)}, ${points(worth)}` }, signed(worth)),
     html(
       "div",
       { class: "tr-track", role: "img", "aria-label": cards.map(called).join("; ") },
       html("span", { class: "tr-way", style: `${at(first)}; width: ${(last - first) * 100}%` }),
-      open && html("span", { class: "tr-way tr-onward", style: `${at(last)}; right: 0` }),
+      state === "open" && html("span", { class: "tr-way tr-onward", style: `${at(last)}; right: 0` }),
       ...cards.map((card) => card.place !== null && html("span", { class: "tr-pin", style: at(card.place) })),
       ...cards.map((card, i) => html("span", { class: "tr-stop", style: at(spread[i]), title: called(card) }, emblemIcon(card))),
-      ...(open ? years : []).map(({ place, label }) => html("span", { class: "tr-year", style: at(place) }, label)),
+      ...(large ? years : []).map(({ place, label }) => html("span", { class: "tr-year", style: at(place) }, label)),
     ),
   );
 }
@@ -91,7 +92,7 @@ export class Treks {
     fill(this.axis, ...labelled.map(({ place, label }) => html("span", { class: "tr-year", style: at(place) }, label)));
     fill(this.grid, ...labelled.map(({ place }) => html("span", { style: at(place) })));
     const groups = view.journeys.map((treks, seat) => {
-      const lanes = treks.map((trek, i) => lane(trek, seat, !view.over && i === treks.length - 1, width));
+      const lanes = treks.map((trek, i) => lane(trek, seat, view.over ? "final" : i === treks.length - 1 ? "open" : "closed", width));
       const none = html("em", { class: "ts-quiet" }, say("No trek yet"));
       return html("div", { class: classes("tr-group", seat === seatOf(view.turn) && "tr-moving"), style: `--seat: ${colourOf(seat)}` }, badge(nameOf(seat)), html("div", {}, ...(lanes.length ? lanes : [none])));
     });
