@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from timesim.bots.tactics import Tactics
     from timesim.engine.contract import Engine
     from timesim.engine.workshop import Workshop
+    from timesim.lab.audit.hints import Hints
     from timesim.lab.run.measuring import Watcher
     from timesim.lab.studies.results import Results
     from timesim.ui.figures import Painter
@@ -44,6 +45,8 @@ class Description:
     study_figures: Callable[[], StudyFigures] | None = None
     #: Its own commands for the command line.
     commands: "Callable[[], Typer] | None" = None
+    #: What the audit can deny a seat, give it as a handicap, and value by experiment.
+    hints: "Callable[[], type[Hints]] | None" = None
 
     @property
     def name(self) -> str:

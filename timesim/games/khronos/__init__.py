@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from timesim.bots.features import Features
     from timesim.bots.tactics import Tactics
     from timesim.engine.workshop import Workshop
+    from timesim.lab.audit.hints import Hints
     from timesim.lab.run.measuring import Watcher
     from timesim.ui.figures import Painter
 
@@ -50,6 +51,12 @@ def _study_figures() -> StudyFigures:
     return FIGURES
 
 
+def _hints() -> "type[Hints]":
+    from timesim.games.khronos.audit import KhronosHints
+
+    return KhronosHints
+
+
 GAME = Description(
     Khronos,
     folder=Path(__file__).parent,
@@ -59,4 +66,5 @@ GAME = Description(
     watcher=_watcher,
     painter=_painter,
     study_figures=_study_figures,
+    hints=_hints,
 )

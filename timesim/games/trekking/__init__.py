@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from timesim.bots.features import Features
     from timesim.bots.tactics import Tactics
     from timesim.engine.workshop import Workshop
+    from timesim.lab.audit.hints import Hints
     from timesim.lab.run.measuring import Watcher
     from timesim.ui.figures import Painter
 
@@ -58,6 +59,12 @@ def _commands() -> "Typer":
     return commands
 
 
+def _hints() -> "type[Hints]":
+    from timesim.games.trekking.audit import TrekkingHints
+
+    return TrekkingHints
+
+
 GAME = Description(
     Trekking,
     folder=Path(__file__).parent,
@@ -68,4 +75,5 @@ GAME = Description(
     painter=_painter,
     study_figures=_study_figures,
     commands=_commands,
+    hints=_hints,
 )
