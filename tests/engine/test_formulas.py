@@ -124,9 +124,7 @@ def test_a_result_stays_in_its_range_and_a_counter_stops_growing():
         game.play("travel might faith")
         game.play("travel faith might")
     assert game.counters == {"n": [10**12, 0]}
-    coins = game.snapshot()["coins"][0]
-    game.play("travel might faith")
-    assert game.snapshot()["coins"][0] == coins + 10**9
+    assert game.snapshot()["coins"][0] == 10**12
 
 
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
@@ -162,6 +160,7 @@ def test_a_path_reaches_into_any_table(tmp_path):
     assert (changed.rules.trek_points[:2], changed.players) == ((-9, 0), 3)
     assert changed.rules.forbid == {"No Deck": "0", "v. late": "1"}
     assert changed.changed({"forbid": {"No Deck": None}}).rules.forbid == {"v. late": "1"}
+    assert changed.changed({"forbid": {}}).rules.forbid == {}
     for path, hint in (("cards.gizza.hours", "'giza'"), ("cards.giza.hourz", "'hours'")):
         with pytest.raises(timesim.InputError, match=f"Did you mean {hint}") as error:
             variant.changed({path: 1})
@@ -186,3 +185,10 @@ def test_a_game_with_house_rules_can_be_pickled(name):
     for _ in range(4):
         other = pickle.loads(pickle.dumps(game))
         assert other.play(move := game.legal_moves()[0]) == game.play(move)
+
+
+def test_huge_results_still_compare_and_cost_as_they_should():
+    rules = {"first_player": f"seat * {10**30}", "travel_cost": "5000000", "start_coins": 10**6}
+    game = timesim.new("khronos", 3, seed=1, **rules)
+    assert game.snapshot()["turn"] == "p3"
+    assert not any(move.startswith("travel") for move in game.legal_moves())

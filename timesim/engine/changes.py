@@ -19,7 +19,7 @@ def changed(model: type[Model], given: Mapping[str, Any], changes: object) -> di
     """`given` holds `players`, `rules` and `setup`, not yet checked. So does the result.
 
     A change names a rule, `players` or `setup`, or a path into one. A table that is given in part
-    keeps its other entries.
+    keeps its other entries, and an empty one takes them all out.
     """
     if not isinstance(changes, Mapping):
         raise InputError(say("must be a table of changes, not {it}.", it=shown(changes)))
@@ -94,6 +94,8 @@ def _change_rule(model: type[Model], rules: dict[Any, Any], path: list[Any], val
             # A default or a preset is written out, so that a part of it can change.
             whole = model.read({name: rules[name]} if name in rules else {})
             rules[name] = whole.written().get(name)
+        if not rest and isinstance(value, dict) and not value:
+            rules.pop(name, None)  # an empty table means none, as in a variant without `forbid`
         _assign(rules, path, value)
 
 

@@ -192,7 +192,7 @@ def _misspelt(header: Header, column: Column) -> list[str]:
     spellings, found = [word for word in column.spellings if len(word) > 2], []
     for place, (typed, name) in enumerate(zip(header.words, header.names, strict=True)):
         word = key(typed)
-        if name or not word or word[-1].isdigit():
+        if name or not word or word[-1].isdigit() or (word in spellings and not column.required):
             continue
         if column.required:
             found += [typed] * bool(nearest(word, spellings))

@@ -15,8 +15,10 @@ SAFE = 2**52
 
 def whole(value: Any) -> Array:
     """A name's value or a literal, with at least one axis."""
-    if isinstance(value, int) and abs(value) > SAFE:
-        return np.array([value], object)
+    if getattr(value, "dtype", None) == np.dtype(object) or (
+        isinstance(value, int) and abs(value) > SAFE
+    ):
+        return np.array(value, object, ndmin=1)
     return np.array(value, np.int64, copy=None, ndmin=1)
 
 

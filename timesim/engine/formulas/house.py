@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial, reduce
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -47,8 +48,10 @@ class Clause:
         result = self.formula(read)
         if self.takes.truth:
             return whole(result != 0)
-        result = result if result.dtype == object else whole(result)
-        return whole(np.minimum(np.maximum(result, self.takes.low), self.takes.high))
+        low, high = self.takes.reach or (self.takes.low, self.takes.high)
+        if high == inf:  # it is only compared, so it may stay in Python's own integers
+            return whole(result)
+        return np.minimum(np.maximum(whole(result), low), high).astype(np.int64, copy=False)
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ class Name:
     sight: Sight = Sight.POSITION
     words: tuple[str, ...] = ()
     takes: tuple[tuple[str, ...], ...] = ()
+    #: Whether a formula may spell it with capitals, as a heading is.
+    any_case: bool = False
 
 
 def name(

@@ -222,6 +222,9 @@ class _Parser:
         raise self._fault(node, f"{say('unknown name {name}.', name=shown(node.id))} {hint}")
 
     def _name(self, node: ast.Name) -> _Value:
+        lower = self._unseen.get(node.id.lower())
+        if node.id not in self._unseen and lower and lower.any_case:
+            node.id = node.id.lower()
         if node.id in BUILT_IN or (name := self._known(node)).takes:
             cause = say("{name} needs brackets, with what it works on.", name=node.id)
             raise self._fault(node, cause)

@@ -2,23 +2,24 @@
 
 import keyword
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 from pydantic.fields import FieldInfo
 
 from timesim.engine.formulas.names import Sight
+from timesim.engine.formulas.parsing import MAX_LENGTH
 from timesim.engine.parameters import Model, between, parameter
 from timesim.errors import shown, suggest
 from timesim.language import say, sayable
 from timesim.language.english import folded
 
-MAX_GAIN = 10**9  # from one formula at one time
-MAX_COUNT = 10**12  # a counter stops here, and so does a score
+MAX_GAIN = MAX_COUNT = 10**12  # from one formula at one time; and where counters and coins stop
 MAX_ENTRIES = 50  # in each table of formulas or constants
 MAX_NAME = 100
+_WORDS = re.compile(r"""'[^']*'|"[^"]*"|(\w+)""")
 
 #: A number, a number for each seat, or a formula.
 Setting = int | tuple[int, ...] | str
@@ -34,6 +35,8 @@ class Takes:
     #: Names that it sees beyond its sight, and names within it that it does not.
     also: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
+    #: The range of a formula's results, if it is wider than that of a plain number.
+    reach: tuple[float, float] | None = None
     #: Whether it is a condition, so that every result but 0 counts as 1.
     truth: bool = False
     #: What a log says where such a condition fails against the printed rule, and where it holds.
@@ -99,6 +102,18 @@ class HouseRules(Model):
         """How a parameter takes a formula, if it does."""
         return next((m for m in cls.model_fields[name].metadata if isinstance(m, Takes)), None)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _note_names(cls, values: Any, info: ValidationInfo) -> Any:
+        """A table is read before the formulas are, and has to know which columns they want."""
+        if isinstance(values, dict) and info.context is not None:
+            given = {folded(str(key)): value for key, value in values.items()}
+            texts = [given.get(name) for name in cls.model_fields if cls.takes(name)]
+            for table in (given.get("forbid"), given.get("counters")):
+                texts += table.values() if isinstance(table, dict) else ()
+            info.context["mentioned"] = _names_in(texts)
+        return values
+
     @field_validator("*", mode="before")
     @classmethod
     def _setting(cls, value: Any, info: ValidationInfo) -> Any:
@@ -147,17 +162,22 @@ class HouseRules(Model):
         return dict(ready) | self.constants
 
     def mentioned(self) -> set[str]:
-        """Every word in any formula."""
+        """Every name in any formula."""
         texts = [getattr(self, name) for name in type(self).model_fields if self.takes(name)]
         texts += [*self.forbid.values(), *self.counters.values()]
         for rule in self.shelved().values():
             texts += [*rule.formulas.values(), rule.forbid, *rule.counters.values()]
-        return set(re.findall(r"\w+", " ".join(map(str, texts))))
+        return _names_in(texts)
 
     def remarks(self) -> list[str]:
         mentioned = self.mentioned()
         unread = (name for name in self.constants if name not in mentioned)
         return [say("No formula reads the constant {name}.", name=repr(name)) for name in unread]
+
+
+def _names_in(formulas: Iterable[object]) -> set[str]:
+    found = (_WORDS.findall(text[:MAX_LENGTH]) for text in formulas if isinstance(text, str))
+    return {word for words in found for word in words if word and not keyword.iskeyword(word)}
 
 
 def _number(value: Any, takes: Takes) -> int:

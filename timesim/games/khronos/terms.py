@@ -2,11 +2,13 @@
 
 from enum import IntEnum
 
+from timesim.language import sayable
+
 ERAS = ("might", "faith", "reason")
 MIGHT, FAITH, REASON = range(3)
 BUILDING_ERAS = (MIGHT, FAITH)
 
-KINDS = ("military", "religious", "civil")
+KINDS = (sayable("military"), sayable("religious"), sayable("civil"))
 MILITARY, RELIGIOUS, CIVIL = range(3)
 #: The kinds that have owners, a hierarchy and ruins. Use `[:CIVIL]` to slice them.
 OWNED_KINDS = (MILITARY, RELIGIOUS)

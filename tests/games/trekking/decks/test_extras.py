@@ -2,6 +2,7 @@
 
 import pytest
 
+import timesim
 from timesim.games.trekking.decks import content, deck_files
 
 DECK = """Title,Year,Fame,Build cost (gold),Month,End Year,Source
@@ -37,3 +38,31 @@ def test_remarks_name_the_columns_that_nothing_uses():
         "These columns were not read: 'Source'.",
         "No house rule uses these columns: 'cost'.",
     ]
+
+
+def with_column(heading, *cells, **rules):
+    rows = [f"{100 * n},Event {n},{cell}" for n, cell in enumerate(cells, 1)]
+    return timesim.new("trekking", cards="\n".join([f"year,title,{heading}", *rows]), **rules)
+
+
+def test_a_column_that_a_formula_reads_may_be_empty_but_not_odd():
+    assert with_column("Fame", "", "", bonus="Fame").rules["cards"].split("\n")[0].endswith(",fame")
+    with pytest.raises(timesim.InputError, match=r"row 3: 'Fame': '1\.5'"):
+        with_column("Fame", 7, 1.5, bonus="fame")
+
+
+def test_a_column_with_the_name_of_a_rule_is_said_to_be_unread():
+    assert "'rank'" in " ".join(with_column("rank", 7, 1, bonus="rank").remarks)
+    assert "'rank'" in " ".join(with_column("rank", "Major", "General", bonus="rank").remarks)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Month,Day,Hour", ("7,20,20", "4,15,2")),
+        ("Hour", ("20:17", "2:20")),
+        ("Hour", ("morning", "night")),
+    ],
+)
+def test_the_hour_of_the_day_is_left_unread(heading, cells):
+    assert "'Hour'" in " ".join(with_column(heading, *cells).remarks)

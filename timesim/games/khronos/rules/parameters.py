@@ -1,5 +1,6 @@
 """Every parameter of Khronos, with its meaning and the source of its default."""
 
+from math import inf
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -39,7 +40,7 @@ def _deck_preset(deck: Any) -> Any:
 
 
 Amount = Annotated[int, between(0, MAX_AMOUNT)]
-Price = Annotated[Setting, Takes(0, MAX_AMOUNT)]
+Price = Annotated[Setting, Takes(0, MAX_AMOUNT, reach=(0, SAFE))]
 Value = Annotated[int, between(1, MAX_VALUE)]
 Round = Annotated[int, between(1, MAX_ROUNDS)]
 Surcharge = Annotated[int, between(0, MAX_VALUE)]
@@ -127,11 +128,13 @@ class Rules(HouseRules):
         "Coins from one era where a pawn stands. Usually, what the player's domains there pay.",
         "Income of an era",
     )
-    first_player: Annotated[Setting, Takes(-SAFE, SAFE, Sight.POSITION)] = parameter(
-        0,
-        "published",
-        "The player with the highest value starts a round; among equals, the lowest seat.",
-        "Start player",
+    first_player: Annotated[Setting, Takes(-SAFE, SAFE, Sight.POSITION, reach=(-inf, inf))] = (
+        parameter(
+            0,
+            "published",
+            "The player with the highest value starts a round; among equals, the lowest seat.",
+            "Start player",
+        )
     )
     build_reward: tuple[Amount, Amount] = parameter(
         (1, 2),

@@ -191,7 +191,8 @@ def _drop_calendar(table: _Table) -> None:
             header.names[place] = ""
     for place in table.named("hours"):
         by_clock = table.mostly(place, lambda cell: re.match(r"\d\d?:\d\d", cell))
-        if by_clock or (months and table.words[place] in ("hour", "stunde")):
+        in_words = not any(map(readable(hours), table.cells[place]))
+        if by_clock or ((months or in_words) and table.words[place] in ("hour", "stunde")):
             header.names[place] = ""
 
 

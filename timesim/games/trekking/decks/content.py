@@ -1,6 +1,7 @@
 """The tables of cards and itineraries: reading them, and writing them in their plain form."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -71,10 +72,12 @@ def read_deck(
     *,
     skip_bad_rows: bool = False,
     first_year_of_spans: bool = False,
+    wanted: Collection[str] = (),
 ) -> tuple[list[Card], Filled]:
     """A table's cards, completed for a game of that length, and what that took.
 
     Rows that cannot be used refuse the table, with the two switches as the error's `offers`.
+    `wanted` are the names of further columns that formulas read.
     """
 
     def build(lines: list[Row]) -> tuple[list[Card], Filled]:
@@ -90,7 +93,7 @@ def read_deck(
         bad = bad_rows.settle(rows, years.spans, skip_bad_rows, first_year_of_spans)
         usable = {row.number: card for row, card in zip(rows, drafts, strict=True)}
         usable = {number: card for number, card in usable.items() if number not in bad}
-        names = extras.add(usable, rows, unread)
+        names = extras.add(usable, rows, unread, wanted)
         cards, filled = filling.complete(list(usable.values()), days, day_hours, MAX_CARDS)
         filled.extras, filled.unused = names, [w for w in unread if w not in names.values()]
         filled.guessed = {name: header.typed(name) for name in header.guessed}

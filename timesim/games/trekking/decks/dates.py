@@ -15,6 +15,8 @@ _TIME = re.compile(
     r"(?:(?<=\d)t|,? (?:at |um |alle |ore )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
     r"(?: ?(?:uhr|z|utc|mes?z|[a-z]{1,3}t)\b)?(?: ?[+-]\d\d(?::?\d\d){0,2}(?!\d))?"
 )
+#: As Italian programs write a time after a date.
+_DOTTED_TIME = re.compile(r"(?<=\d{4}) \d\d?\.\d\d(?:\.\d\d)?$")
 _DAY = r"[0-3]?\d(?!\d)(?:\.|st|nd|rd|th|º|°)?"
 _DAYS = rf"{_DAY}(?: ?(?:[-/&]|to|and|bis(?: zum)?|und|al?|e) ?{_DAY})*"
 _YEAR_FIRST = re.compile(r"(?<![\d.,])(\d{3,6}|(?<=^-)\d\d?)([-/.]) ?[01]?\d\2 ?[0-3]?\d(?!\d)")
@@ -22,7 +24,7 @@ _YEAR_LAST = re.compile(
     r"(?<![\d.,])(?:[0-3]?\d(?:\.|[./][0-3]?\d\.?)? ?(?:-|bis|al) ?|[0-3]?\d\./)?"
     r"[0-3]?\d([./-]) ?[0-3]?\d\1 ?(?=['’]?\d{1,4}(?![\d,]|\.\d))"
 )
-_MONTH_YEAR = re.compile(r"(?<![\d.,/])(?:0[1-9]|1[0-2]|[1-9](?=/))[./-](?=[12]\d{3}(?:$| ?-))")
+_MONTH_YEAR = re.compile(r"(?<![\d.,/])(?:0[1-9]|1[0-2]|[1-9](?=[./]))[./-](?=[12]\d{3}(?:$| ?-))")
 _YEAR_MONTH = re.compile(r"(-?\d{4})([-/])(0?[1-9]|1[0-2])")
 _OTHER_MONTHS = "mrz|maerz|sett|febr"
 _SEASONS = (
@@ -98,7 +100,7 @@ def marked(text: str, era: str, among_months: bool) -> str:
         return match[1]
     if _AGO.search(text):
         return text
-    text = _CALENDAR_STYLE.sub("", _TIME.sub("", text))
+    text = _CALENDAR_STYLE.sub("", _TIME.sub("", _DOTTED_TIME.sub("", text)))
     text = _YEAR_FIRST.sub(r"\1", text)
     if re.search(r"[^\W\d]{2}|q\d", re.sub(_word(era), "", text)):
         weekday, part = _named_parts(era)

@@ -113,6 +113,8 @@ def year(text: str, stated_era: int = 0, among_months: bool = False) -> Year:
         raise _not_one_year(text)
     if re.fullmatch(r"-?[0-9]{1,9}", text) and not stated_era:
         return int(text), False
+    if re.fullmatch(r"\d\d?/\d\d?", text):  # a day and a month, or a month and half a year
+        raise _not_one_year(text)
     plain = _FOOTNOTE.sub("", narrow(text).lower().replace(PART, "!").replace("#", "!")).strip()
     # A dash between bare numbers is a span's, even in 1905–06.
     dashed = re.fullmatch(r"\d{4}[–—]\d\d?", plain)

@@ -79,7 +79,7 @@ def of_the_deck(cards: list[Card], unplayed: list[Card], taken: set[str]) -> dic
         if column not in taken:
             values = np.array([dict(card.extras).get(column, 0) for card in cards])
             names[column] = Name(
-                partial(_cell, values), sayable("A column of the deck."), Sight.MOVE
+                partial(_cell, values), sayable("A column of the deck."), Sight.MOVE, any_case=True
             )
     return names
 

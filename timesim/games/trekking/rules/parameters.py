@@ -1,12 +1,13 @@
 """Every parameter of Trekking Through History, with its meaning and the source of its default."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, ValidationInfo
 
-from timesim.engine.formulas.names import Sight
+from timesim.engine.formulas.house import RESERVED
+from timesim.engine.formulas.names import Sight, declared
 from timesim.engine.formulas.settings import MAX_GAIN, HouseRules, Setting, Takes
 from timesim.engine.parameters import EXACT, between, parameter
 from timesim.games.trekking.decks import content, spelling
@@ -14,9 +15,10 @@ from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.decks.content import MAX_ITINERARIES, MAX_POINTS
 from timesim.games.trekking.decks.filling import Filled
 from timesim.games.trekking.rules import entries
+from timesim.games.trekking.rules.names import Names
 from timesim.games.trekking.rules.shelf import SHELF
 from timesim.games.trekking.terms import MAX_HOURS
-from timesim.language import sayable
+from timesim.language import numeral, say, sayable
 
 MAX_SLOTS = 20
 MAX_AMOUNT = 10_000
@@ -31,16 +33,35 @@ def _data(name: str) -> str:
 
 def _cards(table: object, info: ValidationInfo) -> str:
     names = "days", "day_hours", "skip_bad_rows", "first_year_of_spans"
-    cards, filled = content.read_deck(table, **{n: info.data[n] for n in names if info.data.get(n)})
+    options = {name: info.data[name] for name in names if info.data.get(name)}
+    wanted = _columns((info.context or {}).get("mentioned", ()), info.data)
+    cards, filled = content.read_deck(table, wanted=wanted, **options)
     if info.context is not None:
         info.context["filled"] = filled
     return content.write_cards(cards)
 
 
+def _columns(mentioned: Iterable[str], rules: Mapping[str, Any]) -> set[str]:
+    """Of the words in formulas, those that can only mean a column of the deck."""
+    taken = {
+        *RESERVED,
+        "card",
+        *declared(Names),
+        *rules.get("constants", ()),
+        *rules.get("counters", ()),
+    }
+    return {word.lower() for word in mentioned if word not in taken} - taken
+
+
 def _short_enough(hours: int, info: ValidationInfo) -> int:
     if (days := info.data.get("days", 1)) * hours > MAX_GAME_HOURS:
         raise ValueError(
-            f"{days} days of {hours} hours are more than the limit of {MAX_GAME_HOURS:,} hours."
+            say(
+                "{days} days of {hours} hours are more than the limit of {most} hours.",
+                days=days,
+                hours=hours,
+                most=numeral(MAX_GAME_HOURS),
+            )
         )
     return hours
 
@@ -165,7 +186,7 @@ class Rules(HouseRules):
             self._filled = context["filled"]
 
     def remarks(self) -> list[str]:
-        return [*self._filled.remarks(self.mentioned()), *super().remarks()]
+        return [*self._filled.remarks(_columns(self.mentioned(), vars(self))), *super().remarks()]
 
     def with_entry(self, name: str, path: Sequence[str | int], value: object) -> str:
         return entries.with_entry(name, getattr(self, name), path, value)
