@@ -140,11 +140,11 @@ def _clauses(events: list[tuple[str, Json]]) -> list[str]:
 
 
 def _shadow(f: Json, covered: Listing | None) -> str:
-    about = {"tile": TILE[f["kind"]][f["size"]], "cell": cell_name(f["cell"])}
+    about = {"tile": TILE[f["kind"]][f["size"]], "anchor": cell_name(f["cell"])}
     if f["ruin"]:
-        falls = say("{tile:a} lies in ruins at {cell}", **about)
+        falls = say("{tile:a} lies in ruins at {anchor}", **about)
     else:
-        falls = say("{tile:a} appears at {cell}", **about)
+        falls = say("{tile:a} appears at {anchor}", **about)
     return (
         say("{shadow}, in place of {buildings}", shadow=falls, buildings=covered)
         if covered

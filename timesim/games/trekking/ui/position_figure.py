@@ -22,7 +22,8 @@ ART = assets.art("trekking/art.json")
 WIDTH, _TOP = 120, 29.0  # the players begin at _TOP
 PITCH = 2.2  # of an itinerary's spaces
 _CARD, _LANE, _STOP = 21, 3.9, 2.3  # the heights of a card, of a trek and of an emblem on it
-_AXIS = 37.5  # its length
+_POINTS = 6.9  # in a unit, on a figure of the usual width
+_AXIS = 37.5  # the length of the treks' time axis
 
 
 def aspect(view: Json) -> float:
@@ -87,7 +88,7 @@ class Sheet:
         self.view, self.against, self.axes = view, against, figure.subplots()
         self.axes.set(xlim=(0, WIDTH), ylim=(_height(view), 0), aspect="equal")
         self.axes.set_axis_off()
-        self.pictures = Pictures(self.axes, figure.bbox.width / figure.dpi * 72 / WIDTH)
+        self.pictures = Pictures(self.axes, _POINTS)
 
     def text(self, x: float, y: float, text: object, size: float = 8, **look: Any) -> None:
         look = {"ha": "center", "va": "center", "in_layout": False, **look}
