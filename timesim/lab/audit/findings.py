@@ -9,7 +9,7 @@ from timesim.errors import InputError, shown, suggest
 from timesim.lab.audit.sequential import Interval
 from timesim.lab.outline import Level, Statement
 from timesim.lab.stats import verdicts
-from timesim.language import say
+from timesim.language import numeral, say
 from timesim.language.phrases import sentence
 
 #: Worst first.
@@ -189,4 +189,4 @@ def in_hundred(figure: Sequence[float]) -> dict[str, str]:
 
 def hundredths(value: float) -> str:
     """A threshold or a fair share, as so many in 100."""
-    return verdicts.numerals([round(100 * value, 0 if value >= 0.1 else 2)])[0]
+    return numeral(round(100 * value, 0 if value >= 0.1 else 1), "g")

@@ -21,7 +21,7 @@ from timesim.language import say, sayable
 from timesim.language.phrases import Listing, sentence
 from timesim.play.game import Game
 
-_SECONDS, _SECONDS_AN_ITEM, _MOST_SECONDS = 10, 0.6, 90
+_SECONDS, _SECONDS_AN_ITEM, _MOST_SECONDS = 10, 0.6, 80
 _POSITIONS = 8, 250
 _SHOWN = 5  # of the best and of the worst
 _SEARCHED = 200  # games, for an example

@@ -22,7 +22,7 @@ from timesim.language.phrases import sentence
 from timesim.play.game import Game
 
 STRATEGY = "strategy"
-_SECONDS, _GAMES = 16, (30, 1000)
+_SECONDS, _GAMES = 12, (30, 1000)
 
 
 class Dominant(Check):

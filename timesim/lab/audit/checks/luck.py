@@ -22,7 +22,7 @@ LUCK = "luck"
 PLAYS = 4  # of each deal
 #: Random decisions in 100. Without any, a bot would play a deal the same way each time.
 SLIPS = 5
-_SECONDS, _DEALS = 16, (24, 400)
+_SECONDS, _DEALS = 12, (24, 400)
 
 
 class Luck(Check):

@@ -41,7 +41,7 @@ from timesim.play.game import Game
 DENIED = "denied"
 #: The counter that holds which part a player is denied, from 1. It lets all arms share a batch.
 _COUNTER = "denied_by_the_audit"
-_SECONDS, _GAMES = 40, (40, 1500)
+_SECONDS, _GAMES = 32, (40, 1500)
 _LEFT_TO_PLAY = 0.8  # of a game, after a first use
 _MATTERS = 2.5  # so many times the threshold, a loss is beyond doubt a real one
 _SELDOM = 5  # so many times the threshold of use is what "never" has to rule out
@@ -113,7 +113,9 @@ class Unused(Check):
         scale, kept = Scale(-slight * _MATTERS, -slight, slight, harmful=0), figure.scaled(-1)
         level, severity = at_most_warning(scale.level(kept)), scale.severity(kept)
         severity = severity.clipped(-np.inf, BROKEN)
-        fields = {"part": part.name, **in_hundred(figure), "used": hundredths(used.estimate)}
+        rate, low, high = verdicts.numerals(kept.scaled(100), 1, signed=True)
+        fields = {"rate": rate, "low": low, "high": high}
+        fields |= {"part": part.name, "used": hundredths(used.estimate)}
         if used.estimate < rare and used.high < rare * _SELDOM:
             level, severity = "broken", Interval(*[BROKEN + 0.5] * 3)
             uses, games = round(used.estimate * len(self.usual["deal"])), len(self.usual["deal"])
@@ -126,11 +128,11 @@ class Unused(Check):
             brief = say("used in {used} of 100 games", **fields)
         else:
             detail = say(
-                "Going without {part} costs a player {rate} wins in 100 ({low} to {high}), "
-                "and the bots make use of it in {used} of 100 games.",
+                "Without {part}, a player's wins in 100 games change by {rate} ({low} to {high}); "
+                "the bots make use of it in {used} of 100 games.",
                 **fields,
             )
-            brief = say("worth {rate} wins in 100", rate=hundredths(round(figure.estimate, 3)))
+            brief = say("worth {rate} wins in 100", rate=max(round(100 * figure.estimate), 0))
         return Finding(
             *(self.name, part.subject, level, figure, severity, sentence(part.name)),
             *(_claim(level, part.name), detail, brief, len(losses)),
