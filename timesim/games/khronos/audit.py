@@ -75,4 +75,5 @@ def _in_era(era: int, move: Ints) -> Mask:
     if era == REASON:
         return found | np.isin(verb, (Verb.POPULATE, Verb.RESTORE))
     builds = np.isin(verb, (Verb.BUILD, Verb.UPGRADE, Verb.DEMOLISH))
-    return found | builds & (moves.era_of(move) == era)
+    found |= builds & (moves.era_of(move) == era)
+    return found

@@ -29,7 +29,7 @@ def draw(study: Study, kind: str | None) -> style.Picture:
     assert isinstance(study, Audit | AuditedChange)
     before, after = (None, study) if isinstance(study, Audit) else (study.before, study.after)
     if kind is None:
-        return scorecard.draw(study, Audited(after), before and Audited(before))
+        return scorecard.draw(study, Audited(after), Audited(before) if before else None)
     return _of_check(after, Audited(after).check(kind, "kind"))
 
 
@@ -46,7 +46,7 @@ def _of_check(study: Study, check: Check) -> style.Picture:
             if panel.title:
                 marks.heading(axes, panel.title, 80)
         if len({panel.axis for panel in panels}) == 1:
-            _same_range(every)
+            _same_range(list(every))
         if check.second and any(dot.second for panel in panels for dot in panel.dots):
             looks = {check.inquiry.bot_name: marks.PLAIN, check.second.bot_name: _SECOND}
             keys = [Line2D([], [], ls="", label=name, **look) for name, look in looks.items()]

@@ -1,6 +1,7 @@
 """An audit at a glance: a row for each check, with its answer and a gauge."""
 
 import textwrap
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -9,8 +10,9 @@ from timesim.lab.audit.checks.base import Check
 from timesim.lab.audit.findings import BROKEN, WARNING, Finding
 from timesim.lab.audit.sequential import Interval
 from timesim.lab.audit.study import Audited
-from timesim.lab.outline import Level
-from timesim.lab.studies.base import Study, Telling
+from timesim.lab.outline import Level, spaced
+from timesim.lab.studies import sections
+from timesim.lab.studies.base import Study
 from timesim.language import say
 from timesim.language.phrases import sentence
 from timesim.ui import style
@@ -35,13 +37,20 @@ def draw(study: Study, audit: Audited, before: Audited | None = None) -> style.P
     height = _HEAD + _ROW * len(audit.checks)
     earlier = {c.name: c.answer for c in before.checks if c.findings} if before else {}
     legend = say("Hollow: before the change. Filled: after it.") if before else ""
-    with marks.sheet(study, height + 0.45, Telling(study).title, legend) as figure:
+    engine = audit.engine
+    title = say("{game} for {n} players, at a glance", game=engine.title, n=engine.players)
+    with marks.sheet(study, height + 0.45, title, spaced(_changes(audit), legend)) as figure:
         axes = figure.subplots()
         axes.set(xlim=(0, marks.WIDTH - 0.1), ylim=(height, 0))
         axes.set_axis_off()
         names = say("fine"), say("worth a look"), say("broken")
         for zone, (level, name) in enumerate(zip(_ZONES, names, strict=True)):
-            look = {"ha": "center", "va": "center", "size": 9, "color": COLOURS[level]}
+            look: dict[str, Any] = {
+                "ha": "center",
+                "va": "center",
+                "size": 9,
+                "color": COLOURS[level],
+            }
             axes.text(_GAUGE + (zone + 0.5) * _ZONE, _HEAD / 2, name, weight="bold", **look)
         for row, check in enumerate(audit.checks):
             middle = _HEAD + (row + 0.5) * _ROW
@@ -50,6 +59,13 @@ def draw(study: Study, audit: Audited, before: Audited | None = None) -> style.P
             if check.findings:
                 _gauge(axes, middle + 0.11, check.answer, earlier.get(check.name))
     return figure
+
+
+def _changes(audit: Audited) -> str:
+    """The first of the rules that are not as printed."""
+    changed = [audit.words.setting(path, new) for path, _, new in sections.unusual(audit.engine)]
+    listed = marks.short("; ".join(changed), 120)
+    return say("Not as printed: {rules}.", rules=listed) if changed else ""
 
 
 def _words(axes: Axes, middle: float, check: Check, audit: Audited) -> None:
@@ -66,7 +82,7 @@ def _words(axes: Axes, middle: float, check: Check, audit: Audited) -> None:
         _TEXT, middle - 0.13 - 0.05 * long, check.heading, va="center", size=9, color=style.QUIET
     )
     size = 10.5 if len(answer) <= 74 else 8.8
-    look = {"va": "center", "size": size, "linespacing": 1.0, "in_layout": False}
+    look: dict[str, Any] = {"va": "center", "size": size, "linespacing": 1.0, "in_layout": False}
     axes.text(_TEXT, middle + 0.09 + 0.02 * long, "\n".join(lines), **look)
 
 

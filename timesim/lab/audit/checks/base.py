@@ -36,7 +36,7 @@ class Dot(NamedTuple):
 
     @classmethod
     def of(cls, finding: Finding) -> "Dot":
-        second = finding.second and finding.second.figure
+        second = finding.second.figure if finding.second else None
         return cls(finding.name, finding.figure, finding.level, second)
 
 

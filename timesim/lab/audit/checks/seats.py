@@ -61,7 +61,9 @@ class Seats(Check):
             fair=fair,
             **fields,
         )
-        brief = say("wins {rate} in 100; fair is {fair}", rate=fields["rate"], fair=fair)
+        brief = say(
+            "seat {number} wins {rate} in 100; fair is {fair}", number=seat + 1, fair=fair, **fields
+        )
         return Finding(
             *(self.name, player_name(seat), level, figure, self.edge.severity(edge)),
             *(name, claim, detail, brief, len(won)),

@@ -82,7 +82,7 @@ class Skill(Check):
             **fields,
             **{side: quoted(name) for side, name in named.items()},
         )
-        brief = say("the better bot wins {rate} in 100", rate=fields["rate"])
+        brief = say("the better bot wins {rate} in 100; even is {fair}", fair=fair, **fields)
         return Finding(
             *(self.name, "", at_most_warning(scale.level(gain)), figure, scale.severity(gain)),
             *(say("{strong} against {weak}", **named), "", detail, brief, len(rows["won"])),

@@ -19,12 +19,12 @@ from timesim.lab.audit import playing, sequential
 from timesim.lab.audit.checks.base import Check, Dot, Panel, margins, typical
 from timesim.lab.audit.findings import (
     BROKEN,
+    LEVELS,
     WARNING,
     Finding,
     Scale,
     at_most_warning,
     hundredths,
-    in_hundred,
 )
 from timesim.lab.audit.hints import NONE, Cost, Part
 from timesim.lab.audit.inquiry import Task
@@ -64,7 +64,8 @@ class Unused(Check):
     def _uses(self, subject: str) -> Mask:
         """[game, decision]"""
         moves = self.usual["moves"]
-        return self.parts[subject].used_by(moves) & (moves != NONE)
+        uses: Mask = self.parts[subject].used_by(moves) & (moves != NONE)
+        return uses
 
     def _first_uses(self, subject: str) -> Ints:
         """[game, player] the decision at which each first uses the part, or NONE."""
@@ -109,7 +110,8 @@ class Unused(Check):
     def _finding(self, part: Part) -> Finding:
         losses, (slight, rare) = self._losses(part.subject), self.inquiry.thresholds.unused
         figure = sequential.mean(losses, self.inquiry.looks(DENIED), self.fair).clipped(-1, 1)
-        used = sequential.rate(self._uses(part.subject).any(axis=1), self.inquiry.looks(USUAL))
+        in_use = np.asarray(self._uses(part.subject).any(axis=1))
+        used = sequential.rate(in_use, self.inquiry.looks(USUAL))
         scale, kept = Scale(-slight * _MATTERS, -slight, slight, harmful=0), figure.scaled(-1)
         level, severity = at_most_warning(scale.level(kept)), scale.severity(kept)
         severity = severity.clipped(-np.inf, BROKEN)
@@ -118,18 +120,17 @@ class Unused(Check):
         fields |= {"part": part.name, "used": hundredths(used.estimate)}
         if used.estimate < rare and used.high < rare * _SELDOM:
             level, severity = "broken", Interval(*[BROKEN + 0.5] * 3)
-            uses, games = round(used.estimate * len(self.usual["deal"])), len(self.usual["deal"])
             detail = say(
                 "The bots made use of {part} in {uses} of {games}.",
                 part=part.name,
-                uses=uses,
-                games=verdicts.games(games),
+                uses=in_use.sum(),
+                games=verdicts.games(len(in_use)),
             )
             brief = say("used in {used} of 100 games", **fields)
         else:
             detail = say(
-                "Without {part}, a player's wins in 100 games change by {rate} ({low} to {high}); "
-                "the bots make use of it in {used} of 100 games.",
+                "Without {part}, a player's wins in 100 games change by {rate} "
+                "({low} to {high}); the bots make use of it in {used} of 100 games.",
                 **fields,
             )
             brief = say("worth {rate} wins in 100", rate=max(round(100 * figure.estimate), 0))
@@ -152,16 +153,33 @@ class Unused(Check):
     def answer(self) -> Finding:
         if (worst := self.findings[0]).level == "fine":
             return replace(worst, claim=say("every part of the game helps to win"))
-        return replace(worst, claim=self._about(worst.level))
+        named = self._groups()[0]
+        if worst.level == "warning":
+            worst = min(named, key=lambda each: each.figure.estimate)
+        return replace(worst, claim=self._about(named))
 
-    def _about(self, level: Level) -> str:
-        """One claim for all parts of that level."""
-        names = (self.parts[each.subject].name for each in self.findings if each.level == level)
-        return _claim(level, format(Listing(names, either=True)))
+    def _groups(self) -> list[list[Finding]]:
+        """The parts that are not fine, by level. Those that both kinds of bot agree on go first."""
+        groups: dict[tuple[int, bool], list[Finding]] = {}
+        for each in self.findings:
+            if each.level != "fine":
+                groups.setdefault((LEVELS.index(each.level), not each.holds), []).append(each)
+        return [groups[key] for key in sorted(groups)]
+
+    def _about(self, group: list[Finding]) -> str:
+        """One claim for parts of one level."""
+        names = (self.parts[each.subject].name for each in group)
+        return _claim(group[0].level, format(Listing(names, either=True)))
 
     def remarks(self) -> list[Line]:
-        _, *levels = dict.fromkeys(each.level for each in self.findings)
-        return [f"{sentence(self._about(level))}." for level in levels if level != "fine"]
+        return [
+            say(
+                "With {bot} at least, {claim}.", bot=self.inquiry.bot_name, claim=self._about(group)
+            )
+            if group[0].is_fault and not group[0].holds
+            else f"{sentence(self._about(group))}."
+            for group in self._groups()[1:]
+        ]
 
     def method(self) -> str:
         slight, rare = map(hundredths, self.inquiry.thresholds.unused)
@@ -174,8 +192,14 @@ class Unused(Check):
         )
 
     def panels(self) -> list[Panel]:
-        dots = map(Dot.of, sorted(self.findings, key=lambda each: each.figure.estimate))
-        return [Panel(say("Wins lost by a player who must do without it"), list(dots), 0)]
+        dots = [
+            Dot(name, loss.scaled(-100), level, second.scaled(-100) if second else None)
+            for name, loss, level, second in sorted(
+                map(Dot.of, self.findings), key=lambda d: d.figure
+            )
+        ]
+        axis = say("Wins in 100 games, more or fewer, for a player who must do without it")
+        return [Panel(axis, dots, 0, is_rate=False)]
 
     def examples(self) -> list[Game]:
         part, won = self.parts[self.answer.subject], self.usual["shares"] > 0
