@@ -102,3 +102,13 @@ def test_an_experiment_by_clicking(lab, notebook):
     finally:
         tab.command("apputils:change-theme", theme="JupyterLab Light")
         expect(label).to_have_css("fill", ink)
+
+    dashboard.get_by_role("button", name="Audit").click()
+    expect(status).to_contain_text("Auditing")
+    expect(label).to_have_count(0)
+    stop.click()
+    expect(status).to_have_text("The audit was stopped.")
+    tab.python("dash.audit(checks=['seats'], effort=0.02, days=1)")
+    expect(dashboard.locator(".ts-audit img")).to_be_visible(**PATIENT)
+    dashboard.locator(".ts-audit button").click()
+    expect(dashboard.locator(".timesim")).to_be_visible()

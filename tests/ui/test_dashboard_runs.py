@@ -64,6 +64,19 @@ def test_house_rules_are_compared_and_a_new_run_clears_the_old(dash, tmp_path, m
     assert not {"opened", "saved"} & dash._chart.frame.keys()
 
 
+def test_an_audit_takes_the_ticked_house_rules_and_opens_its_games(dash, tmp_path):
+    dash._form.mode.value, dash._form.bots.value = form.HOUSE_RULES, "random"
+    dash.audit(checks=["seats"], effort=0.01, days=1)
+    assert dash.wait(300) and dash._chart.frame["status"] == "The audit is done."
+    assert dash.study.provenance["changed"] == {"days": 1, "house_rules": ["time_jump"]}
+    assert dash.study.verdict.startswith(dash._chart.frame["verdict"][0]["answer"])
+    assert "timesim.audit(" in dash.code and "house_rules=['time_jump']" in dash.code
+    (button,) = dash._chart.frame["audit"]["games"]
+    dash._on_click(None, button, None)
+    assert dash.opened.moves == dash.study.example("seats").moves
+    assert dash.save_report(tmp_path / "audit.html").exists()
+
+
 def test_a_house_rules_constant_is_swept_with_that_rule_on(dash):
     dash._form.rule.value = "constants.free_jumps"
     assert dash._form.rule.label == "House rule: Jumps back in time allowed"

@@ -7,10 +7,11 @@
  * @typedef {Axis & {title: string, meaning: string, rows: Row[]}} Intervals
  * @typedef {{variant: string, game: number, x: number, y: number, text: string, name?: string}} Point
  * @typedef {{title: string, points: Point[], records: Point[], x: Axis, y: Axis}} Games
+ * @typedef {{picture: {png: string, text: string, width: number}, title: string, games: Point[]}} Audit
  * @typedef {{status?: string, problem?: string, progress?: number, question?: string,
  *   verdict?: {answer: string, detail: string}[], saved?: string,
  *   code?: string, opened?: string, intervals?: Intervals,
- *   games?: Games, words?: {code: string, progress: string}}} Frame
+ *   games?: Games, audit?: Audit, words?: {code: string, progress: string}}} Frame
  */
 
 const DRAWN = new Set(["svg", "g", "line", "path", "circle", "text", "title"]);
@@ -97,12 +98,24 @@ function games(chart, open) {
   return [make("h4", {}, chart.title), make("svg", frame, ...grid, ...dots)];
 }
 
+/** @param {Audit} found @param {(point: Point) => void} open */
+function audit({ picture, title, games }, open) {
+  const buttons = games.map((game) => {
+    const button = make("button", { type: "button", title: game.text }, game.name ?? "");
+    button.addEventListener("click", () => open(game));
+    return button;
+  });
+  const image = make("img", { src: `data:image/png;base64,${picture.png}`, alt: picture.text, width: picture.width });
+  return [image, make("h4", {}, title), make("div", { class: "ts-records" }, ...buttons)];
+}
+
 /** @param {{model: any, el: HTMLElement}} context */
 function render({ model, el }) {
   const problem = make("p", { role: "alert", class: "ts-problem" });
   const status = make("span", { role: "status", class: "ts-stage" });
   const progress = make("progress", { max: 1 });
   const [left, scatter] = [make("div", { class: "ts-intervals" }), make("div")];
+  const audited = make("div", { class: "ts-audit" });
   const records = make("div", { class: "ts-records" });
   const [question, verdict] = [make("h3"), make("div", { class: "ts-finding" })];
   const [saved, download] = [make("span", { class: "ts-saved", "aria-live": "polite" }), make("a", { hidden: "" })];
@@ -112,7 +125,7 @@ function render({ model, el }) {
   const charts = make("div", { class: "ts-charts" }, left, make("div", { class: "ts-games" }, scatter, records));
   // A label with two dollar signs is no formula.
   el.classList.add("ts-live", "tex2jax_ignore", "mathjax_ignore");
-  el.append(problem, make("p", {}, progress, status, saved, download), question, verdict, charts, source, opened);
+  el.append(problem, make("p", {}, progress, status, saved, download), question, verdict, charts, audited, source, opened);
 
   /** @type {Frame} */
   let frame = {};
@@ -164,6 +177,7 @@ function render({ model, el }) {
     }
     if (changed("intervals")) left.replaceChildren(...(frame.intervals ? intervals(frame.intervals) : []));
     if (changed("games")) scatter.replaceChildren(...(frame.games ? games(frame.games, open) : []));
+    if (changed("audit")) audited.replaceChildren(...(frame.audit ? audit(frame.audit, open) : []));
     if (!frame.games) records.replaceChildren();
     for (const [i, record] of (frame.games?.records ?? []).entries()) {
       if (!records.children[i]) {

@@ -22,7 +22,7 @@ QUICK = {"bots": "random", "seed": 1, "days": 1}
 @pytest.fixture
 def read(monkeypatch):
     """A report's visible text. Drawing takes most of its time, so its figures are left out."""
-    monkeypatch.setattr(report, "_figure", lambda *_: {"png": "", "text": "", "width": 1})
+    monkeypatch.setattr(report, "figure", lambda *_: {"png": "", "text": "", "width": 1})
 
     def text(study, language=None):
         with speaking(language):

@@ -1,9 +1,8 @@
-"""A study that is played in another process, while this one goes on with its work."""
+"""A study that is played in other processes, while this one goes on with its work."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from typing import Generic
 
 from timesim.lab.run import scheduling
 from timesim.lab.run.parts import Part
@@ -11,56 +10,73 @@ from timesim.lab.run.pools import Processes
 from timesim.lab.run.workers import Workers
 from timesim.lab.studies.designs import Design, S
 
+THREAD = "timesim-study"
+#: Makes a call, unless the work has been stopped.
+Tell = Callable[[Callable[[], None]], None]
 
-class Background(Generic[S]):
-    """Calls `on_study` with the games so far, and at the end `on_end` with any failure.
 
-    Both are called on another thread, and neither is called once `stop` has returned.
+class Background:
+    """Work on another thread. Nothing is told any more once `stop` has returned.
+
+    Parameters
+    ----------
+    work
+        Is handed the processes to play in, and a `Tell` for its news.
+    on_end
+        Is called last, with any failure.
+    processes
+        How many.
     """
 
     def __init__(
         self,
-        design: Design[S],
-        on_study: Callable[[S], None],
+        work: Callable[[Processes, Tell], None],
         on_end: Callable[[Exception | None], None],
+        processes: int = 1,
     ) -> None:
-        self._design, self._on_study, self._on_end = design, on_study, on_end
-        self._pool = Processes(1)
+        self._work, self._on_end, self._pool = work, on_end, Processes(processes)
         self._lock, self._stopped = threading.RLock(), False
-        self._thread = threading.Thread(target=self._run, name="timesim-study", daemon=True)
+        self._thread = threading.Thread(target=self._run, name=THREAD, daemon=True)
 
     def start(self) -> None:
+        """Begin, and return at once."""
         self._thread.start()
 
     def stop(self) -> None:
-        """End the other process, even in the middle of a batch."""
+        """End the other processes, even in the middle of a batch."""
         with self._lock:
             if not self._stopped:
                 self._stopped = True
                 self._pool.stop()
 
     def wait(self, seconds: float | None = None) -> bool:
+        """Block until the work has ended. False if the time ran out first."""
         self._thread.join(seconds)
         return not self._thread.is_alive()
 
+    def _tell(self, news: Callable[[], None]) -> None:
+        with self._lock:
+            if not self._stopped:
+                news()
+
     def _run(self) -> None:
-        design, failure = self._design, None
-        parts: list[list[Part]] = [[] for _ in design.matches]
-        pace = scheduling.Pace(first=20, seconds=1.0, growth=3)
+        failure = None
         try:
-            pool = Workers(self._pool)
-            with closing(scheduling.stream(design.jobs, design.games, pool, pace=pace)) as run:
-                for number, part in run:
-                    parts[number].append(part)
-                    if number == len(parts) - 1:
-                        study = design.study(parts)
-                        with self._lock:
-                            if self._stopped:
-                                return
-                            self._on_study(study)
+            self._work(self._pool, self._tell)
         except Exception as error:
             failure = error
         with self._lock:
             if not self._stopped:
                 self.stop()
                 self._on_end(failure)
+
+
+def growing(design: Design[S], pool: Processes) -> Iterator[S]:
+    """The study of the games so far, about once a second for each of its matches."""
+    parts: list[list[Part]] = [[] for _ in design.matches]
+    pace = scheduling.Pace(first=20, seconds=1.0, growth=3)
+    with closing(scheduling.stream(design.jobs, design.games, Workers(pool), pace=pace)) as run:
+        for number, part in run:
+            parts[number].append(part)
+            if number == len(parts) - 1:
+                yield design.study(parts)

@@ -1,8 +1,10 @@
 """The experiment dashboard: a study that is set up by clicking, and watched while it runs."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,10 @@ from timesim import catalog
 from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.formats.files import FilePath, write_atomically
-from timesim.lab.run.background import Background
+from timesim.lab.audit.audit import audit
+from timesim.lab.run.background import THREAD, Background, Tell, growing
+from timesim.lab.run.pools import Processes
+from timesim.lab.studies.base import Study
 from timesim.lab.studies.comparisons import SEATS, Comparing, Comparison
 from timesim.lab.vocabulary import quoted
 from timesim.language import choose_language, numeral, say, say_number, speaking
@@ -21,6 +26,7 @@ from timesim.play.game import Game
 from timesim.ui.studies import form, live, report
 
 _LARGEST = ""  # in the menu of what to show: whatever changes most
+_MOST_PROCESSES = 8  # of an audit
 
 
 class Dashboard(widgets.VBox):  # type: ignore[misc]
@@ -35,7 +41,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
     """
 
     #: The games so far, or None before the first have finished.
-    study: Comparison | None = None
+    study: Study | None = None
     #: The game that was last opened on the board.
     opened: Game | None = None
     #: Python that repeats `study`.
@@ -43,22 +49,29 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
 
     def __init__(self, game: str, language: str | None) -> None:
         self._language, self._lock = choose_language(language), threading.RLock()
-        self._job: Background[Comparison] | None = None
+        self._job: Background | None = None
+        self._plan: form.Plan | None = None  # None in an audit
         self._extents: dict[str, tuple[float, float]] = {}  # of each metric's axis so far
+        self._examples: list[Game] = []  # the games that show an audit's findings
         self._chart, self._table = live.Chart(), widgets.Box()
         with speaking(self._language):
             self._form = form.Form(catalog.find(game).name, self._guarded)
             self._run = widgets.Button(description=say("Run"), button_style="primary")
+            self._audit = widgets.Button(
+                description=say("Audit"),
+                tooltip=say("Is this game broken? Checks it with any ticked house rules."),
+            )
             self._stop = widgets.Button(description=say("Stop"), disabled=True)
             self._save = widgets.Button(description=say("Save report"), disabled=True)
             self._metric = form.field(widgets.Dropdown, say("Show"), 320, options=_menu())
             self._show(status=say("Choose what to compare, and press Run."))
-        buttons = [self._run, self._stop, self._save, self._metric]
+        buttons = [self._run, self._audit, self._stop, self._save, self._metric]
         row = widgets.Box(buttons, layout=form.WRAPPING)
         super().__init__([*self._form.rows, row, self._chart, self._table])
         self.add_class("ts-dashboard")
         self._metric.observe(self._guarded(self._draw), "value")
         self._run.on_click(self._guarded(self.run))
+        self._audit.on_click(self._guarded(self.audit))
         self._stop.on_click(self._guarded(self.stop))
         self._save.on_click(self._guarded(self.save_report))
         self._chart.on_msg(self._on_click)
@@ -82,9 +95,45 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
                     "The bots first learn any rules that are new to them. That may take minutes."
                 )
             self._show(status=status, progress=0, code=self.code)
-        self._job = job = Background(plan.design, self._on_study, self._on_end)
-        self._run.disabled, self._stop.disabled = True, False
-        job.start()
+
+        def work(pool: Processes, tell: Tell) -> None:
+            for study in growing(plan.design, pool):
+                tell(partial(self._on_study, study))
+
+        self._start(Background(work, self._on_end))
+
+    def audit(self, **options: Any) -> None:
+        """Audit the chosen game with any ticked house rules, as the button does. Returns at once.
+
+        Parameters
+        ----------
+        **options
+            Further arguments of `timesim.audit`, such as `checks` and `effort`.
+
+        Examples
+        --------
+        >>> dash.audit(checks=["seats"])
+        """
+        if self.running:
+            return
+        with speaking(self._language):
+            asked, self._plan = self._form.audited() | options, None
+            self._clear()
+            arguments = ", ".join(f"{name}={value!r}" for name, value in asked.items())
+            self.code = f"import timesim\n\nstudy = timesim.audit(\n    {arguments},\n)\nstudy"
+            status = say("Auditing. That takes a few minutes, and the notebook stays usable.")
+            self._show(status=status, progress=0, code=self.code)
+
+        def work(pool: Processes, tell: Tell) -> None:
+            def advance(done: float) -> None:
+                tell(partial(self._show, progress=done))
+
+            with speaking(self._language):
+                study = audit(**asked, workers=pool, progress=advance, language=self._language)
+                frame, examples = live.audit(study)
+            tell(partial(self._on_audit, study, frame, examples))
+
+        self._start(Background(work, self._on_end, min(os.cpu_count() or 1, _MOST_PROCESSES)))
 
     def stop(self) -> None:
         """End the run, and keep the games that have finished."""
@@ -134,9 +183,15 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             self._put_on_table()
         super().close()
 
+    def _start(self, job: Background) -> None:
+        self._job = job
+        self._run.disabled = self._audit.disabled = True
+        self._stop.disabled, self._metric.disabled = False, self._plan is None
+        job.start()
+
     def _clear(self) -> None:
         """Nothing of an earlier run stays on show."""
-        self.study, self.opened, self._extents = None, None, {}
+        self.study, self.opened, self._extents, self._examples = None, None, {}, []
         self._chart.frame, self._save.disabled = {}, True
         self._put_on_table()
 
@@ -147,6 +202,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
 
     def _on_study(self, study: Comparison) -> None:
         with self._lock, speaking(self._language):
+            assert self._plan
             study.language = self._language
             told, chosen = Comparing(study), self._metric.value
             menu = _menu(*((told.words.metric(name).title, name) for name in told.metrics))
@@ -162,10 +218,14 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             )
             self._draw(status=status, progress=done / asked, games=live.games(study))
 
+    def _on_audit(self, study: Study, frame: Json, examples: list[Game]) -> None:
+        self.study, self._examples, self._save.disabled = study, examples, False
+        self._show(**frame, progress=1)
+
     def _draw(self, **more: Any) -> None:
         """The verdict and the chart, on the metric that is chosen."""
         with self._lock:
-            if (study := self.study) is None:
+            if not (isinstance(study := self.study, Comparison) and self._plan):
                 return
             study.focus = self._metric.value or None
             self.code = self._plan.code(study.provenance["games"], study.focus)
@@ -175,31 +235,41 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             self._show(**live.verdict(study), intervals=chart, code=self.code, **more)
 
     def _on_end(self, failure: Exception | None) -> None:
-        done = self.study.provenance["games"] if self.study else 0
         with speaking(self._language):
-            said = {"done": numeral(done)}
-            status = say_number("Finished {done} deal.", "Finished {done} deals.", done, **said)
-            if done < self._plan.design.games:
-                status = say_number(
-                    "Stopped after {done} deal.", "Stopped after {done} deals.", done, **said
-                )
-            self._show(status=status, **({"problem": _told(failure)} if failure else {}))
+            self._show(status=self._outcome(), **({"problem": _told(failure)} if failure else {}))
         self._job = None
-        self._run.disabled, self._stop.disabled = False, True
+        self._run.disabled = self._audit.disabled = False
+        self._stop.disabled = True
+
+    def _outcome(self) -> str:
+        if self._plan is None:
+            return say("The audit is done.") if self.study else say("The audit was stopped.")
+        done = self.study.provenance["games"] if self.study else 0
+        said = {"done": numeral(done)}
+        if done == self._plan.design.games:
+            return say_number("Finished {done} deal.", "Finished {done} deals.", done, **said)
+        return say_number("Stopped after {done} deal.", "Stopped after {done} deals.", done, **said)
 
     def _on_click(self, _widget: object, click: Json, _buffers: object) -> None:
         with self._caught():
-            if not (study := self.study) or click["variant"] not in study.results:
-                return  # a click on the chart of an earlier run
-            game = study.results[click["variant"]].replay(click["game"])
-            name = Comparing(study).names[click["variant"]]
-            game.title = say("Game {game} of {variant}", game=click["game"], variant=quoted(name))
-            self._put_on_table(game.board())
-            self.opened = game
-            self._show(opened=game.title)
+            if game := self._clicked(click):
+                self._put_on_table(game.board())
+                self.opened = game
+                self._show(opened=game.title)
+
+    def _clicked(self, click: Json) -> Game | None:
+        """None for a click on the chart of an earlier run."""
+        study, label, number = self.study, click["variant"], click["game"]
+        if not isinstance(study, Comparison):
+            return self._examples[number].copy() if not label and self._examples[number:] else None
+        if label not in study.results:
+            return None
+        game, name = study.results[label].replay(number), Comparing(study).names[label]
+        game.title = say("Game {game} of {variant}", game=number, variant=quoted(name))
+        return game
 
     def _show(self, **changes: Any) -> None:
-        with self._lock:
+        with self._lock, speaking(self._language):
             words = {"code": say("Python that repeats this"), "progress": say("Progress")}
             self._chart.frame = {**self._chart.frame, **changes, "words": words}
 
@@ -209,7 +279,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         with speaking(self._language):
             try:
                 # The run's thread changes controls too, and must not wipe a message.
-                if threading.current_thread().name != "timesim-study":
+                if threading.current_thread().name != THREAD:
                     self._show(problem="")
                 yield
             except Exception as error:

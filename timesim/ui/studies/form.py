@@ -116,11 +116,21 @@ class Form:
         game, players, games, bots, seed = (control.value for control in chosen)
         return Request(game, players, games, bots, seed, {})
 
+    def audited(self) -> Json:
+        """The arguments of `timesim.audit`: the game as printed, or with the ticked house rules."""
+        chosen = {"game": self.game, "players": self.players, "bots": self.bots, "seed": self.seed}
+        asked = {name: control.value for name, control in chosen.items()}
+        ticked = self._ticked() if self.mode.value == HOUSE_RULES else []
+        return asked | ({"house_rules": ticked} if ticked else {})
+
+    def _ticked(self) -> list[str]:
+        return [name for name, tick in self.ticks.items() if tick.value]
+
     def plan(self) -> Plan:
         """What the fields ask for, checked."""
         request = self.request()
         if self.mode.value == HOUSE_RULES:
-            if not (names := [name for name, tick in self.ticks.items() if tick.value]):
+            if not (names := self._ticked()):
                 raise InputError(say("Tick at least one house rule."))
             varied: Json = {say("Printed rules"): {}}
             varied |= {self._words.house_rule(name): {"house_rules": [name]} for name in names}

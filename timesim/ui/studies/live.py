@@ -9,14 +9,17 @@ import traitlets
 from matplotlib.ticker import MaxNLocator
 
 from timesim.engine.contract import Json
+from timesim.lab.audit.study import Audit, Audited
 from timesim.lab.outline import Statement, spaced
 from timesim.lab.stats import verdicts
+from timesim.lab.studies.base import Study, Telling
 from timesim.lab.studies.comparisons import SEATS, Comparing, Comparison
 from timesim.lab.vocabulary import quoted, seat_title
 from timesim.language import say
 from timesim.language.english import player_name
+from timesim.play.game import Game
 from timesim.ui import assets, style
-from timesim.ui.studies import marks
+from timesim.ui.studies import marks, report
 
 _PLAIN = "#2a8fa5"
 _MOST_POINTS = 300
@@ -34,11 +37,23 @@ class Chart(anywidget.AnyWidget):
     frame = traitlets.Dict().tag(sync=True)
 
 
-def verdict(study: Comparison) -> Json:
+def verdict(study: Study) -> Json:
     """The question, and each line of its answer."""
-    told = Comparing(study)
+    told = Telling(study)
     lines = [Statement("", line) if isinstance(line, str) else line for line in told.verdict]
     return {"question": told.title, "verdict": [asdict(line) for line in lines]}
+
+
+def audit(study: Study) -> tuple[Json, list[Game]]:
+    """An audit's verdict and picture, and the games that its buttons open."""
+    checks = Audited(study).checks if isinstance(study, Audit) else []
+    shown = {c.heading: game for c in checks if c.findings for game in c.examples()[:1]}
+    records = [
+        {"variant": "", "game": number, "name": game.title, "text": question}
+        for number, (question, game) in enumerate(shown.items())
+    ]
+    found = {"picture": report.figure(study), "title": say("Games that show it"), "games": records}
+    return {**verdict(study), "audit": found}, list(shown.values())
 
 
 def intervals(study: Comparison, metric: str, extent: tuple[float, float] | None) -> Json:

@@ -51,7 +51,7 @@ def page(study: Study) -> bytes:
     text = template.render(
         **_top(told, _PAGE_DPI),
         sections=sorted([*own, *sections.foundations(told.matches)], key=lambda each: each.folded),
-        draw=lambda kind: _figure(study, kind, _PAGE_DPI),
+        draw=lambda kind: figure(study, kind),
         encoded=_encoded,
         levels={
             "broken": say("broken"),
@@ -70,22 +70,23 @@ def save(study: Study, path: FilePath) -> None:
 
 
 def _top(told: Telling, dpi: int | None = None) -> Json:
-    verdict, figure = told.verdict, _figure(told.study, None, dpi)
+    verdict, main = told.verdict, figure(told.study, None, dpi)
     return {
         "language": spoken(),
         "title": told.title,
         "verdict": verdict,
-        "figure": {**figure, "text": spaced(figure["text"], *map(str, verdict))},
+        "figure": {**main, "text": spaced(main["text"], *map(str, verdict))},
         "words": {"verdict": say("Verdict"), "tables": say("The figures as a table")},
     }
 
 
-def _figure(study: Study, kind: str | None, dpi: int | None) -> Json:
-    figure: Any = study.plot(kind, language=spoken())
+def figure(study: Study, kind: str | None = None, dpi: int | None = _PAGE_DPI) -> Json:
+    """A figure for a page: its `png` as base64, its `text` and its `width`."""
+    drawn: Any = study.plot(kind, language=spoken())
     return {
-        "png": _encoded(style.image(figure, "png", dpi)),
-        "text": figure.get_suptitle().strip(),
-        "width": round(figure.get_figwidth() * figure.dpi),
+        "png": _encoded(style.image(drawn, "png", dpi)),
+        "text": drawn.get_suptitle().strip(),
+        "width": round(drawn.get_figwidth() * drawn.dpi),
     }
 
 
