@@ -95,7 +95,11 @@ class Doubts(Comparison):
             len(clear),
             tried=tried,
         )
-        return [Statement(answer, detail), *map(self._told, clear[1:_MOST_TOLD]), self._on_seats()]
+        return [
+            Statement(answer, detail),
+            *map(self._told, clear[1:_MOST_TOLD]),
+            self._seat_shifts(),
+        ]
 
     def _told(self, change: Change) -> str:
         reading, listed = (
@@ -104,7 +108,7 @@ class Doubts(Comparison):
         )
         return say("{variant} changes {changes}.", variant=reading, changes=listed)
 
-    def _on_seats(self) -> Statement:
+    def _seat_shifts(self) -> Statement:
         names, found = self._names(), self._contrast.changes
         moved = dict.fromkeys(
             c.variant for c in found if c.clear and c.metric.startswith("win_rate_p")
