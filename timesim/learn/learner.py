@@ -62,9 +62,15 @@ class Learner:
         """Each sweep works the targets out anew, and goes over about twice the new positions."""
         memory, judge, proposer = self._remembering(new), self.judge, self.proposer
         steps = max(2 * len(new.seen) // _LESSON, 1 if judge.anchor.any() else _LEAST_STEPS)
+        # Weights that many games have taught would soon be spoilt by the luck of a few.
+        aside = memory.spare & judge.anchor.any() & ~memory.spare.all()
+        taught = where(~aside)
         for _ in range(sweeps):
             targets = self._targets(judge, memory)
-            judge = judge.taught(_verdicts(memory.seen, targets, steps, rng), rate, _DECAY * sweeps)
+            lessons = _verdicts(memory.seen, targets, rng.choice(taught, (steps, _LESSON)))
+            before, judge = judge, judge.taught(lessons, rate, _DECAY * sweeps)
+            if aside.any():
+                judge = _borne_out(before, judge, memory.seen[aside], targets[aside])
         if proposer and len(new.values):
             proposer = proposer.taught(
                 _choices(new, proposer.names, self.unit, rng), 3 * rate, _DECAY / 10
@@ -91,16 +97,23 @@ class Learner:
         return targets / np.float32(self.unit)
 
 
-def _verdicts(
-    seen: Array, targets: Array, steps: int, rng: np.random.Generator
-) -> Iterator[Lesson]:
+def _borne_out(before: Student, after: Student, seen: Array, targets: Array) -> Student:
+    """As much of a change as positions that had no part in it bear out, by least squares."""
+    said = before.answers(seen)[:, GAIN].astype(float)
+    change, error = after.answers(seen)[:, GAIN] - said, targets[:, GAIN] - said
+    share = float(np.clip((change * error).sum() / ((change * change).sum() + 1e-12), 0, 1))
+    return replace(after, weights=before.weights + share * (after.weights - before.weights))
+
+
+def _verdicts(seen: Array, targets: Array, lessons: Array) -> Iterator[Lesson]:
+    """`lessons` are [step, place] positions."""
     care = np.array([1, 0.05], np.float32) / _LESSON
 
     def slope(wanted: Array, answers: Array) -> Array:
         errors: Array = (answers - wanted) * care
         return errors
 
-    for i in rng.integers(len(seen), size=(steps, _LESSON)):
+    for i in lessons:
         yield seen[i], partial(slope, targets[i])
 
 

@@ -23,6 +23,7 @@ _NOISE, _WHIM = 0.02, 0.2
 _WHIMSICAL = 0.3  # the share of the players who have a whim
 _BLUNDERS = 0.03  # the share of the moves that are drawn by lot from those judged
 _ONLOOKERS = 0.2  # the share of the positions that some seat, on turn or not, also learns from
+_SPARE = 0.2
 _STRAYS = 2  # about so many offers are judged at each decision whatever the proposer thinks
 _UNSEEN = -1e9  # the value in a decision's unused places
 
@@ -37,6 +38,7 @@ class Experience:
     #: [position] what exploring cost it before its next position, by the judge's own account.
     regrets: Array
     to_go: Array  # [position] how many more of that seat and game follow
+    spare: Array  # [position] whether its game may be set aside, to check what others teach
     traits: Array  # [decision, place, input] of the moves that were judged
     values: Array  # [decision, place] and the verdicts
 
@@ -161,4 +163,6 @@ class _Table:
 
         deciding, traits, values = map(np.concatenate, zip(*self.decisions, strict=True))
         i = deciding.argsort(kind="stable")
-        return Experience(seen[order], leads[order], finals, regrets, to_go, traits[i], values[i])
+        spare = _uniform(self.state.key[games], 3000) < _SPARE
+        positions = seen[order], leads[order], finals, regrets, to_go, spare
+        return Experience(*positions, traits[i], values[i])
