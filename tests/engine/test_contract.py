@@ -9,10 +9,8 @@ import pytest
 from support import CONCEIVABLE_MOVES, random_rules, wander
 
 import timesim
-from timesim import bots, catalog
+from timesim import bots, catalog, kit
 from timesim.engine import chance
-from timesim.engine.batch import where
-from timesim.engine.contract import Engine
 from timesim.play.session import session
 from timesim.ui import frames
 
@@ -55,22 +53,9 @@ def test_a_move_is_listed_exactly_if_it_is_accepted(name, seed):
     assert refused > 50
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_game_in_a_batch_equals_that_game_alone(name, seed):
-    rules = random_rules(name, seed)
-    engine = catalog.configure(name, rules.pop("players"), rules, None)
-    state, rng = engine.start(chance.keys(seed, np.arange(200))), np.random.default_rng(seed)
-    alone = {i: timesim.Game(engine, seed, deal=i) for i in (0, 77, 199)}
-    while (games := where(~engine.over(state))).size:
-        choices = engine.choices(state, games)
-        moves = choices.pick(np.arange(len(games)), rng.integers(choices.counts))
-        engine.step(state, games, moves)
-        for row in where(np.isin(games, list(alone))):
-            game = alone[games[row]]
-            assert len(game.legal_moves()) == choices.counts[row]
-            game.play(engine.write(int(moves[row])))
-    for i, game in alone.items():
-        assert same_arrays(state.select(np.array([i])), session(game).state)
+@pytest.mark.parametrize("seed", range(2))
+def test_the_public_checks_hold(name, seed):
+    assert len(kit.check(name, games=24, seed=seed, **random_rules(name, seed))) == 5
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -173,22 +158,3 @@ def test_an_engine_reaches_a_worker_whole(name):
     keys, sent = chance.keys(1, np.arange(3)), pickle.loads(pickle.dumps(engine))
     assert sent.rules == engine.rules
     assert same_arrays(sent.start(keys), engine.start(keys))
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_masks_and_observations_of_a_batch(name, seed):
-    rules = random_rules(name, seed)
-    engine = catalog.configure(name, rules.pop("players"), rules, None)
-    state, rng = engine.start(chance.keys(seed, np.arange(12))), np.random.default_rng(seed)
-    every = np.arange(12)
-    while (games := where(~engine.over(state))).size:
-        if rng.random() < 0.3:
-            mask, seats = engine.action_mask(state, every), rng.integers(engine.players, size=12)
-            assert np.array_equal(mask, Engine.action_mask(engine, state, every))
-            assert mask.sum(axis=1)[games].tolist() == engine.choices(state, games).counts.tolist()
-            seen = engine.observe(state, every, seats)
-            assert np.array_equal(seen[5:6], engine.observe(state, every[5:6], seats[5:6]))
-            other = engine.resample(state.copy(), seats, chance.keys(9, every))
-            assert np.array_equal(seen, engine.observe(other, every, seats))
-        choices = engine.choices(state, games)
-        engine.step(state, games, choices.pick(np.arange(len(games)), rng.integers(choices.counts)))

@@ -56,3 +56,28 @@ def test_a_masked_action_changes_nothing(name):
         with pytest.raises(timesim.IllegalMove):
             env.step(action)
     assert env.game.moves == []
+
+
+def test_a_step_before_a_reset_says_so(name):
+    with pytest.raises(timesim.InputError, match="Call reset first"):
+        timesim.environment(name).step(0)
+
+
+def test_it_follows_moves_that_are_made_on_its_game(name):
+    results = timesim.simulate(name, 2, 1, seed=5, **SHORT[name])
+    env, played = timesim.environment(name, **SHORT[name]), results.replay(0)
+    env.reset(seed=5)
+    for account in played.log:
+        assert env.agent_selection == account.player
+        env.game.play(account.move)
+    assert all(env.terminations.values())
+    assert [share > 0 for share in env.rewards.values()] == results.winners[0].tolist()
+    env.game.undo()
+    assert env.last()[1:3] == (0, False)
+    env.step(env.moves.index(played.moves[-1]))
+    with pytest.raises(timesim.IllegalMove, match="only action is None"):
+        env.step(0)
+    for _ in env.agent_iter():
+        env.step(None)
+    with pytest.raises(timesim.InputError, match="Call reset"):
+        env.step(None)

@@ -23,7 +23,7 @@ _MOST_BYTES = 2 * 10**9  # of one step's observations and masks
 def vector_environment(
     game: str,
     players: int = 2,
-    games: int = 1024,
+    games: int = 4096,
     opponents: bots.Player | Sequence[bots.Player] = "random",
     *,
     seat: str | None = None,

@@ -1,6 +1,8 @@
 """Khronos as numbers for a learning agent. Agents are trained on this order, so it stays."""
 
-from itertools import combinations_with_replacement, permutations, product
+from collections.abc import Iterator
+from itertools import combinations_with_replacement, groupby, permutations, product
+from math import prod
 
 import numpy as np
 
@@ -88,19 +90,9 @@ class Actions:
             offered = state.options[0, games] * (question == verb)
             answers[...] = offered[:, None] >> np.arange(answers.shape[1]) & 1
 
-        sites = np.zeros((len(_STEMS), tables.height, len(games)), np.uint32)
-        for verb in (Verb.SHRINK, Verb.PLACE):
-            rows = where(question == verb)
-            sites[_STEMS.index(moves.encode(verb))][:, rows] = at(state.options, games[rows])
-        for era, actions in enumerate(ACTIONS):
-            if not (rows := where(free & (mover.allowance[era] > 0))).size:
-                continue
-            here = mover.only(rows)
-            for action in actions:
-                if (able := where(legal.met(legal.needs(here, action)))).size:
-                    able, allowed = legal.allowed(here, able, action)
-                    sites[_STEMS.index(stem(action))][:, rows[able]] |= allowed
-        _unpack(sites, sited.reshape(len(games), len(_STEMS), tables.height, tables.width))
+        by_stem = sited.reshape(len(games), len(_STEMS), tables.height, tables.width)
+        for each, rows, sites in _sites(mover, free):
+            by_stem[rows, _STEMS.index(each)] = _cells(sites.T, tables.width)
         return mask
 
     def _spare(self, mover: Mover, verb: Verb) -> Mask:
@@ -109,15 +101,41 @@ class Actions:
         return np.asarray((self._handfuls[..., None] <= spare[:, None]).all(axis=0))
 
 
+def _sites(mover: Mover, free: Mask) -> Iterator[tuple[int, Ints, Plane]]:
+    """Each stem that is legal somewhere, with those rows and their cells."""
+    state, games = mover.state, mover.games
+    for verb in (Verb.SHRINK, Verb.PLACE):
+        if (rows := where(state.question[games] == verb)).size:
+            yield moves.encode(verb), rows, at(state.options, games[rows])
+    for era, actions in enumerate(ACTIONS):
+        if not (rows := where(free & (mover.allowance[era] > 0))).size:
+            continue
+        here = mover.only(rows)
+        for each, alike in groupby(sorted(actions, key=stem), stem):
+            sites = np.zeros((state.tables.height, len(rows)), np.uint32)
+            for action in alike:
+                if (able := where(legal.met(legal.needs(here, action)))).size:
+                    able, allowed = legal.allowed(here, able, action)
+                    sites[:, able] |= allowed
+            if (found := where(planes.nonempty(sites))).size:
+                yield each, rows[found], at(sites, found)
+
+
+def _cells(words: Plane, width: int) -> Mask:
+    """[..., column] the bits of rows of the map."""
+    whole = np.ascontiguousarray(words, "<u4").reshape(-1).view(np.uint8)
+    return (
+        np.unpackbits(whole, bitorder="little").view(bool).reshape(*words.shape, SPAN)[..., :width]
+    )
+
+
 def _unpack(bits: Plane, cells: Array) -> None:
     """Write [..., row, game] planes into [game, ..., row, column] zeros. Most rows are empty."""
-    lines = int(np.prod(bits.shape[:-1]))
-    words = bits.reshape(lines, len(cells)).T.ravel()
-    found = where(words != 0)
-    columns = np.unpackbits(words[found].astype("<u4").view(np.uint8), bitorder="little")
-    width = cells.shape[-1]
-    by_line = cells.reshape(len(cells), lines, width)
-    by_line[np.divmod(found, lines)] = columns.reshape(-1, SPAN)[:, :width]
+    lines, width = prod(bits.shape[:-1]), cells.shape[-1]
+    found = where(bits.ravel() != 0)
+    line, game = np.divmod(found, len(cells))
+    row, column = np.divmod(where(_cells(bits.ravel()[found], SPAN).ravel()), SPAN)
+    cells.reshape(len(cells), lines * width)[game[row], line[row] * width + column] = 1
 
 
 def layout(tables: Tables) -> Layout:

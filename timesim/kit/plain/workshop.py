@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from timesim.engine.chance import Keys
-from timesim.engine.contract import Json
+from timesim.engine.contract import Engine, Json
 from timesim.engine.events import Step
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import Model
 from timesim.engine.variant import Variant
-from timesim.engine.workshop import Fault
+from timesim.engine.workshop import Fault, with_counts, with_entries
 from timesim.errors import InputError
 from timesim.kit import setup
 from timesim.kit.engine import KitEngine
@@ -29,6 +29,16 @@ class Draft:
     variant: Variant
     key: Keys
 
+    @classmethod
+    def of(cls, engine: Engine[Any], state: Game) -> "Draft":
+        assert isinstance(engine, KitEngine)
+        whole = setup.Setup.read(setup.whole(state, engine.plan))
+        return cls(replace(engine.variant, setup=whole), state.key)
+
+    @property
+    def players(self) -> int:
+        return self.variant.players
+
     @property
     def rules(self) -> Model:
         return self.variant.rules
@@ -37,9 +47,23 @@ class Draft:
     def setup(self) -> Model:
         return self.variant.setup
 
+    def resumed(self, variant: Variant) -> "Draft":
+        engine = variant.engine()
+        return self.of(engine, engine.start(self.key))
+
     def with_setup(self, changes: Mapping[str, Any]) -> "Draft":
-        changed = setup.Setup.read({**self.setup.written(), **changes}, "setup")
-        return replace(self, variant=replace(self.variant, setup=changed))
+        """Another number of players starts from a new table, since any part may depend on it."""
+        changes, draft = dict(changes), self
+        if (players := changes.pop("players", self.players)) != self.players:
+            draft = self.resumed(Variant.read(self.variant.game, players, self.rules.written()))
+        given, seats = draft.setup.written(), player_names(draft.players)
+        for key, change in changes.items():
+            if key == "counters":
+                change = with_counts(given.get(key, {}), change, seats)
+            elif isinstance(old := given.get(key), list) and len(old) == len(seats):
+                change = with_entries(old, change, seats, key)
+            given[key] = change
+        return self.resumed(replace(draft.variant, setup=setup.Setup.read(given, "setup")))
 
     def edited(self, words: list[str], ripple: bool) -> "Draft":
         raise InputError(say("This game has no board to edit. Use set, as in set(round=3)."))
@@ -52,7 +76,7 @@ class Draft:
 class PlainWorkshop:
     STAKE = "score"
     #: A preview draws nothing of the position after a move, which chance may have shaped.
-    FORESEEN = ()
+    FORESEEN: tuple[str, ...] = ()
 
     def __init__(self, game: type[Game]) -> None:
         self._game, self._parts = game, parts_of(game)
@@ -115,8 +139,4 @@ class PlainWorkshop:
         ]
 
     def draft(self, moment: Moment) -> Draft:
-        engine = moment.engine
-        assert isinstance(engine, KitEngine)
-        return Draft(engine.variant, moment.state.key).with_setup(
-            setup.whole(moment.state, engine.plan)
-        )
+        return Draft.of(moment.engine, moment.state)
