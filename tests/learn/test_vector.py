@@ -98,7 +98,7 @@ def test_a_bad_action_changes_no_game():
 
 
 def test_a_learner_that_never_ends_its_turn_is_truncated():
-    env = timesim.vector_environment("khronos", games=1, travel_cost=0, map="...\n...\n...")
+    env = timesim.vector_environment("khronos", games=1, travel_cost=0, map="....\n" * 4)
     travels = np.char.startswith(env.moves, "travel")
     info, truncated, steps = env.reset(seed=1)[1], [False], 0
     while not truncated[0]:
