@@ -88,3 +88,8 @@ def test_the_command_line_plays_it():
     command = [sys.executable, "-m", "timesim", "simulate", "lowtide", "--games=20", "--json"]
     told = json.loads(subprocess.check_output([*command, "--set", "rounds=3"]))
     assert (told["games"], told["decisions"]) == (20, 20 * 3 * len(told["win_rate"]))
+
+
+def test_a_game_of_it_can_be_reviewed():
+    game = timesim.simulate("lowtide", 2, 1, seed=1, rounds=2).replay(0)
+    assert game.review(seed=1).table["move"].tolist() == game.moves

@@ -1,16 +1,15 @@
 """The class in which a designer writes a game's rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from timesim.engine import chance
-from timesim.engine.batch import Array, Batch, Ints, at
+from timesim.engine.batch import Array, Batch, Ints
 from timesim.engine.description import Description
 from timesim.engine.events import Recorder
 from timesim.engine.formulas.house import House
@@ -20,6 +19,8 @@ from timesim.kit.declarations import NONE, Labels
 
 #: What a `may_…` method yields: a rule's name, where it is met, and the sentence that refuses.
 Needs = Iterable[tuple[str, ArrayLike, str]]
+
+_FROM_THE_SCORE = ("score", "rank", "behind", "leading", "trailing")
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Context:
     scoring: bool = False
 
 
+@dataclass(init=False, eq=False, repr=False)
 class Game(Batch):
     """Base of a game's rules. An instance is many games at once, one along each last axis.
 
@@ -102,6 +104,7 @@ class Game(Batch):
     counters: Array  # [counter, player, game] of the house rules
 
     def __init__(self, **fields: Any) -> None:
+        """Only the engine makes one, from the fields above and the game's own parts."""
         vars(self).update(fields)
 
     # What a game overrides.
@@ -153,7 +156,17 @@ class Game(Batch):
         return self.turn, self.games
 
     def move_again(self, where: ArrayLike = True) -> None:
-        """Let the mover keep the turn after this move, in the games `where` that holds."""
+        """Let the mover keep the turn after this move.
+
+        Parameters
+        ----------
+        where
+            The games in which they do.
+
+        Examples
+        --------
+        >>> self.move_again(where=die == 6)
+        """
         self.again |= np.asarray(where, bool)
 
     def random(self, bound: ArrayLike, where: ArrayLike = True) -> Array:
@@ -216,7 +229,19 @@ class Game(Batch):
                 hands[kind, player, self.games] += kind != NONE
 
     def redeal_cards(self, pile: Array, hands: Array, hidden: Array) -> None:
-        """For `guess`: put the `hidden` hands back into the pile, and deal as many cards again."""
+        """For `guess`: put the `hidden` hands back into the pile, and deal as many cards again.
+
+        Parameters
+        ----------
+        pile, hands
+            As for `deal_cards`.
+        hidden
+            [player, game] as `guess` is given it.
+
+        Examples
+        --------
+        >>> self.redeal_cards(self.pile, self.hand, hidden)
+        """
         unseen = hands * hidden
         pile += unseen.sum(axis=1)
         hands -= unseen
@@ -290,12 +315,6 @@ class Game(Batch):
         described: Description = import_module("timesim.kit.description").describe(cls)
         return described
 
-    def select(self, games: Ints) -> Self:
-        """A new batch with copies of these games. An index may repeat."""
-        some = copy(self)
-        vars(some).update({n: at(v, games) for n, v in vars(self).items() if type(v) is np.ndarray})
-        return some
-
     def __setattr__(self, name: str, value: Any) -> None:
         """A part keeps its shape and its whole numbers, and nothing is kept outside the parts."""
         if name not in vars(self):
@@ -306,6 +325,3 @@ class Game(Batch):
             np.copyto(new, value, "unsafe" if old.dtype == bool else "same_kind")
             value = new
         vars(self)[name] = value
-
-
-_FROM_THE_SCORE = ("score", "rank", "behind", "leading", "trailing")
