@@ -35,7 +35,7 @@ class Rules(kit.Rules):
     proceeds: kit.Setting = kit.formula(
         "usual", 0, 10_000, "What a sale brings. Usually, the shells times the price."
     )
-    tour_prize: int = kit.number(6, 0, 100, "Coins at the end for each tour of all four pools.")
+    tour_prize: int = kit.number(20, 0, 100, "Coins at the end for each tour of all four pools.")
 
     SHELF: ClassVar = {
         "loaned_boots": kit.HouseRule(

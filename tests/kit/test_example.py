@@ -42,8 +42,8 @@ def test_combing_selling_and_the_end():
         game.play(move)
     now = game.snapshot()
     assert (now["coins"], now["basket"], now["price"]) == ([20, 0], [0, 2], 1)
-    assert now["score"] == [26, 2]
-    assert str(game.play("sell")[-1]) == "The game is over: p1 wins with 26 coins."
+    assert now["score"] == [40, 2]
+    assert str(game.play("sell")[-1]) == "The game is over: p1 wins with 40 coins."
     assert [game.snapshot()[key] for key in ("round", "turn", "winners")] == [2, "", ["p1"]]
 
 
