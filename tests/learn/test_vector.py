@@ -41,7 +41,8 @@ def test_its_games_are_those_of_a_study_in_which_the_agent_is_a_bot(name):
     for seat in range(3):
         bots = np.roll(np.array([agent, "random", "greedy"], object), seat).tolist()
         results = timesim.simulate(name, 3, 8, bots, seed=7, **SHORT[name])
-        assert (deals := [deal for deal in range(8) if found[deal][0] == seat])
+        deals = [deal for deal in range(8) if found[deal][0] == seat]
+        assert deals
         for deal in deals:
             won = results.winners[deal]
             assert found[deal][1] == results.scores[deal].tolist()

@@ -71,7 +71,8 @@ class KitEngine(Engine[Game]):
         return state
 
     def over(self, state: Game) -> Mask:
-        return state.over
+        ended: Mask = state.over
+        return ended
 
     def decider(self, state: Game, games: Ints) -> Ints:
         mover: Ints = state.turn[games]
