@@ -51,7 +51,7 @@ class Sandbox:
     @property
     def players(self) -> int:
         """How many play in this position."""
-        return getattr(self.draft, "players", self._start.engine.players)
+        return self.draft.players
 
     @property
     def setup(self) -> Json:
