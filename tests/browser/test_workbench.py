@@ -35,7 +35,7 @@ def test_a_hover_shows_the_ripple_and_a_click_asks_why(notebook):
     press(board, "town")
     hover_cell(board, "might", "K5")
     expect(board.locator('[data-ghost="town K5"]')).to_have_count(3)
-    expect(board.locator(".kh-doomed")).to_have_count(3)
+    expect(board.locator(".kh-doomed")).to_have_count(2)  # the third hangs on p1's choice
     expect(board.locator(".kh-tie")).to_have_count(2)
     expect(board.locator('[data-era="might"] .kh-caption')).to_contain_text("shrinks")
     expect(board.locator(".ts-change")).to_have_text(["−5", "+5"])

@@ -150,3 +150,11 @@ def test_a_game_is_not_saved_as_a_file_that_would_not_open(tmp_path):
     with pytest.raises(timesim.InputError, match="larger than the limit"):
         game.save(tmp_path / "game.toml")
     assert not list(tmp_path.iterdir())
+
+
+def test_bad_rules_are_refused_in_the_games_language(tmp_path):
+    (path := tmp_path / "a.toml").write_text('game = "khronos"')
+    with pytest.raises(timesim.InputError, match="Meinst du"):
+        timesim.new("khronos", language="de", travel_cots=1)
+    with pytest.raises(timesim.InputError, match="Meinst du"):
+        timesim.load(path, language="de", travel_cots=1)

@@ -185,8 +185,8 @@ class Autosave:
         own = session(self._game)
         box, aside = own.sandbox if own.sandbox and own.sandbox.changes else None, own.put_aside
         if box := box or own.unfinished:
-            about = {"players": box.players, "rules": box.rules, "setup": box.setup}
-            aside = Unfinished(**about, open=box is own.sandbox)
+            shown = box is own.sandbox
+            aside = Unfinished(players=box.players, rules=box.rules, setup=box.setup, open=shown)
         return writing.saved(own).model_copy(update={"sandbox": aside}).text()
 
 

@@ -682,8 +682,9 @@ def new(
     >>> timesim.new("khronos", players=3, seed=1, travel_cost="0 if trailing else usual")
     <Khronos for 3, seed 1, after 0 moves: p1 to play>
     """
-    engine, seed = catalog.configure(game, players, rules, setup), chance.choose_seed(seed)
-    started = Game(engine, seed, whole_number("deal", deal, 0, chance.MAX_SEED))
+    with speaking(language):
+        engine, seed = catalog.configure(game, players, rules, setup), chance.choose_seed(seed)
+        started = Game(engine, seed, whole_number("deal", deal, 0, chance.MAX_SEED))
     if language is not None:
         started.language = language
     return started

@@ -10,7 +10,7 @@ from timesim import catalog
 from timesim.engine.contract import Json
 from timesim.errors import MAX_PROBLEMS, IllegalMove, InputError, abridged, located, shown, suggest
 from timesim.formats.files import FilePath
-from timesim.language import choose_language, say
+from timesim.language import say, speaking
 from timesim.language.english import folded
 from timesim.play import puzzle as puzzling
 from timesim.play import reading, seating
@@ -80,8 +80,7 @@ def run(path: FilePath, *, language: str | None = None, **rules: Any) -> Outcome
     >>> timesim.run("scenarios/bridge.toml").mismatches
     []
     """
-    choose_language(language)
-    with located(f"{path}: "):
+    with speaking(language), located(f"{path}: "):
         outcome = play_script(Script.load(path), rules)
     if language is not None:
         outcome.game.language = language
