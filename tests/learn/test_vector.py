@@ -164,3 +164,12 @@ def test_an_agents_luck_depends_on_its_game_alone(gambler):
 def test_an_agents_fault_stops_the_study_with_its_name(faulty, cause):
     with pytest.raises(timesim.InputError, match=f"in game 0, at move 1, lambda .*{cause}"):
         timesim.simulate("trekking", 2, 3, faulty, seed=1)
+
+
+def test_observations_that_are_kept_stay_as_they_were():
+    env, kept = timesim.vector_environment("trekking", games=3), []
+    info = env.reset(seed=1)[1]
+    for step in range(8):
+        seen, *_, info = env.step(info["action_mask"].argmax(axis=1))
+        kept += [(seen[1], seen[1].copy())] * (step % 3 == 0)
+    assert all(np.array_equal(*pair) for pair in kept)

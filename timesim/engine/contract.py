@@ -127,8 +127,11 @@ class Engine(ABC, Generic[S]):
         """The parts of an observation, which `layout.split` takes apart."""
 
     @abstractmethod
-    def observe(self, state: S, games: Ints, seats: Ints) -> Array:
-        """[row, number] as float32, what each seat may see. Here a game may repeat, or be over."""
+    def observe(self, state: S, games: Ints, seats: Ints, spare: Array | None = None) -> Array:
+        """[row, number] as float32, what each seat may see. Here a game may repeat, or be over.
+
+        `spare` is an array of that shape, which it may overwrite and return.
+        """
 
     @abstractmethod
     def step(self, state: S, games: Ints, moves: Ints, log: Recorder | None = None) -> None:

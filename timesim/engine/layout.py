@@ -25,9 +25,11 @@ def split(layout: Layout, observations: Array) -> dict[str, Array]:
     return parts
 
 
-def blank(layout: Layout, rows: int) -> tuple[Array, dict[str, Array]]:
+def blank(layout: Layout, rows: int, spare: Array | None = None) -> tuple[Array, dict[str, Array]]:
     """[row, number] zeros, and the views through which to fill them."""
-    observations = np.zeros((rows, width(layout)), np.float32)
+    if spare is not None:
+        spare.view(np.uint8).fill(0)  # quicker by bytes
+    observations = np.zeros((rows, width(layout)), np.float32) if spare is None else spare
     return observations, split(layout, observations)
 
 

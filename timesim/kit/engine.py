@@ -97,7 +97,7 @@ class KitEngine(Engine[Game]):
     def layout(self) -> Layout:
         return observation.layout(self.plan, self._one)
 
-    def observe(self, state: Game, games: Ints, seats: Ints) -> Array:
+    def observe(self, state: Game, games: Ints, seats: Ints, spare: Array | None = None) -> Array:
         return observation.observe(self.plan, state.select(games), seats)
 
     def step(self, state: Game, games: Ints, moves: Ints, log: Recorder | None = None) -> None:

@@ -1,5 +1,6 @@
 """Gymnasium's interface for many games at once, over one batch of the engine."""
 
+import weakref
 from functools import cached_property
 from typing import Any
 
@@ -17,15 +18,36 @@ from timesim.learn.arena import Arena
 from timesim.learn.spaces import Numbered, ResetNeeded
 
 
+class _Spares:
+    """Memory for observations, used again once the caller has let go of them and of all views.
+
+    Fetching hundreds of megabytes from the system at every step is slow.
+    """
+
+    def __init__(self, rows: int, numbers: int) -> None:
+        self._shape, self._free = (rows, numbers), list[Array]()
+
+    def take(self) -> Array:
+        memory = self._free.pop() if self._free else np.empty(self._shape, np.float32)
+        # Through a buffer, so that views keep `lent` alive, and not just the memory.
+        lent = np.frombuffer(memory.data, np.float32)
+        weakref.finalize(lent, self._keep, memory).atexit = False
+        return lent.reshape(self._shape)
+
+    def _keep(self, memory: Array) -> None:
+        self._free = [memory]
+
+
 class VectorEnvironment(Numbered, VectorEnv[Any, Any, Any]):
     """Action n is the move `moves[n]`. Make one with `timesim.vector_environment`."""
 
     def __init__(self, arena: Arena) -> None:
         self._arena, self._engine, self.num_envs = arena, arena.engine, len(arena.every)
         self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP, "render_modes": []}
-        self.single_observation_space = self._box()
+        self.single_observation_space = box = self._box()
         self.single_action_space = spaces.Discrete(len(self._engine.actions))
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self._spares = _Spares(self.num_envs, box.shape[0])
         #: [game, action] as bits, since the caller may change the mask that it was given.
         self._legal: Array | None = None
 
@@ -109,7 +131,7 @@ class VectorEnvironment(Numbered, VectorEnv[Any, Any, Any]):
         mask = engine.action_mask(arena.state, arena.every)
         self._legal = np.packbits(mask, axis=1, bitorder="little")
         info = _marked({"action_mask": mask, "seat": arena.seats}, np.ones(self.num_envs, bool))
-        return engine.observe(arena.state, arena.every, arena.seats), info
+        return engine.observe(arena.state, arena.every, arena.seats, self._spares.take()), info
 
     def _final(self, ended: Ints, scores: Ints) -> Json:
         """How games have ended, as Gymnasium's own vector environments tell it."""

@@ -150,10 +150,10 @@ def layout(tables: Tables) -> Layout:
     }
 
 
-def observe(state: State, games: Ints, seats: Ints) -> Array:
+def observe(state: State, games: Ints, seats: Ints, spare: Array | None) -> Array:
     """The boards, the terrain, then the counts. Players run from each seat round the table."""
     tables = state.tables
-    observations, part = blank(layout(tables), len(games))
+    observations, part = blank(layout(tables), len(games), spare)
     order = round_the_table(tables.players, seats)
     _unpack(_layers(state, games, order), part["boards"])
     _count_cubes(state, games, order, part["boards"][:, REASON, _CUBES:])

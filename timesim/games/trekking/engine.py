@@ -69,8 +69,8 @@ class Trekking(Engine[State]):
     def layout(self) -> Layout:
         return observation.layout(self.tables)
 
-    def observe(self, state: State, games: Ints, seats: Ints) -> Array:
-        return observation.observe(state, games, seats)
+    def observe(self, state: State, games: Ints, seats: Ints, spare: Array | None = None) -> Array:
+        return observation.observe(state, games, seats, spare)
 
     def step(self, state: State, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
         actions.step(state, games, moves, log)

@@ -40,10 +40,10 @@ def layout(tables: Tables) -> Layout:
     }
 
 
-def observe(state: State, games: Ints, seats: Ints) -> Array:
+def observe(state: State, games: Ints, seats: Ints, spare: Array | None) -> Array:
     """The offer, the players from each seat round the table, its own itineraries, the rest."""
     tables, rows = state.tables, np.arange(len(games))
-    observations, part = blank(layout(tables), len(games))
+    observations, part = blank(layout(tables), len(games), spare)
     # Only the order of years matters, so a year is its place among them, from 0 to 1.
     years = np.unique(tables.year)
     cards = np.vstack([tables.hours, years.searchsorted(tables.year) / len(years), tables.rewards])
