@@ -15,7 +15,7 @@ from timesim.language.phrases import sentence
 #: Worst first.
 LEVELS: tuple[Level, ...] = ("broken", "warning", "unknown", "fine")
 #: Among broken checks, likely causes come before likely symptoms.
-_CAUSES_FIRST = ("dominant", "seats", "cards", "unused", "luck", "runaway", "skill")
+_CAUSES_FIRST = ("dominant", "cards", "seats", "unused", "luck", "runaway", "skill")
 #: On the scale of severity that all checks share, where 0 is flawless.
 WARNING, BROKEN = 1.0, 2.0
 
@@ -36,7 +36,7 @@ class Thresholds(NamedTuple):
     #: How often the favourite at half time wins.
     runaway: Pair = (0.85, 0.95)
     #: A card's worth, as a part of the usual gap between two players' final scores.
-    cards: Pair = (0.6, 1.2)
+    cards: Pair = (0.5, 1.0)
 
     @classmethod
     def read(cls, given: object) -> "Thresholds":

@@ -9,7 +9,7 @@ import numpy as np
 
 from timesim.bots.base import Bot
 from timesim.engine import chance
-from timesim.engine.batch import Array, Batch, Ints, joined, where
+from timesim.engine.batch import Array, Batch, Ints, where
 from timesim.engine.contract import Engine, Json
 from timesim.lab.audit.hints import NONE
 from timesim.lab.run.match import Match
@@ -96,12 +96,13 @@ def replay(match: Match, deals: Ints, moves: Array) -> Iterator[tuple[int, Any, 
 
 def positions(match: Match, deals: Ints, moves: Array, games: Ints, decisions: Ints) -> Any:
     """A batch with each of these recorded games as it stood before that decision."""
-    parts = [
-        state.select(games[decisions == number])
-        for number, state, _, _ in replay(match, deals, moves[:, : decisions.max() + 1])
-        if (decisions == number).any()
-    ]
-    return joined(parts).select(decisions.argsort(kind="stable").argsort())
+    found = dealt(match, deals[games])
+    for number, state, _, _ in replay(match, deals, moves[:, : decisions.max() + 1]):
+        if (i := where(decisions == number)).size:
+            for name, value in vars(state.select(games[i])).items():
+                if isinstance(value, np.ndarray):
+                    getattr(found, name)[..., i] = value
+    return found
 
 
 def play_on(match: Match, state: Batch) -> tuple[Ints, Rows]:

@@ -10,6 +10,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import betaincinv
 
 from timesim.engine.batch import Array
 from timesim.lab.audit.hints import Cost
@@ -18,6 +19,7 @@ from timesim.lab.stats.intervals import ALPHA
 _GROWTH = (1, 2, 4)  # the games of each look
 _BATCHES_A_LOOK = 5  # a look is worth having if it can last so many times a batch's overhead
 _FEWEST = 4
+_NOTHING = 1e-12  # but a rounding error
 
 
 class Interval(NamedTuple):
@@ -71,11 +73,13 @@ def mean(values: Array, looks: int, reach: float = 0.0) -> Interval:
 
 
 def rate(shares: Array, looks: int) -> Interval:
-    """The mean of values from 0 to 1, by Wilson's interval with their own variance."""
-    count, z, estimate = len(shares), _z(looks), float(np.mean(shares))
-    pull = z * z / count
-    centre = (estimate + pull / 2) / (1 + pull)
-    half = sqrt(pull * float(np.var(shares)) + pull * pull / 4) / (1 + pull)
-    return Interval(estimate, min(centre - half, estimate), max(centre + half, estimate)).clipped(
-        0, 1
-    )
+    """The mean of values from 0 to 1, by Clopper and Pearson's interval.
+
+    Values that vary less than wins and losses do count as that many more games.
+    """
+    estimate, variance, risk = float(np.mean(shares)), float(np.var(shares)), ALPHA / 2 / looks
+    count = len(shares) * (estimate * (1 - estimate) / variance if variance > _NOTHING else 1)
+    won, lost = count * estimate, count * (1 - estimate)
+    low = betaincinv(won, lost + 1, risk) if won > _NOTHING else 0
+    high = betaincinv(won + 1, lost, 1 - risk) if lost > _NOTHING else 1
+    return Interval(estimate, min(float(low), estimate), max(float(high), estimate))

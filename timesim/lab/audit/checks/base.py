@@ -140,8 +140,9 @@ class Check(ABC):
 
     @property
     def edge(self) -> Scale:
-        """For a win rate, less the fair share."""
-        return Scale(0, *self.inquiry.thresholds.seats)
+        """For a win rate, less the fair share. One of several may seem off by luck alone."""
+        warning, broken = self.inquiry.thresholds.seats
+        return Scale(0, warning, broken, harmless=warning / 3)
 
     def wanted(self, subjects: Sequence[str], facet: str = "") -> list[str]:
         """Of these, the ones to try. The second kind of bot tries only the first's faults."""

@@ -113,9 +113,12 @@ class Seats(Check):
         return None
 
     def _tried(self) -> Rows:
-        """The games of the last handicap, if one was tried."""
-        rows = self.inquiry.rows.get(HANDICAP, {})
-        return {name: column[rows["look"] == rows["look"].max()] for name, column in rows.items()}
+        """The games of the handicap that came out most even, if any was tried."""
+        if not (rows := self.inquiry.rows.get(HANDICAP)):
+            return {}
+        tries = (rows["look"] == look for look in np.unique(rows["look"]))
+        best = min(tries, key=lambda own: np.ptp(rows["shares"][own].mean(axis=0)))
+        return {name: column[best] for name, column in rows.items()}
 
     @property
     def handicap(self) -> Json | None:

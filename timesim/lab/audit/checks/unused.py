@@ -118,7 +118,8 @@ class Unused(Check):
         rate, low, high = verdicts.numerals(kept.scaled(100), 1, signed=True)
         fields = {"rate": rate, "low": low, "high": high}
         fields |= {"part": part.name, "used": hundredths(used.estimate)}
-        if used.estimate < rare and used.high < rare * _SELDOM:
+        # The second kind of bot has few games, and need only fail to contradict the first.
+        if used.estimate < rare and (self.inquiry.first or used.high < rare * _SELDOM):
             level, severity = "broken", Interval(*[BROKEN + 0.5] * 3)
             detail = say(
                 "The bots made use of {part} in {uses} of {games}.",
