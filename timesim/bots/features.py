@@ -60,8 +60,8 @@ class Features:
     samples: ClassVar[int] = 12
     #: The games that a study trains for, and `train` unless it is told otherwise.
     effort: ClassVar[int] = 9000
-    #: The games behind its shipped weights: for the fewest players, and for each further number.
-    schooling: ClassVar[tuple[int, int]] = (20_000, 10_000)
+    #: The games behind its shipped weights: from the fewest players up. The last repeats.
+    schooling: ClassVar[tuple[int, ...]] = (20_000, 10_000)
     #: Traits that self-play now and then favours for a whole game, to find out where they lead.
     whims: ClassVar[tuple[str, ...]] = ()
     #: For `expert`: the moves that it tries, its guesses at the hidden cards for each, and how

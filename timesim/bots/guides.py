@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from timesim.bots.base import Random
 from timesim.bots.features import NOTHING, Offers, lead
 from timesim.bots.greedy import Greedy, weights_of
 from timesim.bots.judge import Judge
@@ -19,7 +18,6 @@ from timesim.engine.contract import Engine
 
 STEPS = 256  # to a point, so that sums of verdicts are whole and exact
 _PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
-_PLAIN_MOVES = 200  # a game that is not over by then is judged by its scores
 
 
 @dataclass(frozen=True)
@@ -55,7 +53,7 @@ class GreedyGuide:
 
 @dataclass(frozen=True)
 class PlainGuide:
-    """For a game without tactics: proposes by the scores, and plays on at random."""
+    """For a game without tactics: lets its plain `greedy` play two rounds of moves."""
 
     engine: Engine[Any]
     looks: int = 1
@@ -69,10 +67,10 @@ class PlainGuide:
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
         engine = self.engine
         engine.step(state, np.arange(len(state)), moves)
-        for number in range(_PLAIN_MOVES):
+        for _ in range(2 * engine.players - 1):
             if not (going := where(~engine.over(state))).size:
                 break
-            engine.step(state, going, Random().choose(engine, state, going, going * 0 + number))
+            engine.step(state, going, score_ahead(engine, state.select(going), 2).best())
         return (lead(engine.scores(state), seats) * STEPS).round()
 
 

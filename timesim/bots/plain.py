@@ -19,16 +19,16 @@ from timesim.language import say
 _SAMPLES = 8  # of a move's luck
 
 
-def score_ahead(engine: Engine[Any], guessed: Batch) -> Ratings:
+def score_ahead(engine: Engine[Any], guessed: Batch, samples: int = _SAMPLES) -> Ratings:
     """Moves of each game, rated by the mover's mean lead right after them."""
     games = np.arange(len(guessed))
     rows, moves, *_ = Features(engine).offers(guessed, games, guessed.key)
     seats, leads = engine.decider(guessed, games)[rows], np.zeros(len(rows))
-    for number in range(_SAMPLES):
+    for number in range(samples):
         after = guess(engine, guessed, games, games * 0, number).select(rows)
         engine.step(after, np.arange(len(rows)), moves)
         leads += lead(engine.scores(after), seats)
-    return Ratings(rows, moves, leads / _SAMPLES).shaken(guessed.key)
+    return Ratings(rows, moves, leads / samples).shaken(guessed.key)
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,7 +8,6 @@ import typer
 from timesim import catalog
 from timesim.bots import stored
 from timesim.bots.features import Features
-from timesim.bots.learned import Learned
 from timesim.errors import InputError
 from timesim.learn.training import train
 
@@ -23,14 +22,15 @@ def ship(
     """Train the fewest players from scratch, and each further number from the one before."""
     described = catalog.find(game)
     numbers = described.engine.player_range
-    first, further = (described.features() if described.features else Features).schooling
+    schooling = (described.features() if described.features else Features).schooling
     for number in players or numbers:
         if (path := stored.shipped_file(described, number)) is None:
             raise InputError(f"{described.title} has no folder to keep weights in.")
         before = stored.shipped_file(described, number - 1)
-        start, games = (before, further) if before and number > numbers[0] else ("scratch", first)
+        start = before if before and number > numbers[0] else "scratch"
+        games = schooling[min(number - numbers[0], len(schooling) - 1)]
         began = time.process_time()
-        bot: Learned = train(game, number, games, SEED, workers, start=start)
+        bot = train(game, number, games, SEED, workers, start=start)
         if bot.own is None or bot.own.record.games < games:
             raise typer.Abort
         path.parent.mkdir(parents=True, exist_ok=True)
