@@ -15,9 +15,7 @@ from timesim import bots, catalog
 from timesim.bots.base import Bot
 from timesim.engine.batch import Batch, Ints
 from timesim.engine.contract import Engine, Json
-from timesim.lab.run.match import Match
 from timesim.lab.run.workers import Workers
-from timesim.lab.stats.intervals import Sample
 from timesim.learn.trials import trial
 
 SEED = 20_261_225
@@ -92,7 +90,7 @@ def speed() -> None:
 
 def expert() -> None:
     for game in catalog.BUILT_IN:
-        duel("expert against search", game, "expert", "search", 200)
+        duel("expert against search", game, "expert", "search", 100)
 
 
 def _trained(label: str, game: str, rules: Json) -> Bot:
@@ -100,7 +98,7 @@ def _trained(label: str, game: str, rules: Json) -> Bot:
     bot = timesim.train(game, seed=1, progress=False, **rules)
     spent = f"{time.process_time() - began:.0f} CPU seconds"
     before = f"{bot.curve.win_rate.iloc[0]:.0%} before"
-    duel(f"{label}, after {spent} of training ({before})", game, bot, "greedy", 600, **rules)
+    duel(f"{label}, after {spent} of training ({before})", game, bot, "greedy", 400, **rules)
     return bot
 
 
@@ -111,7 +109,7 @@ def unseen() -> None:
 
 def planted() -> None:
     bot = _trained("a bonus for cities in Reason", "khronos", PLANTED)
-    results = timesim.simulate("khronos", 2, 200, [bot, "greedy"], SEED, metrics=_CITIES, **PLANTED)
+    results = timesim.simulate("khronos", 2, 100, [bot, "greedy"], SEED, metrics=_CITIES, **PLANTED)
     print(results.summary().loc[list(_CITIES)].round(2))
 
 
@@ -133,20 +131,11 @@ def tables() -> None:
 
 
 def reason() -> None:
-    """What Reason pays, and what a player loses by staying out of it."""
+    """What each era pays, and how often the bots act in Reason."""
     for name in ("greedy", "learned"):
-        summary = timesim.simulate("khronos", 2, 500, name, SEED, progress=False).summary()
+        summary = timesim.simulate("khronos", 2, 400, name, SEED, progress=False).summary()
         shown = summary.index.str.contains("income|populat|restor|demol|mean_score$")
         print(name, summary[shown].round(2), sep="\n")
-    # Both keep the weights of the printed game, so neither counts on the ban.
-    learned, shares = timesim.bot("learned"), list[Any]()
-    for seat in range(2):
-        ban = {"forbid": {"stays out": f"seat == {seat + 1} and era == 'reason'"}}
-        match = Match(catalog.configure("khronos", 2, ban, None), (learned, learned), SEED)
-        winners = match.play(range(500))[1]
-        shares += list(winners[:, seat] / winners.sum(axis=1))
-    rate, low, high = Sample.of(shares).interval(share=True)
-    print(f"barred from Reason, learned wins {rate:.1%} ({low:.1%} to {high:.1%}) against itself")
 
 
 PARTS = {each.__name__: each for each in (printed, speed, expert, unseen, planted, tables, reason)}
