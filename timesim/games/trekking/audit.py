@@ -1,6 +1,6 @@
 """What the audit can try in Trekking Through History: denying a source, and swapping a card."""
 
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -9,6 +9,7 @@ from timesim.bots.base import Bot
 from timesim.bots.greedy import Greedy
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, set_player, where
 from timesim.games.trekking.bots import Weights, rate
+from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.rules import moves as encoding
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import Verb
@@ -60,7 +61,11 @@ class TrekkingHints(Hints):
     def item_name(self, item: Item) -> str:
         if item.is_itinerary:
             return sentence(words.content(item.id))
-        return TrekkingVocabulary(self.engine).card(item.id)
+        return words.title(self._cards[item.id])
+
+    @cached_property
+    def _cards(self) -> dict[str, Card]:
+        return {card.id: card for card in self.engine.tables.cards}
 
     def picked(self, state: State, games: Ints, moves: Ints) -> Ints:
         tables, verb, choice = state.tables, encoding.verb_of(moves), encoding.choice_of(moves)

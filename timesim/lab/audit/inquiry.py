@@ -25,7 +25,7 @@ from timesim.lab.run.match import Match
 from timesim.lab.vocabulary import quoted
 
 _TASK_SECONDS = 24  # the most that is lost to an interrupt, unless a batch's overhead is larger
-_SECOND_EFFORT = 0.4
+_SECOND_EFFORT = 0.35
 _QUICK_SEARCH = 12  # simulations a decision
 _KINDS = {Random: "random", Greedy: "greedy", PlainGreedy: "greedy", Learned: "learned"}
 

@@ -19,7 +19,7 @@ from timesim.lab.run.measuring import watcher
 USUAL = "usual"
 #: The parts of a game's decisions after which its favourite is noted.
 STAGES = np.arange(1, 10) / 10
-_SECONDS, _GAMES = 34, (150, 2000)
+_SECONDS, _GAMES = 29, (150, 2000)
 
 
 def tasks(inquiry: Inquiry) -> Iterator[Task]:

@@ -26,7 +26,7 @@ from timesim.language.phrases import Listing
 from timesim.play.game import Game
 
 HANDICAP = "handicap"
-_SECONDS, _GAMES = 20, (100, 5000)
+_SECONDS, _GAMES = 17, (100, 5000)
 _TRIES = 2  # handicaps, if the time allows
 
 

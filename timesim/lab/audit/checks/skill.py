@@ -32,7 +32,7 @@ from timesim.language import say, sayable
 from timesim.play.game import Game
 
 _SECONDS, _TOP_SECONDS = 12, 30  # for a step, and for the one that searches
-_GAMES = 30, 300
+_GAMES = 24, 300
 _BUDGET = 40  # of `search`, in simulations a decision
 _MOST_STEPS = 3
 

@@ -41,7 +41,7 @@ from timesim.play.game import Game
 DENIED = "denied"
 #: The counter that holds which part a player is denied, from 1. It lets all arms share a batch.
 _COUNTER = "denied_by_the_audit"
-_SECONDS, _GAMES = 32, (40, 1500)
+_SECONDS, _GAMES = 27, (24, 1500)
 _LEFT_TO_PLAY = 0.8  # of a game, after a first use
 _MATTERS = 2.5  # so many times the threshold, a loss is beyond doubt a real one
 _SELDOM = 5  # so many times the threshold of use is what "never" has to rule out
