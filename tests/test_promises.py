@@ -13,10 +13,22 @@ from support import ROOT
 import timesim
 from timesim import catalog
 from timesim.cli import app
-from timesim.lab.studies import comparisons, doubts, sweeps, tournaments, tuning, win_chances
+from timesim.lab.audit import card_values, change, study
+from timesim.lab.review import review
+from timesim.lab.studies import (
+    comparisons,
+    doubts,
+    playtests,
+    sweeps,
+    tournaments,
+    tuning,
+    win_chances,
+)
 from timesim.play import puzzle, sandbox, whatif
 
 INTERNAL = {"Bot.batch_size", "Bot.check", "Bot.choose"}  # between a bot and the engine
+INTERNAL |= {"Sandbox.as_start", "Sandbox.checkpoint", "Sandbox.draft"}  # and a sandbox and a board
+LATER_STUDIES = (card_values, change, study, playtests, review)
 
 
 def signature(name, function):
@@ -39,13 +51,16 @@ def members(kind):
 
 def surface():
     returned = [sandbox.Sandbox, puzzle.Progress, whatif.Divergence]
-    for module in (win_chances, comparisons, doubts, sweeps, tournaments, tuning):
+    for module in (win_chances, comparisons, doubts, sweeps, tournaments, tuning, *LATER_STUDIES):
         own = (k for k in vars(module).values() if getattr(k, "__module__", "") == module.__name__)
         returned += [k for k in own if inspect.isclass(k) and issubclass(k, timesim.Study)]
     for name in timesim.__all__:
         value = getattr(timesim, name)
         yield from signature(name, value) if inspect.isfunction(value) else [name]
         returned += [value] * inspect.isclass(value)
+    for name in timesim.kit.__all__:
+        value, label = getattr(timesim.kit, name), f"kit.{name}"
+        yield from signature(label, value) if inspect.isfunction(value) else [label]
     for kind in returned:
         yield from members(kind)
 

@@ -62,8 +62,8 @@ class Board(anywidget.AnyWidget):
         self.viewer.share_screen(bool(shared_screen))
         self._stop = self.table.close
         self._sheet_of: tuple[object, str] | None = None
+        self._refresh()  # first, since a page may ask for the state as soon as the widget exists
         super().__init__(layout={"width": "100%"})
-        self._refresh()
         self.table.observe(self._refresh)
         self.observe(self._on_setting, ["bots", "shared_screen", "position"])
         self.on_msg(self._on_request)

@@ -1,1 +1,1 @@
-"""Whether a game is a good one, and how well a game was played."""
+"""Whether a game is a good one."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from timesim.bots.learned import Learned
 from timesim.engine import chance
-from timesim.engine.batch import Array, joined
+from timesim.engine.batch import Array, Ints, joined
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.errors import InputError
@@ -55,10 +55,17 @@ class Review(base.Study):
     _figures = "review_figure"
 
     def __init__(
-        self, match: Match, past: list[Moment], chances: Array, lost: Losses, scale: float
+        self,
+        match: Match,
+        past: list[Moment],
+        chances: Array,
+        played: Ints,
+        lost: Losses,
+        scale: float,
     ) -> None:
         self._match, self._past, self._lost, self._scale = match, past, lost, scale
         self._chances = chances  # [position, player]
+        self._ends_turn = Learned().judge(match.engine).features.is_last_word(played)  # [decision]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -115,22 +122,29 @@ class Review(base.Study):
         return whatif.in_words(self._past[number - 1], move)
 
     def _turning_points(self) -> list[Remark]:
-        # The last move only confirms what the chances, which are estimates, did not quite know.
-        chances = self._chances[: len(self._past) - self._past[-1].over]
-        swings = np.diff(chances, axis=0)
-        largest = np.argsort(-swings.max(axis=1, initial=0), kind="stable")[:_MOST_TOLD]
+        # Chances are compared where the turn passes, since in mid-turn they favour what the mover
+        # knows. The last position only confirms what they, being estimates, did not quite know.
+        chances, past = self._chances, self._past
+        passes = [n for n in range(1, len(past) - 1) if past[n].player != past[n + 1].player]
+        turns = list(pairwise([0, *passes, *[len(past) - 1] * (not past[-1].over)]))
+        turns.sort(key=lambda turn: -(chances[turn[1]] - chances[turn[0]]).max())
         remarks = []
-        for before in sorted(n for n in largest.tolist() if swings[n].max() >= TURNING):
-            moment, seat = self._past[before + 1], int(swings[before].argmax())
+        for before, after in sorted(turns[:_MOST_TOLD]):
+            seat = int((chances[after] - chances[before]).argmax())
+            if chances[after, seat] - chances[before, seat] < TURNING:
+                continue
+            # Of the turn's moves, the one that did most. Merely ending the turn comes last.
+            swings = np.diff(chances[before : after + 1, seat]) - self._ends_turn[before:after]
+            number = before + 1 + int(swings.argmax())
             text = say(
                 "Move {n}: {deed} The chance of {who} rises from {before} to {after} in 100.",
-                n=before + 1,
-                deed=moment.account[0].text,
+                n=number,
+                deed=past[number].account[0].text,
                 who=player_name(seat),
                 before=round(100 * chances[before, seat]),
-                after=round(100 * chances[before + 1, seat]),
+                after=round(100 * chances[after, seat]),
             )
-            remarks.append(Remark(before + 1, player_name(seat), text))
+            remarks.append(Remark(number, player_name(seat), text))
         return remarks
 
     def _costliest(self) -> list[Remark]:
@@ -231,6 +245,6 @@ def review(game: Game, seed: int | None = None, progress: bool | None = None) ->
     start = engine.start(chance.keys(0, np.arange(1)))
     scale = float(judge.spread(start, np.zeros(1, np.intp))[0])
     match = Match(engine, (bot,) * engine.players, seed)
-    found = Review(match, past, judge.chances(positions).T, lost, scale)
+    found = Review(match, past, judge.chances(positions).T, played, lost, scale)
     found.language = game.language
     return found
