@@ -81,7 +81,9 @@ class Cards(Check):
         elif level == "unknown":
             claim = say("it is open whether {card} is in line with the others", card=card)
         elif weak:
-            claim = say("{card} is much weaker than the others", card=card)
+            claim = say("{card} is clearly weaker than the others", card=card)
+        elif level == "warning":
+            claim = say("{card} is clearly stronger than the others", card=card)
         else:
             claim = say("{card} is much stronger than the others", card=card)
         value, low, high = verdicts.numerals(figure, 1, signed=True)
@@ -97,7 +99,7 @@ class Cards(Check):
         )
         return Finding(
             *(self.name, subject, level, figure, severity, sentence(name), claim, detail),
-            *(say("the extreme: {value} {unit}", **fields), positions),
+            *(say("a card worth {value} {unit}", **fields), positions),
             too_low=weak,
         )
 

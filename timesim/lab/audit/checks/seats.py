@@ -17,7 +17,7 @@ from timesim.lab.audit.findings import Finding, hundredths, in_hundred
 from timesim.lab.audit.inquiry import Task
 from timesim.lab.audit.playing import Rows
 from timesim.lab.audit.usual import USUAL
-from timesim.lab.outline import Line, Statement
+from timesim.lab.outline import Line, Statement, spaced
 from timesim.lab.run.match import Match
 from timesim.lab.stats import verdicts
 from timesim.language import numeral, say, sayable
@@ -154,6 +154,8 @@ class Seats(Check):
             answer = say("The smallest fix is in starting {unit}: {gifts}.", **fields)
         else:
             answer = say("Starting {unit} did not fully mend it. The best try: {gifts}.", **fields)
+        if any(each.level == "unknown" for each in self._judged(tried["shares"], _TRIES)):
+            detail = spaced(detail, say("More games would be needed to be sure."))
         return [Statement(answer, detail)]
 
     def method(self) -> str:
