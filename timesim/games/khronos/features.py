@@ -36,7 +36,7 @@ class KhronosFeatures(Features):
     effort = 1500
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
     tries, guesses, depth = 14, 1, 5
-    schooling = 10_000, 1200, 320
+    schooling = 10_000, 1200, 800
 
     def offers(self, state: State, games: Ints, luck: Keys) -> Offers:
         return offers.offers(state, games, luck)
@@ -92,6 +92,7 @@ class KhronosFeatures(Features):
         hope += np.minimum(later, 2) * best * 0.4
         rival = np.where(players == seats, -np.inf, hope).argmax(axis=0)
         sides = by_side(each, seats, rival)
+        a_seat = min(2 / (tables.players - 1), 1)  # so that a large table stays in a known range
         return {
             **sides,
             **{f"{ERAS[n]} {k}": v for n, era in enumerate(eras) for k, v in era.open.items()},
@@ -103,8 +104,8 @@ class KhronosFeatures(Features):
             "rounds to a payday": _wait(state),
             "paydays later": np.minimum(later[0], 2),
             "last round": state.round == tables.rules.rounds,
-            "players before": (seats - state.turn) % tables.players,
-            "place in the round": of_player(place, seats, every),
+            "players before": (seats - state.turn) % tables.players * a_seat,
+            "place in the round": of_player(place, seats, every) * a_seat,
             "last tiles": np.minimum(state.stock[:, 1:], 3),
         }
 
