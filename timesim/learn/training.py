@@ -45,7 +45,7 @@ def train(
     game, players, setup
         As for `timesim.new`.
     games
-        Of self-play. By default as many as a study trains for, which takes about a minute.
+        Of self-play. By default as many as a study trains for, which takes a minute or two.
     seed
         The same seed gives the same bot, with any workers.
     workers

@@ -36,7 +36,7 @@ class KhronosFeatures(Features):
     effort = 1500
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
     tries, guesses, depth = 14, 1, 5
-    schooling = 10_000, 1200, 800
+    schooling = 10_000, 1200, 800, 160
 
     def offers(self, state: State, games: Ints, luck: Keys) -> Offers:
         return offers.offers(state, games, luck)
