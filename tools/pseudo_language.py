@@ -33,8 +33,9 @@ def _read_widened(file: Any, *arguments: Any, **options: Any) -> Any:
     return catalog
 
 
-# On import, since the server's workers import this module too, and do not run it.
-pofile.read_po = _read_widened  # type: ignore[assignment]
+# The server's workers run this module under the second name. A test that imports it is left alone.
+if __name__ in ("__main__", "__mp_main__"):
+    pofile.read_po = _read_widened  # type: ignore[assignment]
 
 if __name__ == "__main__":
     main()

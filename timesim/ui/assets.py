@@ -1,6 +1,7 @@
 """The files that ship beside the code: the boards' sources and the notebooks."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -39,10 +40,21 @@ def modules(*also: str) -> tuple[str, dict[str, str]]:
     return sources.pop("link.js"), sources
 
 
-def script() -> str:
-    """All of the boards' modules as one, which is what anywidget takes."""
-    link, sources = modules()
-    return f'{link}\nexport default (await link({json.dumps(sources)}, "main.js")).default;\n'
+def script(entry: str = "main.js", sources: Mapping[str, str] | None = None) -> str:
+    """Modules as one, which is what anywidget takes. By default, all of the boards'.
+
+    anywidget gives up on one that takes two seconds to load, so they are linked only to draw.
+    """
+    link, of_boards = modules()
+    return f"""{link}
+let linked;
+export default {{
+  async render(widget) {{
+    linked ??= link({json.dumps(sources or of_boards)}, {json.dumps(entry)});
+    return (await linked).default.render(widget);
+  }},
+}};
+"""
 
 
 @cache

@@ -1,7 +1,6 @@
 """A lesson's activities in a notebook: the same desks and the same drawing, behind a widget."""
 
 import asyncio
-import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -28,9 +27,8 @@ _MODULES = (_ENTRY, "classroom/activities.js", "classroom/chart.js", "shell/dom.
 
 
 def _script() -> str:
-    link, sources = assets.modules("classroom")
-    needed = json.dumps({path: sources[path] for path in _MODULES})
-    return f'{link}\nexport default (await link({needed}, "{_ENTRY}")).default;\n'
+    sources = assets.modules("classroom")[1]
+    return assets.script(_ENTRY, {path: sources[path] for path in _MODULES})
 
 
 async def _in_place(function: Callable[..., Any], *arguments: Any) -> Any:
