@@ -16,6 +16,8 @@ Named = Mapping[str, Array]
 #: The name of a feature that counts at face value, so that only its errors have to be learned. Of
 #: a position, it is the lead that it seems set to add; of a move, how good it seems.
 PROMISE = "promise"
+#: The name of a trait of moves that are judged whatever the proposer thinks of them.
+URGENT = "urgent"
 #: In place of a second move.
 NOTHING = -1
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from timesim.bots import network
-from timesim.bots.features import NOTHING, PROMISE, Offers, Origin, features_of, lead
+from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers, Origin, features_of, lead
 from timesim.bots.network import Network
 from timesim.bots.ratings import Ratings
 from timesim.bots.weights import DOUBT, GAIN, Weights
@@ -143,6 +143,8 @@ class Judge:
         rows, moves, sequels, named = offers
         traits = network.inputs(named, len(rows))
         ratings = self.networks[1](traits)[0] + _promise(self.networks[1], traits)
+        if URGENT in named:
+            ratings += 200 * named[URGENT]
         ratings = nudge(offers, ratings) if nudge else ratings
         rank = (ratings * -network.SIGNAL_STEPS).clip(-_RANKS, _RANKS).astype(np.int64) + _RANKS
         # Luck breaks ties, so that no slot, column or cell is favoured.

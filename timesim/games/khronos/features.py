@@ -5,6 +5,7 @@ import numpy as np
 from timesim.bots.features import PROMISE, Features, Named, Offers, Origin, by_side, lead
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
 from timesim.engine.chance import Keys
+from timesim.engine.contract import Engine
 from timesim.games.khronos.bots import estates, offers
 from timesim.games.khronos.bots.estates import Estates
 from timesim.games.khronos.bots.holdings import Paydays
@@ -37,6 +38,11 @@ class KhronosFeatures(Features):
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
     tries, guesses, depth = 14, 1, 5
     schooling = 10_000, 1200, 800, 160
+
+    def __init__(self, engine: Engine[State]) -> None:
+        super().__init__(engine)
+        if engine.house and engine.house["final_bonus"]:  # room for the urgent offers
+            self.width += 3
 
     def offers(self, state: State, games: Ints, luck: Keys) -> Offers:
         return offers.offers(state, games, luck)

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from timesim.bots.features import NOTHING, PROMISE, Offers
+from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, at, runs, where
 from timesim.engine.chance import Keys
@@ -60,6 +60,7 @@ TRAITS = (
     "size of the target",
     *(f"{kind} kept" for kind in KINDS),
     PROMISE,
+    URGENT,
     "payday",
     "paydays later",
     "allowance",
@@ -104,6 +105,8 @@ def offers(state: State, games: Ints, luck: Keys) -> Offers:
     traits[PROMISE] += traits["gain"] / (traits["cards"] + 1) - traits["journey"] / 2
     traits[PROMISE] += traits["payday"] * traits["income moved"] / 4 - traits["exchange"]
     traits[PROMISE] += traits["end"] * np.where(traits["cards"] == 0, 2, -0.5)
+    if not state.tables.house["final_bonus"]:
+        del traits[URGENT]
     return Offers(rows, move, sequels, traits)
 
 
@@ -199,6 +202,9 @@ def _ideas(
     target = np.zeros(len(rows), np.intp)
     i = where(era == REASON)
     target[i] = board.tile_at(state, REASON, mover.games[rows[i]], cell[i])[1]
+    named = _named_by_final_bonus(state.tables)[era, kind, size + target]
+    urgent, i = np.zeros(len(rows), bool), where(named == 1)
+    urgent[i[np.diff(rows[i] * len(STEM) + action[i], prepend=-1) != 0]] = True  # one site each
     return ideas, {
         **_named(ERAS, era),
         **_named(KINDS, kind),
@@ -212,5 +218,6 @@ def _ideas(
         "rival's richest": richest[era, rows] * site[sites.RICHEST],
         "rival's richest in faith": richest[FAITH, rows] * site[sites.CRUSH_RULER],
         "size of the target": target,
-        PROMISE: _SOUGHT * _named_by_final_bonus(state.tables)[era, kind, size + target],
+        PROMISE: _SOUGHT * named,
+        URGENT: urgent,
     }
