@@ -12,6 +12,7 @@ import pytest
 import timesim
 from timesim.lab.run.jobs import Job
 from timesim.lab.studies.base import Telling
+from timesim.play.game import game_at
 from timesim.play.session import session
 
 QUICK = {"bots": "random", "seed": 1, "days": 1}
@@ -228,7 +229,7 @@ def test_win_chances_do_not_depend_on_hidden_cards(name):
     game = timesim.new(name, seed=1, **({"days": 1} if name == "trekking" else {"rounds": 1}))
     engine, before = session(game).engine, game.snapshot()
     hidden = engine.resample(session(game).state.copy(), np.array([0]), np.array([99], np.uint64))
-    other, moves = timesim.game_at(engine, hidden), game.legal_moves()[-2:]
+    other, moves = game_at(engine, hidden), game.legal_moves()[-2:]
     a, b = (timesim.win_chances(g, moves, games=30, bots="random", seed=1) for g in (game, other))
     assert a.table.equals(b.table) and game.snapshot() == before
     assert list(a.table["estimate"].groupby("move").sum()) == pytest.approx([1, 1])

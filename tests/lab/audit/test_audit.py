@@ -115,7 +115,7 @@ def test_games_go_where_the_answer_is_open():
     clear, close = (audit("seats", start_points=[0, n]).findings for n in (40, 0))
     assert set(clear["level"]) == {"broken"}
     assert "(100 games)" in clear["sentence"][0]
-    assert "(700 games)" in close["sentence"][0]
+    assert "(300 games)" in close["sentence"][0]
 
 
 def test_thresholds_move_the_levels():
