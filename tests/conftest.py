@@ -1,3 +1,4 @@
+import asyncio
 import os
 
 import pytest
@@ -14,3 +15,14 @@ def data_folder(tmp_path, monkeypatch):
     """An empty data folder for one test."""
     monkeypatch.setenv("TIMESIM_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
+
+
+@pytest.fixture(autouse=True)
+def no_borrowed_event_loop(request):
+    """Playwright leaves its loop marked as running, and boards would hand it their slow work."""
+    borrowed = None if "browser" in request.path.parts[-2:] else asyncio._get_running_loop()
+    if borrowed:
+        asyncio._set_running_loop(None)
+    yield
+    if borrowed:
+        asyncio._set_running_loop(borrowed)

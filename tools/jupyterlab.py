@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -14,7 +15,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import nbformat
 from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
@@ -49,7 +49,8 @@ class Tab:
         self.page.on(
             "console", lambda m: self.problems.append(m.text) if m.type == "error" else None
         )
-        self.page.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), self._block)
+        # With a pattern, and not a function, only what matches has to pass through Python.
+        self.page.route(re.compile(r"^\w+://(?!127\.0\.0\.1[:/])"), self._block)
 
     def _block(self, route: Any) -> None:
         self.problems.append(f"request to {route.request.url}")

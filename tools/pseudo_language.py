@@ -33,9 +33,11 @@ def _read_widened(file: Any, *arguments: Any, **options: Any) -> Any:
     return catalog
 
 
-# The server's workers run this module under the second name. A test that imports it is left alone.
-if __name__ in ("__main__", "__mp_main__"):
+def switch_on() -> None:
     pofile.read_po = _read_widened  # type: ignore[assignment]
 
+
+if __name__ in ("__main__", "__mp_main__"):  # the second is its name in the server's workers
+    switch_on()
 if __name__ == "__main__":
     main()

@@ -189,6 +189,7 @@ def test_the_teachers_pages_with_a_faulty_deck(page, server):
 def test_a_notebooks_board_with_its_tools(notebook, game):
     board = notebook(
         "import timesim, tools.pseudo_language\n"
+        "tools.pseudo_language.switch_on()\n"
         f"game = timesim.new({game!r}, seed=1, language={LANGUAGE!r})\n"
         "for _ in range(8): game.play(game.suggest())\n"
         "game.board()"
