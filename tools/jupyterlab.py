@@ -50,7 +50,7 @@ class Tab:
             "console", lambda m: self.problems.append(m.text) if m.type == "error" else None
         )
         # With a pattern, and not a function, only what matches has to pass through Python.
-        self.page.route(re.compile(r"^\w+://(?!127\.0\.0\.1[:/])"), self._block)
+        self.page.route(re.compile(r"^(?!file:)\w+://(?!127\.0\.0\.1[:/])"), self._block)
 
     def _block(self, route: Any) -> None:
         self.problems.append(f"request to {route.request.url}")
