@@ -123,14 +123,16 @@ class Judge:
         engine, (rows, moves, sequels, _) = self.engine, offers
         after = guessed.select(rows)
         engine.step(after, np.arange(len(rows)), moves)
+        last = moves.copy()
         if (i := where(sequels != NOTHING)).size:
             i = i[engine.is_legal(after, i, sequels[i])]
             engine.step(after, i, sequels[i])
+            last[i] = sequels[i]
         while (i := where(self.features.unfinished(after))).size:
             engine.step(after, i, self._shortlist(after, i, luck[rows[i]], 1)[0].moves)
 
         seats = engine.decider(guessed, np.arange(len(guessed)))[rows]
-        leads, seen = self.look(after, seats, Origin(guessed, rows, moves))
+        leads, seen = self.look(after, seats, Origin(guessed, rows, last))
         over = engine.over(after)
         values = leads + self.networks[0](seen)[GAIN] * self.weights.record.unit * ~over
         return Options(rows, moves, values, leads, over, seen, seen[:0])

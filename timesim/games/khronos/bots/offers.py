@@ -11,7 +11,7 @@ import numpy as np
 
 from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers
 from timesim.engine import chance
-from timesim.engine.batch import Array, Ints, at, runs, where
+from timesim.engine.batch import Array, Ints, Mask, at, runs, where
 from timesim.engine.chance import Keys
 from timesim.games.khronos.bots import candidates, holdings, rate, sites
 from timesim.games.khronos.bots.candidates import ERA, KIND, SIZE, STEM, Candidates
@@ -91,7 +91,8 @@ def offers(state: State, games: Ints, luck: Keys) -> Offers:
         sequels[span] = sequel
         for name, numbers in named.items():
             traits[name][span] = numbers
-    verb = moves.verb_of(np.where(sequels == NOTHING, move, sequels))
+    acts = (sequels != NOTHING) & (moves.verb_of(sequels) != Verb.END)
+    verb = moves.verb_of(np.where(acts, sequels, move))
     table[: len(_VERBS)] = verb == np.array(_VERBS)[:, None]
     paydays = Paydays.of(state, games, state.turn[games])
     for name, numbers in (
@@ -114,7 +115,8 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     state, every = mover.state, np.arange(len(mover.games))
     known = holdings.survey(state, mover.games, mover.player)
     pay = Yield.of(state, mover.games, mover.player, known)
-    yield _handfuls(mover, every, Verb.END)
+    endings = _handfuls(mover, every, Verb.END)
+    yield endings
     yield _handfuls(mover, where(legal.met(legal.exchange_needs(mover))), Verb.EXCHANGE)
 
     # [pawn, era, game] whether it may go there, and how many cards could then be played there.
@@ -130,8 +132,10 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     journeys = moves.journey(mover.pawns[:, None], _ERAS)
 
     pawn, to, going = goes.nonzero()
-    traits = {"journey": np.ones(1), "income moved": moved[pawn, to, going]}
-    yield going, journeys[pawn, to, going], NOTHING, traits | _named(ERAS, to)
+    gained = moved[pawn, to, going]
+    collects = (gained > 0) & state.tables.pays_income[state.round[mover.games[going]]]
+    traits = {"journey": np.ones(len(to)), "income moved": gained, **_named(ERAS, to)}
+    yield _and_end((going, journeys[pawn, to, going], NOTHING, traits), collects, endings)
 
     anywhere = replace(mover, allowance=np.maximum(mover.allowance, reach.max(axis=0)))
     ideas, traits = _ideas(anywhere, known, pay, luck)
@@ -144,6 +148,21 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     traits = {name: each[i] for name, each in traits.items()}
     traits |= {"journey": np.ones(1), "income moved": moved[way]}
     yield rows[i], journeys[way], action[i], traits
+
+
+def _and_end(journeys: Part, collects: Mask, endings: Part) -> Part:
+    """Journeys that no action follows, judged with the end of the turn.
+
+    Judged alone, a journey would put off playing a hand of which the judge hopes too much, and the
+    pawns would go to and fro. One that `collects` comes with every way to discard.
+    """
+    rows, move, _, traits = journeys
+    number = np.bincount(endings[0])
+    i, place = runs(np.where(collects, number[rows], 1))
+    end = (number.cumsum() - number)[rows[i]] + place
+    both = {name: each[i] for name, each in traits.items()}
+    both |= {name: each[end] for name, each in endings[3].items()}
+    return rows[i], move[i], endings[1][end], both
 
 
 def _named(names: tuple[str, ...], number: Ints) -> dict[str, Array]:
