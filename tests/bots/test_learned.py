@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import zipfile
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from support import open_field, random_rules
 import timesim
 from timesim import bots, catalog
 from timesim.bots import bot, network, stored
-from timesim.bots.features import NOTHING, features_of, lead
+from timesim.bots.features import features_of, lead
 from timesim.bots.weights import Weights, pack, unpack
 from timesim.engine import chance
 from timesim.engine.batch import ONLY, where
@@ -49,6 +50,11 @@ def sample(engine, games=6, every=5):
         going = where(~engine.over(state) & (stop > number))
         engine.step(state, going, chooser.choose(engine, state, going, going * 0 + number))
     return state.select(where(~engine.over(state)))
+
+
+def shipped_bot():
+    """It plays by the weights of the printed rules, and never trains."""
+    return timesim.load_bot(stored.shipped_file(catalog.find("khronos"), 2))
 
 
 def odd_engine(name, seed, **more):
@@ -89,7 +95,6 @@ def test_the_offers_cover_every_kind_of_legal_move():
     state = sample(engine, 40)
     games = np.arange(len(state))
     offers = features_of(engine).offers(state, games, state.key)
-    direct = offers.sequels == NOTHING
 
     def kinds(rows, moves):
         return set(zip(rows.tolist(), verb_of(moves).tolist(), strict=True))
@@ -97,7 +102,7 @@ def test_the_offers_cover_every_kind_of_legal_move():
     legal = kinds(*listed(engine.choices(state, games)))
     assert len({verb for _, verb in legal}) >= 9
     tired = {(row, 1) for row in where(state.journeys >= 5).tolist()}  # of travelling
-    assert legal - tired == kinds(offers.rows[direct], offers.moves[direct])
+    assert legal - tired == kinds(offers.rows, offers.moves)
 
 
 @both_games
@@ -136,6 +141,28 @@ def test_the_network_is_exact():
 def test_a_lead_is_half_over_the_best_and_half_over_the_mean():
     scores = np.array([[10, 10], [20, 20], [4, 4]])
     assert lead(scores, np.array([0, 1])).tolist() == [-6, 11.5]
+
+
+def test_it_does_not_travel_to_and_fro_under_rules_that_it_has_never_met():
+    results = timesim.simulate(
+        "khronos", 2, 8, [shipped_bot(), "greedy"], 1, income="min(usual, 8)"
+    )
+    for number in range(8):
+        moves = results.replay(number).moves
+        journeys = [move.split()[1:] if move.startswith("travel") else None for move in moves]
+        assert not [there for there, back in pairwise(journeys) if there and back == there[::-1]]
+
+
+def test_it_sees_domains_at_what_a_house_rule_pays_for_them():
+    def seen(**rules):
+        standing = "might keep A1 p1", "might town C1", "might town A3"
+        now = session(open_field(*standing, rounds=1, income_rounds=[1], **rules)).history.now
+        named = features_of(now.engine).position(now.state, ONLY)
+        return [named[f"own might {name}"][0] for name in ("richest domain", "towns", "domains")]
+
+    assert seen() == seen(income="usual + 0") == [4, 2, 1]
+    assert seen(income="3 * usual") == [12, 6, 1]
+    assert seen(income="min(usual, 3)") == [3, 0, 1]  # an upgrade would bring nothing more
 
 
 def test_it_finds_a_planted_bonus_that_greedy_cannot_see():

@@ -7,7 +7,7 @@ from example import lowtide  # noqa: F401
 import timesim
 from timesim import bots, catalog
 from timesim.bots import stored
-from timesim.bots.weights import Weights
+from timesim.bots.weights import Trial, Weights
 from timesim.games.trekking.features import TrekkingFeatures
 from timesim.lab.run.workers import Workers
 from timesim.learn import course
@@ -81,6 +81,25 @@ def test_an_interrupted_training_goes_on_to_the_same_end(rounds, cache, capsys):
     assert timesim.train("trekking", seed=1, **SHORT).own.to_bytes() == whole.own.to_bytes()
     assert rounds == all_rounds[1:]
     assert not list(cache.glob("unfinished/*"))
+
+
+@pytest.mark.parametrize(
+    ("opening", "games", "anew"), [(0.55, 64, True), (0.85, 64, False), (0.55, 32, False)]
+)
+def test_only_rules_that_overturn_its_strategy_get_a_new_judge(monkeypatch, opening, games, anew):
+    def match(*arguments):
+        return Trial(trained=arguments[-1], games=100, win_rate=opening, low=0, high=1, lead=0)
+
+    monkeypatch.setattr(course, "trial", match)
+    old = stored.shipped(catalog.find("trekking"), 2)
+    new = timesim.train("trekking", games=games, seed=1, **SHORT).own
+
+    def likeness(name):
+        layers = (getattr(weights, name).layers[0].ravel() for weights in (old, new))
+        return np.corrcoef(*layers)[0, 1]
+
+    assert likeness("proposer") > 0.5
+    assert abs(likeness("judge")) < 0.2 if anew else likeness("judge") > 0.9
 
 
 def test_a_saved_bot_trains_further_and_plots_its_whole_curve(tmp_path):

@@ -55,6 +55,10 @@ class Network:
         """One that always answers 0."""
         return cls((), (np.zeros((outputs, 1), np.int32),), np.zeros((outputs, 0), np.int32))
 
+    def blanked(self) -> "Network":
+        """One with the same inputs and outputs that has learned nothing."""
+        return self.blank(len(self.shortcut)).reading(self.names)
+
     @property
     def is_blank(self) -> bool:
         return len(self.layers) == 1

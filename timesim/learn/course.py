@@ -35,7 +35,10 @@ from timesim.version import __version__
 
 #: The size of the first steps, from blank weights and from trained ones; and the last's share.
 _RATE, _GENTLE_RATE, _LAST_RATE = 1.5e-3, 6e-4, 0.15
-_ROUNDS, _GENTLE_ROUNDS = 12, 4  # at least, if the games allow
+#: At least, if the games allow: from blank weights, with only the judge new, and from trained ones.
+_ROUNDS, _RELEARNING_ROUNDS, _GENTLE_ROUNDS = 12, 8, 4
+#: Of its edge over greedy. A judge that keeps less under new rules is more hindrance than help.
+_LEAST_EDGE_KEPT = 0.6
 _FEWEST_GAMES = 8  # in a round
 _SAVE_SECONDS = 120
 
@@ -55,10 +58,28 @@ class Course:
     games: int
     seed: int
 
+    def _relearns(self, stage: Stage) -> bool:
+        """Whether the rules overturn so much that a new judge learns faster than the old unlearns.
+
+        The old weights still play the first round, and their proposer is kept.
+        """
+        before, now = self.start.record, stage.weights.record
+        if self._goes_on or not (before.curve and now.curve):
+            return False
+        edge = before.curve[-1].win_rate * before.players - 1
+        kept = now.curve[0].win_rate * now.players - 1
+        return kept < _LEAST_EDGE_KEPT * edge and self.games >= features_of(self.engine).effort
+
     @cached_property
-    def rounds(self) -> list[range]:
+    def _goes_on(self) -> bool:
+        """Whether the start has learned these very rules."""
+        variant, before = self.engine.variant, self.start.record
+        return (before.players, before.rules) == (variant.players, stored.changed_rules(variant))
+
+    def _rounds(self, stage: Stage) -> list[range]:
         """The games of each. Numpy wants large batches, and learning wants many rounds."""
-        wanted = _ROUNDS if self.start.judge.is_blank else _GENTLE_ROUNDS
+        wanted = _RELEARNING_ROUNDS if self._relearns(stage) else _GENTLE_ROUNDS
+        wanted = _ROUNDS if self.start.judge.is_blank else wanted
         most = max(features_of(self.engine).effort // 3, 1)
         count = max(min(wanted, self.games // _FEWEST_GAMES), -(-self.games // most))
         return [
@@ -76,9 +97,11 @@ class Course:
         stage, saved = checkpoints.load(self._checkpoint) or self._opening(), time.monotonic()
         try:
             with scheduling.bar(self.games, progress, self._played(stage), say("Learning")) as bar:
-                while stage.rounds < len(self.rounds):
+                if not stage.weights.record.curve:
+                    stage = stage._replace(weights=self._tried(stage.weights, pool, final=False))
+                for games in self._rounds(stage)[stage.rounds :]:
                     stage = self._round(stage, pool)
-                    bar(len(self.rounds[stage.rounds - 1]))
+                    bar(len(games))
                     if time.monotonic() - saved > _SAVE_SECONDS:
                         self._keep(stage)
                         saved = time.monotonic()
@@ -90,7 +113,7 @@ class Course:
         return stage.weights
 
     def _played(self, stage: Stage) -> int:
-        return sum(map(len, self.rounds[: stage.rounds]))
+        return sum(map(len, self._rounds(stage)[: stage.rounds]))
 
     def _keep(self, stage: Stage) -> None:
         with suppress(OSError, InputError):  # then the course starts again, and ends the same
@@ -98,48 +121,46 @@ class Course:
 
     def _opening(self) -> Stage:
         variant, before = self.engine.variant, self.start.record
-        rules = stored.changed_rules(variant)
-        goes_on = (before.players, before.rules) == (variant.players, rules)
         record = Record(
             game=variant.game.name,
             players=variant.players,
-            rules=rules,
+            rules=stored.changed_rules(variant),
             seed=self.seed,
-            games=before.games * goes_on,
+            games=before.games * self._goes_on,
             unit=before.unit,
-            curve=before.curve * goes_on,
+            curve=before.curve * self._goes_on,
         )
         return Stage(0, Weights(record, self.start.judge, self.start.proposer), None)
 
     def _round(self, stage: Stage, pool: Workers) -> Stage:
         number, weights, learner = stage
-        if not weights.record.curve:
-            weights = self._tried(weights, pool, final=False)
+        rounds, afresh = self._rounds(stage), self.start.judge.is_blank or self._relearns(stage)
         # A course that goes on from another with the same seed must not meet its games again.
         rng = np.random.default_rng([self.seed, number, weights.record.games])
         play = partial(self_play, self.engine, weights, int(rng.integers(chance.MAX_SEED)))
-        runs = split(self.rounds[number], pool, self.engine.batch_size)
+        runs = split(rounds[number], pool, self.engine.batch_size)
         with closing(pool.map(partial(play, run) for run in runs)) as parts:
             new = Experience.joined(list(parts))
 
         if len(new.seen):
             judge = judge_of(self.engine, weights)
-            networks, effort = judge.networks, judge.features.effort
-            learner = learner or Learner.of(*networks, weights.record.unit, new, rng)
+            (old, proposer), effort = judge.networks, judge.features.effort
+            first = old.blanked() if afresh else old
+            learner = learner or Learner.of(first, proposer, weights.record.unit, new, rng)
             # A few games must not undo what many have taught.
             gentle = _GENTLE_RATE * min(3 * self.games / effort, 1)
-            rate = _RATE if self.start.judge.is_blank else gentle
-            rate *= 1 - (1 - _LAST_RATE) * number / len(self.rounds)
+            rate = _RATE if afresh else gentle
+            rate *= 1 - (1 - _LAST_RATE) * number / len(rounds)
             # Where games are dear, more is made of each.
             sweeps = min(max(9000 // effort, 2), 5)
             learner = learner.taught(new, rate, sweeps, rng)
             proposer = learner.proposer.network() if learner.proposer else weights.proposer
             record = weights.record.model_copy(update={"unit": learner.unit})
             weights = Weights(record, learner.judge.network(), proposer)
-        weights = weights.noting(games=weights.record.games + len(self.rounds[number]))
+        weights = weights.noting(games=weights.record.games + len(rounds[number]))
 
         # The curve bends most at its start, so the matches come ever further apart.
-        done, last = number + 1, len(self.rounds)
+        done, last = number + 1, len(rounds)
         if done in {last, last // 2, last // 4 * (last >= 8), last // 8 * (last >= 24)}:
             weights = self._tried(weights, pool, final=done == last)
         return Stage(done, weights, learner)

@@ -7,7 +7,7 @@ from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine
 from timesim.games.khronos.bots import estates, offers
-from timesim.games.khronos.bots.estates import Estates
+from timesim.games.khronos.bots.estates import COUNTS, PROSPECTS, Estates
 from timesim.games.khronos.bots.holdings import Paydays
 from timesim.games.khronos.rules import moves, pawns, rounds, scoring
 from timesim.games.khronos.rules.state import State
@@ -27,6 +27,7 @@ from timesim.games.khronos.terms import (
 
 _F = np.float32
 _HORIZON = 7  # rounds; an end that is further off makes no difference
+_GROWTH = 4  # coins: about what a turn adds to a player's domains
 _ERAS = np.arange(len(ERAS))[:, None, None]
 
 
@@ -37,7 +38,7 @@ class KhronosFeatures(Features):
     effort = 1500
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
     tries, guesses, depth = 14, 1, 5
-    schooling = 10_000, 1200, 800, 160
+    schooling = 8000, 3000, 2000, 1500
 
     def __init__(self, engine: Engine[State]) -> None:
         super().__init__(engine)
@@ -70,9 +71,7 @@ class KhronosFeatures(Features):
         stake = np.minimum(now + later, 1) + np.clip(now + later - 1, 0, 2) / 2
         present = (state.pawns[0] == _ERAS) | (state.pawns[1] == _ERAS)  # [era, player, game]
         worth = np.array([each.held["income"] for each in eras], np.int64)
-        income = np.stack(
-            [scoring.income(state, every, every * 0 + p, worth[:, p]) for p in players[:, 0]], 1
-        ).astype(_F)
+        income = _paid(state, worth)
         here = sum(income * present)
         best = sum(income) - income.min(axis=0)
         each = {
@@ -88,8 +87,9 @@ class KhronosFeatures(Features):
             "pawns": ((state.pawns[0] == _ERAS) * _F(1) + (state.pawns[1] == _ERAS)) * (turns > 0),
         }
         each |= self.house_rules(state)
-        for name, found in zip(ERAS, eras, strict=True):
-            each |= {f"{name} {key}": numbers * stake for key, numbers in found.held.items()}
+        paying = _in_coins(state, eras, worth, income)
+        for name, found, held in zip(ERAS, eras, paying, strict=True):
+            each |= {f"{name} {key}": numbers * stake for key, numbers in held.items()}
             each[f"{name} tiles"] = found.tiles
 
         standing = self.standing(state)
@@ -114,6 +114,28 @@ class KhronosFeatures(Features):
             "place in the round": of_player(place, seats, every) * a_seat,
             "last tiles": np.minimum(state.stock[:, 1:], 3),
         }
+
+
+def _paid(state: State, worth: Ints) -> Array:
+    """[era, player, game] the income from domains that are worth so much."""
+    players, games = np.indices(worth.shape[1:]).reshape(2, -1)
+    coins = scoring.income(state, games, players, worth.reshape(len(ERAS), -1))
+    return coins.reshape(worth.shape).astype(_F)
+
+
+def _in_coins(state: State, eras: list[Estates], worth: Ints, income: Array) -> list[Named]:
+    """By era what is held, and what could be won or lost, at the rate that a house rule pays it."""
+    if not state.tables.house["income"]:
+        return [era.held for era in eras]
+    further = (_paid(state, worth + _GROWTH) - income) / _GROWTH
+    held = np.where(worth > 0, (income - _paid(state, worth * 0)) / np.maximum(worth, 1), further)
+    return [
+        {
+            name: numbers * (1 if name in COUNTS else further[n] if name in PROSPECTS else held[n])
+            for name, numbers in era.held.items()
+        }
+        for n, era in enumerate(eras)
+    ]
 
 
 def _draws(move: Ints) -> Mask:

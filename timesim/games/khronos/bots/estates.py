@@ -27,6 +27,14 @@ from timesim.games.khronos.terms import (
 )
 
 _F = np.float32
+#: Of what is held: the numbers that are no coins, and those that tell how income could grow.
+COUNTS = frozenset({"domains", "backing of the rich"})
+PROSPECTS = frozenset(
+    {
+        *(f"{way} by a {tile}" for way in ("won", "annexes") for tile in ("hamlet", "town")),
+        *("hamlets", "towns", "military ruins", "religious ruins", "large ruins"),
+    }
+)
 
 
 class Estates(NamedTuple):
