@@ -79,6 +79,14 @@ def test_actions_and_observations_keep_their_released_order(name, rules, release
     assert digest.hexdigest()[:16] == released
 
 
+@pytest.mark.parametrize("name", ["khronos", "trekking"])
+def test_the_counters_of_house_rules_are_shown_from_the_agents_seat(name):
+    rules = {"counters": {"a": "a", "b": "b"}, "setup": {"counters": {"a": [1, 2], "b": [3, 4]}}}
+    env = timesim.environment(name, **rules)
+    env.reset(seed=1)
+    assert env.parts(env.observe("p2")["observation"])["counters"].tolist() == [[2, 1], [4, 3]]
+
+
 def test_a_bad_action_changes_no_game():
     env, twin = (timesim.vector_environment("trekking", games=3) for _ in range(2))
     with pytest.raises(timesim.InputError, match="Call reset first"):

@@ -33,6 +33,11 @@ def blank(layout: Layout, rows: int, spare: Array | None = None) -> tuple[Array,
     return observations, split(layout, observations)
 
 
+def counters(players: int, number: int) -> Layout:
+    """The last part, which only a game with counters in its house rules has."""
+    return {"counters": (number, players)} if number else {}
+
+
 def round_the_table(players: int, seats: Array) -> Array:
     """[place, row] the players in turn order, beginning with each row's seat."""
     order: Array = (seats.astype(np.intp) + np.arange(players)[:, None]) % players
