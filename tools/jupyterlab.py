@@ -104,12 +104,17 @@ class Notebook(Tab):
         board.wait_for()
         return board
 
-    def close(self) -> None:
+    def put_away(self) -> None:
+        """End the kernels, and close the notebooks unsaved. JupyterLab itself stays open."""
         self.page.evaluate(
             "() => { window.ended = false; jupyterapp.serviceManager.sessions.shutdownAll()"
             ".finally(() => window.ended = true) }"
         )
         self.page.wait_for_function("window.ended")
+        self.page.evaluate("() => [...jupyterapp.shell.widgets('main')].forEach(w => w.dispose())")
+
+    def close(self) -> None:
+        self.put_away()
         self.page.close()
 
 
@@ -120,7 +125,12 @@ class Lab:
     url: str
     token: str
 
-    def open(self, name: str, **options: Any) -> Notebook:
+    def open(self, name: str, tab: Notebook | None = None, **options: Any) -> Notebook:
+        """In a new tab, or in one that was put away, which saves loading JupyterLab again."""
+        if tab:
+            tab.command("docmanager:open", path=name)
+            tab.wait_until_idle()
+            return tab
         notebook = Notebook(self.browser, **options)
         workspace = secrets.token_hex(4)
         notebook.page.goto(f"{self.url}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")

@@ -197,12 +197,10 @@ def test_a_notebooks_board_with_its_tools(notebook, game):
     english = set()
     for tab in board.get_by_role("tab").all():
         tab.click()
-        # A formula and a rule's value are shown as they are typed in a program or a file.
-    code = re.compile(r"Python|[a-z_]+: [ -~]+|[a-z]+_[a-z_]+")
-    english = {text for text in english | untranslated(board) if not code.fullmatch(text)}
+        english |= untranslated(board)
     with answered(board):
         press(board, "sandbox")
     # A formula and a rule's value are shown as they are typed in a program or a file.
-    code = re.compile(r"Python|[a-z_]+: [ -~]+|[a-z]+_[a-z_]+")
+    code = re.compile(r"Python|([a-z_]+: [ -~]+\n?)+|[a-z]+_[a-z_]+")
     english = {text for text in english | untranslated(board) if not code.fullmatch(text)}
     assert not english, " | ".join(sorted(english))
