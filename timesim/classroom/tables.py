@@ -19,7 +19,7 @@ from timesim.errors import IllegalMove, InputError
 from timesim.language import say
 from timesim.play.game import Game
 from timesim.play.session import session
-from timesim.ui.table import Table
+from timesim.ui.table import Table, secrets
 
 BOT_PAUSE_SECONDS = 0.9  # so that each move can be followed
 BOT_RETRY_SECONDS = 5
@@ -42,15 +42,16 @@ def replayed(record: TableRecord, scenario: str) -> Game:
 def glance(game: Game) -> Json:
     """How it stands, in no language yet. Its stage is the first plain number that it labels."""
     now, puzzle = session(game).history.now, game.puzzle
-    snapshot, labels = now.snapshot(), workshop(now.engine).LABELS
-    stages = ([label, snapshot[k]] for k, label in labels.items() if type(snapshot.get(k)) is int)
+    # Not a snapshot: the pages are about to be shown this view, so it costs nothing more.
+    view, labels = secrets.seen(now, ()).view(), workshop(now.engine).LABELS
+    stages = ([label, view[key]] for key, label in labels.items() if type(view.get(key)) is int)
     return {
         "game": game.name,
         "scores": now.engine.scores(now.state)[:, 0].tolist(),
         "stage": next(stages, None),
         "decider": now.decider,
         "over": now.over,
-        "winners": snapshot["winners"],
+        "winners": view["winners"],
         "solved": puzzle and puzzle.solved,
     }
 

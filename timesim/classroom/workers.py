@@ -54,9 +54,9 @@ class Workers:
 
     def __init__(self) -> None:
         spare_cores = max(1, min((os.cpu_count() or 1) - 1, 4))
-        self.quick = Lane(1, niceness=1)
-        self.searching = Lane(spare_cores, niceness=3)
-        self.slow = Lane(spare_cores, niceness=5)
+        self.quick = Lane(1, niceness=5)
+        self.searching = Lane(spare_cores, niceness=10)
+        self.slow = Lane(spare_cores, niceness=19)
 
     def for_bot(self, bot: Any, engine: Engine[Any]) -> Lane:
         plain = bot is None or isinstance(bot_library.seat([bot], engine)[0], Random | Greedy)

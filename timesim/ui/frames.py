@@ -23,24 +23,29 @@ MOST_BRANCHES = 200  # the latest, if a program has made more
 
 #: The keys under which frames and replies hold sentences.
 _SENTENCES = frozenset({"text", "status", "prompt", "refusal", "lines", "words", "hints"})
+_PLAIN = frozenset({int, bool, float, str, type(None)})
 _PLAYER = re.compile(r"\bp\d\b")
 
 
 def named(content: Json, names: Mapping[str, str]) -> Json:
     """The content with the players' names in its sentences."""
 
-    # Most of a view is numbers, and a call for each would be a fifth of a move's cost.
+    def name(found: re.Match[str]) -> str:
+        return names.get(found[0], found[0])
+
+    # Most of a view is numbers and plain words, and a call for each would be much of a move's cost.
     def visit(value: Any, sentence: bool) -> Any:
         if isinstance(value, dict):
-            return {
-                key: item if isinstance(item, int) else visit(item, key in _SENTENCES)
-                for key, item in value.items()
-            }
+            copy = dict(value)
+            for key, item in value.items():
+                if type(item) not in _PLAIN or key in _SENTENCES:
+                    copy[key] = visit(item, key in _SENTENCES)
+            return copy
         if isinstance(value, list | tuple):
-            return [item if isinstance(item, int) else visit(item, sentence) for item in value]
-        if sentence and isinstance(value, str):
-            return _PLAYER.sub(lambda found: names.get(found[0], found[0]), value)
-        return value
+            if not sentence and _PLAIN.issuperset(map(type, value)):
+                return value
+            return [visit(item, sentence) for item in value]
+        return _PLAYER.sub(name, value) if sentence and isinstance(value, str) else value
 
     return dict(visit(content, False)) if names else content
 

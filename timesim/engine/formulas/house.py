@@ -257,7 +257,11 @@ class House:
         """What the house rules make of one amount, for a refusal, a price or an explanation."""
         log = Recorder()
         self[parameter](scope, usual, log)
-        return [self.narrate(facts, str) for _, facts in log.of(int(scope.games[0]))]
+        return self.told(log, game=int(scope.games[0]))
+
+    def told(self, log: Recorder, score: Callable[[int], str] = str, game: int = 0) -> list[Step]:
+        """All that they changed in one game, from a log that holds nothing else."""
+        return [self.narrate(facts, score) for _, facts in log.of(game)]
 
     def narrate(self, facts: Mapping[str, Any], score: Callable[[int], str]) -> Step:
         """A `HOUSE_RULE` event as a sentence. `score` writes an amount with its unit."""

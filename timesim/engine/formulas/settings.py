@@ -108,11 +108,16 @@ class HouseRules(Model):
         """A table is read before the formulas are, and has to know which columns they want."""
         if isinstance(values, dict) and info.context is not None:
             given = {folded(str(key)): value for key, value in values.items()}
-            texts = [given.get(name) for name in cls.model_fields if cls.takes(name)]
-            for table in (given.get("forbid"), given.get("counters")):
-                texts += table.values() if isinstance(table, dict) else ()
-            info.context["mentioned"] = _names_in(texts)
+            info.context["mentioned"] = _names_in(cls._formulas(given))
         return values
+
+    @classmethod
+    def _formulas(cls, values: Mapping[str, Any]) -> list[object]:
+        """Of parameters, checked or not, all that may be a formula's text."""
+        written = (name for name in cls.model_fields if isinstance(values.get(name), str))
+        texts = [values[name] for name in written if cls.takes(name)]
+        tables = (values.get("forbid"), values.get("counters"))
+        return [*texts, *(v for each in tables if isinstance(each, dict) for v in each.values())]
 
     @field_validator("*", mode="before")
     @classmethod
@@ -163,8 +168,7 @@ class HouseRules(Model):
 
     def mentioned(self) -> set[str]:
         """Every name in any formula."""
-        texts = [getattr(self, name) for name in type(self).model_fields if self.takes(name)]
-        texts += [*self.forbid.values(), *self.counters.values()]
+        texts = self._formulas(vars(self))
         for rule in self.shelved().values():
             texts += [*rule.formulas.values(), rule.forbid, *rule.counters.values()]
         return _names_in(texts)

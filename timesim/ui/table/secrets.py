@@ -34,7 +34,8 @@ class _Seen(Moment):
 
     @property
     def account(self) -> Account:
-        return replace(self.whole.account, move=self.move)
+        whole = self.whole.account
+        return Account(self.move, whole.player, whole.steps)
 
     def view(self) -> Json:
         return self._covered(_whole_view(self.whole, spoken()))

@@ -216,9 +216,9 @@ def _blocked(state: State, games: Ints, action: Ints, cell: Ints) -> Mask:
     return blocked
 
 
-def _merged(standing: Standing, candidate: Ints, domain: Ints, found: int, adds: bool) -> Standing:
+def _merged(standing: Standing, candidate: Ints, domain: Ints, count: int, adds: bool) -> Standing:
     """All the domains that each candidate touches, as one."""
-    merged = np.zeros((len(standing), found))
+    merged = np.zeros((len(standing), count))
     power = np.add if adds else np.maximum
     for total, part, combine in zip(merged, standing, (np.add, np.add, power, power), strict=True):
         combine.at(total, candidate, part[domain])

@@ -64,9 +64,8 @@ class Case:
 
     def with_house_rules(self, text: str) -> str:
         """The text, and after it what house rules made of the price."""
-        house = self.state.tables.house
-        told = (house.narrate(facts, words.coins).text for _, facts in self._quoted[1].of(0))
-        return " ".join([text, *told])
+        told = self.state.tables.house.told(self._quoted[1], words.coins)
+        return " ".join([text, *map(str, told)])
 
     @property
     def price(self) -> str:

@@ -1,6 +1,6 @@
 """One position as plain data: the public snapshot, and the view that boards and figures draw."""
 
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import and_
 
 import numpy as np
@@ -26,6 +26,7 @@ from timesim.games.khronos.terms import (
 from timesim.games.khronos.text import notation, position, words
 from timesim.games.khronos.text.position import Building, Question
 from timesim.games.khronos.ui import price_tags
+from timesim.language import spoken
 from timesim.language.english import player_name
 from timesim.language.phrases import sentence
 
@@ -140,12 +141,18 @@ def drawn(state: State, building: Building) -> Json:
         room = state.tables.values[CIVIL, building.size]
     return {
         **_tile(building.kind, building.size, building.anchor),
-        "label": sentence(str(building.phrase)),
+        "label": _label(building, spoken()),
         "ruin": building.ruin,
         "printed": building.printed,
         "cubes": list(building.cubes),
         "room": int(room),
     }
+
+
+@lru_cache(maxsize=4096)
+def _label(building: Building, _language: str) -> str:
+    """Each frame names every building again."""
+    return sentence(str(building.phrase))
 
 
 def _sites(mover: Mover) -> list[Json]:

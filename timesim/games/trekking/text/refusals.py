@@ -100,8 +100,7 @@ def _minimum_hour(state: State, take: Take) -> str:
         hours,
         crystals=words.crystals(hours - 1),
     )
-    changes = (state.tables.house.narrate(facts, words.points).text for _, facts in log.of(0))
-    return " ".join([text, *changes])
+    return " ".join([text, *map(str, state.tables.house.told(log, words.points))])
 
 
 def _house_rule(state: State, take: Take) -> str:

@@ -177,4 +177,4 @@ def _why_the_price(state: State, source: int) -> str:
         return ""
     log, take = Recorder(), prices.taking(state, ONLY, np.array([source]), np.array([0]))
     prices.hours(state, ONLY, take, log)
-    return " ".join(state.tables.house.narrate(facts, str).text for _, facts in log.of(0))
+    return " ".join(map(str, state.tables.house.told(log)))
