@@ -94,6 +94,21 @@ def test_pairs_are_made_of_those_who_are_here(device, teacher):
     assert groups([1, 2, 3, 4, 5], 4, [2, 3, 4]) == [[1, 2, 3, 4], [5]]
 
 
+def test_a_projector_that_watches_a_table_is_no_pupil(device, teacher):
+    ada, desk = device("Ada"), teacher.open("teacher")
+    ada.open(path := ada.new_table("game/khronos"))
+    watch = path.replace("table", "watch")
+    wall, ben = device().open(watch), device("Ben").open(watch)
+    desk.send("pause", on=True)
+    desk.send("group", page="game/khronos", size=2)
+    assert list(numbers(desk, 2)) == ["Ada", "Ben"]
+    wall.settle(), ben.settle()
+    assert wall.latest["room"] == {"type": "room", "paused": False, "sent": None}
+    assert ben.latest["room"]["paused"] and ben.latest["room"]["sent"]
+    desk.send("erase")
+    wall.until(lambda: "leave" in wall.latest)
+
+
 def test_a_seat_and_all_of_a_pupils_work_can_go_to_a_new_device(device, teacher):
     ada, ben, cy, tablet = (device(name) for name in ("Ada", "Ben", "Cy", "Spare"))
     path = ada.new_table("game/khronos")

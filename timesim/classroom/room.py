@@ -145,7 +145,7 @@ class Room:
     def erase(self) -> None:
         """Delete the class's data. Its pages start anew."""
         for screen in list(self.screens):
-            if screen.number:
+            if screen.path != "teacher":
                 screen.dismiss(home=True)
         self.desks.cancel_work()
         self.tables.close_unused(0)

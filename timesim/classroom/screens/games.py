@@ -102,6 +102,12 @@ class SharedTable(PupilScreen):
             table.seat({**table.record.pupils, free[0]: self.number}, table.record.bots)
         follow(self, table, self._show)
 
+    def _admit(self) -> None:
+        """Who only watches and has no nickname is a projector, and no part of the class."""
+        pupil = self.room.pupils.at(self.visitor.device)
+        if not self._watching or (pupil and pupil.nickname):
+            super()._admit()
+
     def _free(self) -> list[str]:
         record = self._table.record
         seats = player_names(record.players) if record.shared else []

@@ -28,7 +28,7 @@ class Line(Protocol):
 class Screen:
     def __init__(self, room: Room, visitor: Visitor, line: Line) -> None:
         self.room, self.visitor, self._line = room, visitor, line
-        #: The pupil at it, or 0 on the teacher's pages.
+        #: The pupil at it, or 0 on the teacher's pages and on a projector.
         self.number = 0
         self.path = "teacher"
         #: Takes whatever must be undone when the page goes.
@@ -70,19 +70,24 @@ class PupilScreen(Screen):
         self.path = path
 
     def open(self) -> None:
+        self._admit()
+        super().open()
+
+    def _admit(self) -> None:
         pupils = self.room.pupils
         self.number = pupils.admit(self.visitor.device, self.visitor.teacher).number
         pupils.change(self.number, page=self.path)
-        super().open()
 
     @property
     def paused(self) -> bool:
-        return self.room.tables.paused and self.room.pupils[self.number].in_class
+        room = self.room
+        return room.tables.paused and bool(self.number) and room.pupils[self.number].in_class
 
     def show_room(self) -> None:
-        self.send("room", paused=self.paused, sent=self.room.destination(self.number))
+        sent = self.room.destination(self.number) if self.number else None
+        self.send("room", paused=self.paused, sent=sent)
 
     def receive(self, message: Json) -> None:
-        if message.get("type") != "arrived":
+        if message.get("type") != "arrived" or not self.number:
             raise messages.nonsense()
         self.room.pupils.change(self.number, sent={})
