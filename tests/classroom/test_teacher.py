@@ -94,6 +94,14 @@ def test_pairs_are_made_of_those_who_are_here(device, teacher):
     assert groups([1, 2, 3, 4, 5], 4, [2, 3, 4]) == [[1, 2, 3, 4], [5]]
 
 
+def test_a_pupil_whose_next_page_is_loading_gets_a_partner(device, teacher):
+    desk, ben = teacher.open("teacher"), device("Ben")
+    device("Ada").open("")
+    ben.open("").socket.close()
+    desk.send("group", page="game/khronos", size=2)
+    assert sorted(ben.open(ben.open("").latest["room"]["sent"][0]).frame["names"]) == ["Ada", "Ben"]
+
+
 def test_a_projector_that_watches_a_table_is_no_pupil(device, teacher):
     ada, desk = device("Ada"), teacher.open("teacher")
     ada.open(path := ada.new_table("game/khronos"))

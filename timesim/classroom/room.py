@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from timesim.classroom.screens.screen import Screen
 
 _SENT_SECONDS = 3600  # a tablet that sleeps for longer wakes up in another lesson
+_BETWEEN_PAGES_SECONDS = 10
 
 
 @dataclass
@@ -55,6 +56,8 @@ class Room:
 
     def _load(self) -> None:
         self.pupils = Pupils(self.store)
+        #: When each pupil last closed a page.
+        self._left: dict[int, float] = {}
         self.tables = Tables(self.store, self.pupils, self.workers)
         self.tables.paused = bool(self.store.setting("paused", ""))
         self.desks = Desks(self.store, self.workers.slow.compute)
@@ -86,6 +89,15 @@ class Room:
     def here(self) -> set[int]:
         """The pupils who have a page open."""
         return {screen.number for screen in self.screens if screen.number}
+
+    def here_or_between_pages(self) -> set[int]:
+        """While a page loads, its pupil has none open."""
+        since = time.monotonic() - _BETWEEN_PAGES_SECONDS
+        return self.here() | {number for number, left in self._left.items() if left > since}
+
+    def leave(self, screen: "Screen") -> None:
+        self.screens.discard(screen)
+        self._left[screen.number] = time.monotonic()
 
     def screens_of(self, *pupils: int) -> list["Screen"]:
         return [screen for screen in self.screens if screen.number in pupils]

@@ -36,7 +36,7 @@ class Screen:
 
     def open(self) -> None:
         self.room.screens.add(self)
-        self.closing.callback(self.room.screens.discard, self)
+        self.closing.callback(self.room.leave, self)
         self.show_room()
 
     def close(self) -> None:

@@ -104,7 +104,7 @@ class TeacherScreen(Projector):
         room = self.room
         if page.way is not Way.COMPUTER or size not in page.player_counts:
             raise InputError(say("This game is not for {n} players.", n=size))
-        here = room.here()
+        here = room.here_or_between_pages()
         present = [pupil.number for pupil in room.pupils if pupil.number in here]
         if not present:
             raise InputError(say("Nobody is here yet."))
