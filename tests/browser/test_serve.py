@@ -194,6 +194,15 @@ def test_a_lesson_keeps_answers_and_place_and_obeys_the_teacher(visit):
     expect(page.get_by_role("heading", name="The price of a long visit")).to_be_in_viewport()
 
 
+def test_a_removed_deck_is_no_longer_called_ready(visit):
+    desk, events = visit(f"teacher?key={KEY}"), b"Title,Year\nRome,-753\nVesuvius,79\nWall,1989\n"
+    file = {"name": "unit.csv", "mimeType": "text/csv", "buffer": events}
+    desk.get_by_label("Upload a deck").set_input_files(file)
+    expect(desk.get_by_text("is ready to play")).to_be_visible(timeout=90_000)
+    button(desk, "Remove").click()
+    expect(desk.get_by_text("is ready to play")).to_be_hidden()
+
+
 def test_on_a_phone_a_pupils_bot_reaches_the_tournament_and_its_chart_is_wide(visit):
     page = visit("lesson/04-write-a-bot", "Anna", **PHONE)
     page.get_by_label("Long treks").press("Home")  # it now avoids them

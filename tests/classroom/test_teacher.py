@@ -192,6 +192,25 @@ def test_a_deck_is_checked_mended_by_a_button_and_played(device, teacher):
         assert page.frame["view"]["offers"][0]["card"]["title"].startswith(("Event", "The Great"))
 
 
+def test_an_open_start_page_loads_again_when_a_deck_comes_or_goes(device, teacher):
+    ada, guest = device("Ada"), device().open("")
+    page = ada.open("")
+    teacher.ask("teacher/decks?name=rome.csv", EVENTS.encode())
+    page.until(lambda: "leave" in page.latest)
+    page = ada.open("")
+    teacher.open("teacher").send("remove_deck", name="rome")
+    page.until(lambda: "leave" in page.latest)
+    assert guest.settle() == []
+
+
+def test_a_table_that_all_have_left_before_the_game_is_not_listed(device, teacher):
+    ada, desk = device("Ada"), teacher.open("teacher")
+    page = ada.open(ada.new_table("game/khronos"))
+    overview(desk, lambda seen: seen["tables"])
+    page.socket.send('{"type": "stand_up"}')
+    overview(desk, lambda seen: not seen["tables"])
+
+
 def test_deleting_the_class_leaves_no_trace_in_the_folder(server, device, teacher):
     ada = device("Quintilla")
     page = ada.open(LESSON)

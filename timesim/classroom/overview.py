@@ -47,12 +47,13 @@ def _pupil(room: Room, pupil: Pupil, here: bool) -> Json:
 
 
 def tables(room: Room) -> list[Json]:
-    """The shared tables, and each own game or puzzle that is on a screen now."""
+    """The shared tables, unless deserted, and each own game or puzzle that is on a screen now."""
     here = room.here()
     listed = [
         record
         for record in room.tables
-        if record.shared or ("#" not in record.slot and room.tables.watched(record))
+        if (record.shared and (record.pupils or not record.waiting))
+        or ("#" not in record.slot and room.tables.watched(record))
     ]
     return [_table(room, record, here) for record in reversed(listed[-MOST_TABLES:])]
 

@@ -147,12 +147,18 @@ class Room:
             raise InputError(say("There are too many decks. Remove one first."))
         self.store.put(deck)
         self.decks[deck.name] = deck
-        self._list_pages()
+        self._show_decks()
 
     def remove_deck(self, name: str) -> None:
         self.store.remove(self.decks[name])
         del self.decks[name]
+        self._show_decks()
+
+    def _show_decks(self) -> None:
         self._list_pages()
+        for screen in self.screens_at(""):
+            if self.pupils[screen.number].nickname:  # a guest may be typing one
+                screen.dismiss()
 
     def erase(self) -> None:
         """Delete the class's data. Its pages start anew."""

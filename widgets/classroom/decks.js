@@ -73,7 +73,11 @@ export function mountDecks(connection, el, home) {
   }
 
   connection.on("overview", (overview) => {
-    decks = overview.decks ?? decks;
-    if (overview.decks) draw();
+    if (!overview.decks) return;
+    const isListed = () => decks.some(([, title]) => title === report.title);
+    const wasListed = isListed();
+    decks = overview.decks;
+    if (wasListed && !isListed()) report = {};
+    draw();
   });
 }
