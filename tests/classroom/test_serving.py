@@ -226,6 +226,17 @@ def test_with_few_open_files_a_visitor_waits_before_the_server_would_hang():
     assert limits.SILENCE_SECONDS > 3 * limits.PING_SECONDS
 
 
+def test_with_few_open_files_no_idle_connection_holds_one(tmp_path):
+    pytest.importorskip("resource")
+    program = "import resource, runpy; resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)); "
+    program += "runpy.run_module('timesim', run_name='__main__')"
+    with served(tmp_path, program=("-c", program)) as server:
+        visitor = Device(server)
+        assert visitor.ask("").headers["Connection"] == "close"
+        assert "room" in visitor.open("").latest
+        visitor.close()
+
+
 def test_all_but_plain_loopback_needs_a_token():
     assert not serving.needs_a_token("127.0.0.1", "/") and not serving.needs_a_token(
         "localhost", "/"

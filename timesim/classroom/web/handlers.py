@@ -14,6 +14,7 @@ import mistune
 from markupsafe import Markup
 from tornado import web
 
+from timesim.classroom import limits
 from timesim.classroom.lessons.activity import content
 from timesim.classroom.records import Pupil
 from timesim.classroom.room import Room
@@ -64,6 +65,9 @@ class Plain(web.RequestHandler):
     def set_default_headers(self) -> None:
         for name, value in HEADERS.items():
             self.set_header(name, value)
+        # An idle connection holds a file. Tornado's `no_keep_alive` would break the websockets.
+        if not limits.files_suffice(self.room.options.open_files, limits.PAGES, 0):
+            self.set_header("Connection", "close")
 
     @property
     def gate(self) -> "Gate":
