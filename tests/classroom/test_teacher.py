@@ -115,6 +115,7 @@ def test_a_projector_that_watches_a_table_is_no_pupil(device, teacher):
     assert ben.latest["room"]["paused"] and ben.latest["room"]["sent"]
     desk.send("erase")
     wall.until(lambda: "leave" in wall.latest)
+    assert not wall.latest["leave"]["home"]
 
 
 def test_a_seat_and_all_of_a_pupils_work_can_go_to_a_new_device(device, teacher):

@@ -164,7 +164,8 @@ class Room:
         """Delete the class's data. Its pages start anew."""
         for screen in list(self.screens):
             if screen.path != "teacher":
-                screen.dismiss(home=True)
+                # On the start page, a projector would become a guest.
+                screen.dismiss(home=bool(screen.number))
         self.desks.cancel_work()
         self.tables.close_unused(0)
         self.store.erase()
