@@ -70,3 +70,11 @@ def test_a_lost_scheduler_gives_one_line_on_how_to_resume(client, tmp_path, monk
     (line,) = caught.value.problems
     assert "scheduler" in line and "run the same command again to resume" in line
     assert f"{timesim.open_study(tmp_path / 'out').provenance['games']:,} of 100,000" in line
+
+
+@pytest.mark.filterwarnings("ignore:The learned bot has not got past")
+def test_training_on_it_gives_the_same_bot(client):
+    client.cluster.scale(2)
+    client.wait_for_workers(2)
+    here, there = (timesim.train("trekking", 2, 8, 1, n, days=1, day_hours=4) for n in (1, client))
+    assert here.own.to_bytes() == there.own.to_bytes()
