@@ -4,7 +4,7 @@ import json
 import re
 import socket
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import nbformat
 import pytest
@@ -234,6 +234,14 @@ def test_with_few_open_files_no_idle_connection_holds_one(tmp_path):
         visitor = Device(server)
         assert visitor.ask("").headers["Connection"] == "close"
         assert "room" in visitor.open("").latest
+        with ExitStack() as crowd:  # more at once than it has files
+            for _ in range(270):
+                crowd.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            deadline = time.monotonic() + 60
+            while "Too many open files" not in server.log and time.monotonic() < deadline:
+                time.sleep(0.05)
+        assert visitor.ask("").status == 200
+        assert server.log.count("Too many open files") == 1 and "Traceback" not in server.log
         visitor.close()
 
 

@@ -62,6 +62,14 @@ def test_a_file_that_is_not_ours_is_named_and_left_alone(tmp_path, script, probl
     assert file.read_bytes() == before
 
 
+def test_a_damaged_file_is_named(tmp_path):
+    store.Store(tmp_path).close()
+    file = tmp_path / store.FILE
+    file.write_bytes(file.read_bytes().replace(b"NOT NULL", b"NOT NU\xe6L", 1))
+    with pytest.raises(timesim.InputError, match=r"class\.sqlite is damaged"):
+        store.Store(tmp_path)
+
+
 @pytest.fixture
 def kept(tmp_path):
     with store.opened(tmp_path) as opened:

@@ -7,7 +7,7 @@ import pytest
 import timesim
 from timesim.classroom.lessons import widgets
 from timesim.classroom.lessons.entries import VISITOR, Folder
-from timesim.classroom.lessons.tournament import Tournament
+from timesim.classroom.lessons.tournament import Tournament, _verdict
 
 #: By name: a bot's source, and a part of the reason why it is out.
 FAULTY = {
@@ -61,3 +61,8 @@ def test_a_pupil_replaces_their_own_entry_and_code_runs_only_on_request(kit, tmp
     assert kit.entries_in(tmp_path) == {"Ada II": timesim.bot("greedy", treks=3)}
     game = timesim.new("trekking")
     assert kit.entries_in(tmp_path, functions=True)["Zoë"](game) == first_move(game)
+
+
+def test_two_bots_that_win_alike_are_level():
+    ranking = [("Red", (0.5, 0.4, 0.6)), ("Blue", (0.5, 0.4, 0.6))]
+    assert _verdict(ranking, clear=False).startswith("Red and Blue are level: each wins 50")

@@ -131,7 +131,13 @@ def _stop_signal() -> asyncio.Event:
     return stop
 
 
+def _unhandled(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """With no file left to open, each try to accept a connection would print a traceback."""
+    complain("the server", context.get("exception") or RuntimeError(context["message"]))
+
+
 async def _run(room: Room, sockets: list[socket.socket], browser: bool) -> None:
+    asyncio.get_running_loop().set_exception_handler(_unhandled)
     async with AsyncExitStack() as running:
         routes: list[Any] = []
         settings: dict[str, Any] = {}

@@ -58,6 +58,8 @@ class Store:
             raise InputError(f"--data: {folder} cannot be used: {error.strerror}.") from None
         except sqlite3.Error as error:
             raise InputError(f"--data: {folder / FILE} cannot be used: {error}.") from None
+        except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes
+            raise InputError(f"--data: {folder / FILE} is damaged.") from None
 
     def _prepare(self) -> None:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()

@@ -127,8 +127,10 @@ def rank(duels: Duels) -> tuple[list[list[object]], bool]:
 
 
 def _verdict(ranking: list[tuple[str, rates.Rate]], clear: bool) -> str:
-    (first, rate), (second, _) = ranking[:2]
+    (first, rate), (second, other) = ranking[:2]
     fields = {"first": first, "second": second, "rate": rates.percent(rate[0])}
+    if rate[0] == other[0]:
+        return say("{first} and {second} are level: each wins {rate} of its games.", **fields)
     if clear:
         return say("{first} wins {rate} of its games, clearly more than {second}.", **fields)
     return say(
