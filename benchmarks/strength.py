@@ -34,6 +34,8 @@ ISLANDS = """
 UNSEEN: dict[str, tuple[str, Json]] = {
     "another map": ("khronos", {"map": ISLANDS}),
     "capped income": ("khronos", {"income": "min(usual, 8)"}),
+    "halved income": ("khronos", {"income": "usual // 2"}),
+    "treks in reverse": ("trekking", {"continues": "not in_order or trek_length == 0"}),
     "one jump back": (
         "trekking",
         {"continues": "in_order or jumps == 0", "counters": {"jumps": "jumps + (not in_order)"}},

@@ -28,7 +28,7 @@ from timesim.lab.run.workers import Workers
 from timesim.language import say
 from timesim.learn import checkpoints
 from timesim.learn.checkpoints import Stage
-from timesim.learn.learner import Learner
+from timesim.learn.learner import USUAL, WARY, Learner
 from timesim.learn.self_play import Experience, self_play
 from timesim.learn.trials import split, trial
 from timesim.version import __version__
@@ -134,7 +134,8 @@ class Course:
 
     def _round(self, stage: Stage, pool: Workers) -> Stage:
         number, weights, learner = stage
-        rounds, afresh = self._rounds(stage), self.start.judge.is_blank or self._relearns(stage)
+        rounds, relearns = self._rounds(stage), self._relearns(stage)
+        afresh = relearns or self.start.judge.is_blank
         # A course that goes on from another with the same seed must not meet its games again.
         rng = np.random.default_rng([self.seed, number, weights.record.games])
         play = partial(self_play, self.engine, weights, int(rng.integers(chance.MAX_SEED)))
@@ -153,7 +154,7 @@ class Course:
             rate *= 1 - (1 - _LAST_RATE) * number / len(rounds)
             # Where games are dear, more is made of each.
             sweeps = min(max(9000 // effort, 2), 5)
-            learner = learner.taught(new, rate, sweeps, rng)
+            learner = learner.taught(new, rate, sweeps, WARY if relearns else USUAL, rng)
             proposer = learner.proposer.network() if learner.proposer else weights.proposer
             record = weights.record.model_copy(update={"unit": learner.unit})
             weights = Weights(record, learner.judge.network(), proposer)

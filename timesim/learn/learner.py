@@ -6,6 +6,7 @@ The judge learns by TD(λ) on the final lead. The proposer learns to foresee the
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +18,22 @@ from timesim.learn.fitting import Lesson, Student
 from timesim.learn.self_play import Experience
 
 JUDGE_LAYERS, PROPOSER_LAYERS = (96, 32), (24,)
-#: How far a position's target rests on what really followed, and not on the next verdict.
-_LAMBDA = 0.6
 _MEMORY = 40_000_000  # inputs of past positions that are kept, two bytes each
 _LESSON = 256  # positions to a step
 _LEAST_STEPS, _MOST_PROPOSER_STEPS = 50, 400
-_DECAY = 0.1  # for each sweep: the more often the same games are gone over, the more is needed
+_PROPOSER_DECAY = 0.01
 _CLOSE = 0.04  # in the judge's unit: a move this much worse is proposed e times less
+
+
+class Manner(NamedTuple):
+    #: The λ: how far a position's target rests on what really followed, not on the next verdict.
+    hindsight: float
+    #: For each sweep: the more often the same games are gone over, the more is needed.
+    decay: float
+
+
+#: A new judge with few games to learn from has to be wary of their luck.
+USUAL, WARY = Manner(0.6, 0.1), Manner(0.35, 0.25)
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,7 @@ class Learner:
         )
 
     def taught(
-        self, new: Experience, rate: float, sweeps: int, rng: np.random.Generator
+        self, new: Experience, rate: float, sweeps: int, manner: Manner, rng: np.random.Generator
     ) -> "Learner":
         """Each sweep works the targets out anew, and goes over about twice the new positions."""
         memory, judge, proposer = self._remembering(new), self.judge, self.proposer
@@ -66,14 +76,14 @@ class Learner:
         aside = memory.spare & judge.anchor.any() & ~memory.spare.all()
         taught = where(~aside)
         for _ in range(sweeps):
-            targets = self._targets(judge, memory)
+            targets = self._targets(judge, memory, manner.hindsight)
             lessons = _verdicts(memory.seen, targets, rng.choice(taught, (steps, _LESSON)))
-            before, judge = judge, judge.taught(lessons, rate, _DECAY * sweeps)
+            before, judge = judge, judge.taught(lessons, rate, manner.decay * sweeps)
             if aside.any():
                 judge = _borne_out(before, judge, memory.seen[aside], targets[aside])
         if proposer and len(new.values):
             proposer = proposer.taught(
-                _choices(new, proposer.names, self.unit, rng), 3 * rate, _DECAY / 10
+                _choices(new, proposer.names, self.unit, rng), 3 * rate, _PROPOSER_DECAY
             )
         return Learner(judge, proposer, self.unit, memory)
 
@@ -83,13 +93,13 @@ class Learner:
         most = max(min(_MEMORY // max(new.seen.shape[1], 1), 12 * len(new.seen)), len(new.seen))
         return Experience(*(numbers[-most:] for numbers in vars(both).values()))
 
-    def _targets(self, judge: Student, memory: Experience) -> Array:
+    def _targets(self, judge: Student, memory: Experience, trust: float) -> Array:
         """[position, output] what the judge should have said."""
         said = memory.leads + judge.answers(memory.seen)[:, GAIN] * self.unit
         hindsight, outcome = memory.finals + memory.regrets, memory.finals + memory.regrets
         order = memory.to_go.argsort(kind="stable")
         for i in np.split(order, where(np.diff(memory.to_go[order]) != 0) + 1)[1:]:
-            expected = said[i + 1] + _LAMBDA * (hindsight[i + 1] - said[i + 1])
+            expected = said[i + 1] + trust * (hindsight[i + 1] - said[i + 1])
             hindsight[i] = memory.regrets[i] + expected
             outcome[i] = memory.regrets[i] + outcome[i + 1]
         targets = np.empty((len(said), 2), np.float32)
