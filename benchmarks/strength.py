@@ -2,7 +2,7 @@
 
 python -m benchmarks.strength [printed] [speed] [expert] [unseen] [planted] [tables] [reason]
 
-With no names it runs all, which takes about 20 CPU minutes.
+With no names it runs all, which takes about 25 CPU minutes.
 """
 
 import sys
