@@ -1,5 +1,6 @@
 """One class: its pages, pupils, tables and desks, and the screens that are open on them."""
 
+import asyncio
 import shutil
 import time
 from collections.abc import Iterable, Sequence
@@ -176,7 +177,9 @@ class Room:
     async def tidy(self) -> None:
         """Call it about once a second."""
         for screen in list(self.screens):
-            screen.tick()
+            if screen in self.screens:
+                screen.tick()
+                await asyncio.sleep(0)  # a move need not wait for the whole class
         self.tables.close_unused(min(self.options.idle_seconds, 300))
         self.desks.close_unused()
         if self.kernels:

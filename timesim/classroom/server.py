@@ -155,6 +155,7 @@ async def _run(room: Room, sockets: list[socket.socket], browser: bool) -> None:
         server.add_sockets(sockets)
         running.callback(server.stop)
         gc.freeze()  # or each full collection would stop the class to go through all modules
+        gc.set_threshold(20_000)  # a frame's thousands of lists are gone again before that
         stop = _stop_signal()  # only now, since Voilà sets handlers of its own
         _announce(room, sockets[0], browser)
         while not stop.is_set():

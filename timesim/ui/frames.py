@@ -33,18 +33,16 @@ def named(content: Json, names: Mapping[str, str]) -> Json:
     def name(found: re.Match[str]) -> str:
         return names.get(found[0], found[0])
 
-    # Most of a view is numbers and plain words, and a call for each would be much of a move's cost.
-    def visit(value: Any, sentence: bool) -> Any:
+    # A view's lists hold pieces and no sentences. To go through them is a fifth of a move's cost.
+    def visit(value: Any, sentence: bool, in_view: bool = False) -> Any:
         if isinstance(value, dict):
             copy = dict(value)
             for key, item in value.items():
                 if type(item) not in _PLAIN or key in _SENTENCES:
-                    copy[key] = visit(item, key in _SENTENCES)
+                    copy[key] = visit(item, key in _SENTENCES, in_view or key == "view")
             return copy
         if isinstance(value, list | tuple):
-            if not sentence and _PLAIN.issuperset(map(type, value)):
-                return value
-            return [visit(item, sentence) for item in value]
+            return value if in_view and not sentence else [visit(item, sentence) for item in value]
         return _PLAYER.sub(name, value) if sentence and isinstance(value, str) else value
 
     return dict(visit(content, False)) if names else content
@@ -52,12 +50,12 @@ def named(content: Json, names: Mapping[str, str]) -> Json:
 
 def _steps(moment: Moment, in_puzzle: bool) -> list[Step]:
     """Nobody wins a puzzle, even if the game ends with it."""
-    return [step for step in moment.account if not (in_puzzle and step.kind == "over")]
+    return [step for step in moment.account.steps if not (in_puzzle and step.kind == "over")]
 
 
 def entry(number: int, moment: Moment, in_puzzle: bool) -> Json:
     """A move's line in the log."""
-    text = " ".join(map(str, _steps(moment, in_puzzle)))
+    text = " ".join([step.text for step in _steps(moment, in_puzzle)])
     return {"number": number, "player": moment.player, "move": moment.move, "text": text}
 
 
@@ -87,17 +85,21 @@ def heading(game: Game) -> Json:
 
 
 def frame(
-    game: Game, seen: Callable[[Moment], Moment] = lambda moment: moment, sandbox: bool = True
+    game: Game,
+    seen: Callable[[Moment], Moment] = lambda moment: moment,
+    seen_move: Callable[[Moment], str] = lambda moment: moment.move,
+    sandbox: bool = True,
 ) -> Json:
-    """`seen` covers a moment's secrets. `sandbox` shows an open one in place of the game."""
+    """The functions cover secrets. `sandbox` shows an open one in place of the game."""
     own, history = session(game), session(game).history
     numbers = range(max(history.cursor - LOG_LENGTH, 0) + 1, history.cursor + 1)
+    logged = ((number, history.nodes[history.path[number]].moment) for number in numbers)
     latest = list(islice(reversed(history.tips), MOST_BRANCHES))[::-1]
     task, shown = history.start.puzzle, replace(history.node, moment=seen(history.now))
     return {
         **heading(game),
         **(_sandbox(own.sandbox) if sandbox and own.sandbox else position(shown, bool(task))),
-        "log": [entry(n, seen(history.nodes[history.path[n]].moment), bool(task)) for n in numbers],
+        "log": [entry(n, past, bool(task)) | {"move": seen_move(past)} for n, past in logged],
         "played": history.cursor,
         "floor": history.floor,
         "branch": history.branch,

@@ -57,8 +57,13 @@ def seen(moment: Moment, seats: Collection[int]) -> Moment:
     """The moment with the secrets of just these seats. It is for showing, not for playing on."""
     if all(seat in seats for seat in range(moment.engine.players)):
         return moment
-    move = moment.move if moment.player in map(player_name, seats) else ""
-    return _Seen(**{**vars(moment), "move": move}, whole=moment, seats=frozenset(seats))
+    covered = {**vars(moment), "move": seen_move(moment, seats)}
+    return _Seen(**covered, whole=moment, seats=frozenset(seats))
+
+
+def seen_move(moment: Moment, seats: Collection[int]) -> str:
+    """The text of the move that led to it, which only its own player is shown."""
+    return moment.move if moment.player in map(player_name, seats) else ""
 
 
 def seen_game(game: Game, seats: Collection[int]) -> Game:

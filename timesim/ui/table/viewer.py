@@ -1,6 +1,7 @@
 """One page's place at a table: what it sees, and what it may ask for."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
@@ -136,9 +137,10 @@ class Viewer:
         seated = ["" if bot is None else opponents.name(bot, now.engine) for bot in bots]
         bot_turn = "" if table.bot_to_move() is None else "waiting"
         sees, may, offered = self.sees, self.may(), opponents.offered(game.name)
+        seen, seen_move = partial(secrets.seen, seats=sees), partial(secrets.seen_move, seats=sees)
         with speaking(self.language):
             frame = {
-                **frames.frame(game, lambda moment: secrets.seen(moment, sees), self.in_sandbox),
+                **frames.frame(game, seen, seen_move, self.in_sandbox),
                 "revision": table.revision,
                 "since": table.since,
                 "may": sorted(may),

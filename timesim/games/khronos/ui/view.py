@@ -1,17 +1,19 @@
 """One position as plain data: the public snapshot, and the view that boards and figures draw."""
 
+from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 from operator import and_
 
 import numpy as np
 
-from timesim.engine.batch import ONLY
+from timesim.engine.batch import ONLY, Array
 from timesim.engine.contract import Json
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.rules import board, domains, legal, moves, scoring
 from timesim.games.khronos.rules.choices import ACTIONS
 from timesim.games.khronos.rules.legal import Mover
 from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import (
     CIVIL,
     ERAS,
@@ -103,6 +105,35 @@ def view(state: State) -> Json:
 
 def _era(mover: Mover, era: int) -> Json:
     state = mover.state
+    return {
+        "name": ERAS[era],
+        "label": str(words.ERA[era]),
+        "towards": f"{words.ERA[era]:to}",
+        "cardsLeft": 0 if state.over[0] else int(min(mover.allowance[era, 0], mover.held[0])),
+        **_built(_Board.of(state, era), spoken()),
+    }
+
+
+@dataclass(frozen=True)
+class _Board:
+    """One era of a position. Two are equal if the same stands on them."""
+
+    tables: Tables
+    era: int
+    pieces: bytes
+    state: State = field(compare=False)
+
+    @classmethod
+    def of(cls, state: State, era: int) -> "_Board":
+        arrays: list[Array] = [state.tiles[era], state.marked[era]]
+        arrays += [state.ruins, state.cubes] if era == REASON else []
+        return cls(state.tables, era, b"".join(each.tobytes() for each in arrays), state)
+
+
+@lru_cache(maxsize=300)  # three for each of a class's tables
+def _built(shown: _Board, _language: str) -> Json:
+    """Most moves leave some eras as they were. Views share the result, so never change it."""
+    state, era = shown.state, shown.era
     occupied = board.occupied(state, era, ONLY)
     games, domain = domains.reaching(state, occupied, occupied)
     controls = scoring.controllers(state, era, games, domain).T.tolist()
@@ -112,10 +143,6 @@ def _era(mover: Mover, era: int) -> Json:
     for number, found in zip(index.tolist(), cell.tolist(), strict=True):
         cells[number].append(xy(found))
     return {
-        "name": ERAS[era],
-        "label": str(words.ERA[era]),
-        "towards": f"{words.ERA[era]:to}",
-        "cardsLeft": 0 if state.over[0] else int(min(mover.allowance[era, 0], mover.held[0])),
         "buildings": [drawn(state, b) for b in position.buildings(state, era)],
         "domains": [
             {"cells": area, "controllers": [p for p, yes in enumerate(who) if yes], "worth": pays}
@@ -158,7 +185,9 @@ def _label(building: Building, _language: str) -> str:
 def _sites(mover: Mover) -> list[Json]:
     """Where each verb and tile may go: one number per row, with a bit per column."""
     found = []
-    for action in (action for actions in ACTIONS for action in actions):
+    for action in (
+        action for actions in ACTIONS for action in actions if mover.present[action.era, 0]
+    ):
         if not all(met[0] for met in legal.needs(mover, action).values()):
             continue
         allowed = reduce(and_, legal.sites(mover, ONLY, action).values())

@@ -15,7 +15,7 @@ from timesim.games.trekking.terms import ANCESTOR, GAP, NO_PLAN, Verb
 from timesim.games.trekking.text import explanations, notation, refusals, words
 from timesim.games.trekking.ui.emblems import emblem
 from timesim.games.trekking.ui.time_axis import TimeAxis
-from timesim.language import say
+from timesim.language import say, spoken
 from timesim.language.english import player_name
 
 
@@ -109,6 +109,11 @@ def listed(card: Card) -> Json:
 
 
 def _card(card: Card, axis: TimeAxis) -> Json:
+    return dict(_face(card, axis, spoken()))
+
+
+@lru_cache(maxsize=1024)
+def _face(card: Card, axis: TimeAxis, _language: str) -> Json:
     dated = card.id != ANCESTOR
     return {
         **listed(card),
