@@ -13,12 +13,13 @@ from support import open_field, random_rules
 import timesim
 from timesim import bots, catalog
 from timesim.bots import bot, network, stored
-from timesim.bots.features import features_of, lead
+from timesim.bots.features import NOTHING, features_of, lead
 from timesim.bots.weights import Weights, pack, unpack
 from timesim.engine import chance
 from timesim.engine.batch import ONLY, where
 from timesim.engine.contract import listed
 from timesim.games.khronos.rules.moves import verb_of
+from timesim.games.khronos.terms import Verb
 from timesim.lab.run.match import Match
 from timesim.play.session import session
 
@@ -95,6 +96,8 @@ def test_the_offers_cover_every_kind_of_legal_move():
     state = sample(engine, 40)
     games = np.arange(len(state))
     offers = features_of(engine).offers(state, games, state.key)
+    # A journey must be offered for its own sake too, and not only for an action.
+    direct = (offers.sequels == NOTHING) | (verb_of(offers.sequels) == Verb.END)
 
     def kinds(rows, moves):
         return set(zip(rows.tolist(), verb_of(moves).tolist(), strict=True))
@@ -102,7 +105,7 @@ def test_the_offers_cover_every_kind_of_legal_move():
     legal = kinds(*listed(engine.choices(state, games)))
     assert len({verb for _, verb in legal}) >= 9
     tired = {(row, 1) for row in where(state.journeys >= 5).tolist()}  # of travelling
-    assert legal - tired == kinds(offers.rows, offers.moves)
+    assert legal - tired == kinds(offers.rows[direct], offers.moves[direct])
 
 
 @both_games
