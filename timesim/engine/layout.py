@@ -5,7 +5,7 @@ from math import prod
 
 import numpy as np
 
-from timesim.engine.batch import Array
+from timesim.engine.batch import Array, of_player
 
 #: Each part's name and shape, in their order within the row.
 Layout = Mapping[str, tuple[int, ...]]
@@ -36,6 +36,12 @@ def blank(layout: Layout, rows: int, spare: Array | None = None) -> tuple[Array,
 def counters(players: int, number: int) -> Layout:
     """The last part, which only a game with counters in its house rules has."""
     return {"counters": (number, players)} if number else {}
+
+
+def fill_counters(parts: dict[str, Array], counts: Array, order: Array, games: Array) -> None:
+    """From [counter, player, game] counts, with the players in each row's [place, row] order."""
+    if "counters" in parts:
+        parts["counters"][...] = np.moveaxis(of_player(counts, order, games), -1, 0)
 
 
 def round_the_table(players: int, seats: Array) -> Array:

@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
-from timesim.engine.layout import Layout, blank, counters, round_the_table
+from timesim.engine.layout import Layout, blank, counters, fill_counters, round_the_table
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, legal, moves, scoring
@@ -175,8 +175,7 @@ def observe(state: State, games: Ints, seats: Ints, spare: Array | None) -> Arra
     part["discards"].T[...] = at(state.discards, games)
     part["counts"].T[...] = state.round[games], state.played[games]
     part["question"][...] = state.question[games][:, None] == np.array(ANSWERS)
-    if "counters" in part:
-        part["counters"][...] = np.moveaxis(of_player(state.counters, order, games), -1, 0)
+    fill_counters(part, state.counters, order, games)
     return observations
 
 

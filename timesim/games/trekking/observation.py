@@ -3,7 +3,7 @@
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, at, of_player
-from timesim.engine.layout import Layout, blank, counters, round_the_table
+from timesim.engine.layout import Layout, blank, counters, fill_counters, round_the_table
 from timesim.games.trekking.rules import clock, moves, scoring
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.rules.tables import Tables
@@ -74,6 +74,5 @@ def observe(state: State, games: Ints, seats: Ints, spare: Array | None) -> Arra
 
     part["counts"].T[...] = state.day[games], state.ancestors[games], state.wilds[games]
     part["expected"][rows, state.expected[games]] = 1
-    if "counters" in part:
-        part["counters"][...] = np.moveaxis(of_player(state.counters, order, games), -1, 0)
+    fill_counters(part, state.counters, order, games)
     return observations

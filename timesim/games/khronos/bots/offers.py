@@ -135,7 +135,7 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     gained = moved[pawn, to, going]
     collects = (gained > 0) & state.tables.pays_income[state.round[mover.games[going]]]
     traits = {"journey": np.ones(len(to)), "income moved": gained, **_named(ERAS, to)}
-    yield _and_end((going, journeys[pawn, to, going], NOTHING, traits), collects, endings)
+    yield _and_end(going, journeys[pawn, to, going], traits, collects, endings)
 
     anywhere = replace(mover, allowance=np.maximum(mover.allowance, reach.max(axis=0)))
     ideas, traits = _ideas(anywhere, known, pay, luck)
@@ -150,19 +150,21 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     yield rows[i], journeys[way], action[i], traits
 
 
-def _and_end(journeys: Part, collects: Mask, endings: Part) -> Part:
+def _and_end(
+    rows: Ints, move: Ints, traits: dict[str, Array], collects: Mask, endings: Part
+) -> Part:
     """Journeys that no action follows, judged with the end of the turn.
 
     Judged alone, a journey would put off playing a hand of which the judge hopes too much, and the
     pawns would go to and fro. One that `collects` comes with every way to discard.
     """
-    rows, move, _, traits = journeys
-    number = np.bincount(endings[0])
+    ending_rows, ends, _, ending_traits = endings
+    number = np.bincount(ending_rows)
     i, place = runs(np.where(collects, number[rows], 1))
     end = (number.cumsum() - number)[rows[i]] + place
     both = {name: each[i] for name, each in traits.items()}
-    both |= {name: each[end] for name, each in endings[3].items()}
-    return rows[i], move[i], endings[1][end], both
+    both |= {name: each[end] for name, each in ending_traits.items()}
+    return rows[i], move[i], ends[end], both
 
 
 def _named(names: tuple[str, ...], number: Ints) -> dict[str, Array]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache, reduce
+from itertools import chain, compress
 from operator import and_
 
 import numpy as np
@@ -178,16 +179,14 @@ def drawn(state: State, building: Building) -> Json:
 
 @lru_cache(maxsize=4096)
 def _label(building: Building, _language: str) -> str:
-    """Each frame names every building again."""
+    """Most buildings of an era that has changed are still the same."""
     return sentence(str(building.phrase))
 
 
 def _sites(mover: Mover) -> list[Json]:
     """Where each verb and tile may go: one number per row, with a bit per column."""
     found = []
-    for action in (
-        action for actions in ACTIONS for action in actions if mover.present[action.era, 0]
-    ):
+    for action in chain.from_iterable(compress(ACTIONS, mover.present[:, 0])):
         if not all(met[0] for met in legal.needs(mover, action).values()):
             continue
         allowed = reduce(and_, legal.sites(mover, ONLY, action).values())
