@@ -22,5 +22,5 @@ def test_it_finds_what_is_no_german(text):
 
 
 def test_it_lets_german_and_the_users_own_words_pass():
-    texts = ["Zoë beendet den Zug.", "p2 baut auf C4: 3 Münzen, 447 v. Chr."]
+    texts = ["Zoë beendet den Zug.", "p2 baut auf C4: 3 Karten, 447 v. Chr."]
     assert foreign(texts, allowed=["Zoë"], named=["p1"]) == []
