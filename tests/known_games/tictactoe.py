@@ -1,4 +1,5 @@
-"""Tic-tac-toe. Truth: a draw with right play; random play gives 58.5 / 28.8 / 12.7 drawn; no luck."""
+"""Tic-tac-toe.
+Truth: a draw with right play; random play gives 58.5 / 28.8 / 12.7 drawn; no luck."""
 
 from timesim import kit
 

@@ -68,6 +68,9 @@ class Engine(ABC, Generic[S]):
         # A worker makes its own arrays. On unpickled ones, numpy's `ufunc.at` is five times slower.
         return shared_engine, (self.variant,)
 
+    def check(self) -> None:
+        """Raises `InputError` if the game's code has a fault that would make a study wrong."""
+
     @property
     @abstractmethod
     def batch_size(self) -> int:
@@ -80,6 +83,10 @@ class Engine(ABC, Generic[S]):
     @abstractmethod
     def over(self, state: S) -> Mask:
         """[game]"""
+
+    def cut_off(self, state: S) -> Mask:
+        """[game] which were ended by a limit on their length, and not by their rules."""
+        return np.zeros(len(state), bool)
 
     @abstractmethod
     def decider(self, state: S, games: Ints) -> Ints:
@@ -163,6 +170,10 @@ class Engine(ABC, Generic[S]):
     @abstractmethod
     def write(self, move: int) -> str:
         """A move's text. Moves are listed in the order of their integers."""
+
+    def words(self, move: int) -> tuple[str, ...]:
+        """A move's verb, and then each of its choices."""
+        return tuple(self.write(move).split())
 
     @abstractmethod
     def narrate(self, kind: str, facts: Mapping[str, Any]) -> Step:

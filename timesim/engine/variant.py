@@ -69,9 +69,14 @@ class Variant:
         }
 
     @cached_property
+    def edition(self) -> str:
+        """A digest of a kit game's code and default rules. It is empty for a built-in game."""
+        return self.game.engine.edition
+
+    @cached_property
     def digest(self) -> str:
         """A short name for it that is the same in every process, for caches."""
-        text = json.dumps(self.written()) + self.game.engine.edition
+        text = json.dumps(self.written()) + self.edition
         return hashlib.sha256(text.encode()).hexdigest()[:20]
 
     def __eq__(self, other: object) -> bool:

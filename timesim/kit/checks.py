@@ -61,9 +61,8 @@ class Trial:
         self.positions.append(state)
         self.expect(engine.winners(state).any(axis=0).all(), "a game has ended without a winner.")
         if isinstance(state, Game):
-            cut_off = (state.moves_made >= state.most_moves).any()
             self.expect(
-                not cut_off,
+                not engine.cut_off(state).any(),
                 f"a random game lasts for {state.most_moves:,} moves. Does after_move set over?",
             )
 

@@ -60,6 +60,7 @@ class KitEngine(Engine[Game]):
             context=Context(self.house, plan.labels),
             over=np.zeros(len(keys), bool),
             again=np.zeros(len(keys), bool),
+            _cut_off=np.zeros(len(keys), bool),
             moves_made=spread(0),
             rolls=spread(0),
             counters=spread(0, len(self.house.counters), players),
@@ -73,6 +74,10 @@ class KitEngine(Engine[Game]):
     def over(self, state: Game) -> Mask:
         ended: Mask = state.over
         return ended
+
+    def cut_off(self, state: Game) -> Mask:
+        stopped: Mask = state._cut_off
+        return stopped
 
     def decider(self, state: Game, games: Ints) -> Ints:
         mover: Ints = state.turn[games]
@@ -120,9 +125,15 @@ class KitEngine(Engine[Game]):
         return legal.judge(self.plan, state, text)
 
     def write(self, move: int) -> str:
-        if (action := self.action_of(np.array([move])).item()) < 0:
+        return self.plan.texts[self._action(move)]
+
+    def words(self, move: int) -> tuple[str, ...]:
+        return self.plan.words[self._action(move)]
+
+    def _action(self, move: int) -> int:
+        if (action := int(self.action_of(np.array([move]))[0])) < 0:
             raise LookupError(move)
-        return str(self.plan.texts[action])
+        return action
 
     def narrate(self, kind: str, facts: Mapping[str, Any]) -> Step:
         return text.narrate(self.plan, self.house, kind, facts)

@@ -15,7 +15,7 @@ from timesim.engine.events import Recorder
 from timesim.engine.formulas.house import House
 from timesim.errors import InputError, suggest
 from timesim.kit import rules as parameters
-from timesim.kit.declarations import NONE, Labels
+from timesim.kit.declarations import NONE, Labels, Part, Verb
 
 #: What a `may_…` method yields: a rule's name, where it is met, and the sentence that refuses.
 Needs = Iterable[tuple[str, ArrayLike, str]]
@@ -95,8 +95,10 @@ class Game(Batch):
     over: Any
 
     # The kit's own.
+    _order: ClassVar[tuple[str, ...]] = ()  # of its parts and verbs
     context: Context
     again: Any  # [game] whether the mover keeps the turn
+    _cut_off: Any  # [game] whether `most_moves` has ended it
     moves_made: Array  # [game]
     rolls: Any  # [game] random numbers so far
     start_points: Array  # [player, game]
@@ -314,6 +316,23 @@ class Game(Batch):
         """The game as the catalogue holds it. That asks for it, at an entry point."""
         described: Description = import_module("timesim.kit.description").describe(cls)
         return described
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._declared()
+
+    @classmethod
+    def _declared(cls) -> dict[str, Part | Verb]:
+        """Its parts and verbs in the order of writing, which numbers moves and observations.
+
+        A class that is sent to a worker arrives with its members sorted, so it notes that order.
+        """
+        members = dict.fromkeys(vars(cls).get("_order", ()))
+        for base in reversed(cls.__mro__):
+            members |= vars(base)
+        declared = {name: m for name, m in members.items() if isinstance(m, Part | Verb)}
+        cls._order = tuple(declared)
+        return declared
 
     def __setattr__(self, name: str, value: Any) -> None:
         """A part keeps its shape and its whole numbers, and nothing is kept outside the parts."""

@@ -31,8 +31,7 @@ T = TypeVar("T")
 
 
 def _declared(game: type[Game], kind: type[T]) -> dict[str, T]:
-    members = {name: m for base in reversed(game.__mro__) for name, m in vars(base).items()}
-    return {name: member for name, member in members.items() if isinstance(member, kind)}
+    return {name: member for name, member in game._declared().items() if isinstance(member, kind)}
 
 
 def parts_of(game: type[Game]) -> dict[str, Part]:
@@ -106,11 +105,12 @@ class Plan:
             counts = [*map(prod, self._shapes), 1]
             if sum(counts) > MOST_ACTIONS:
                 raise InputError(f"has {sum(counts):,} moves, but the limit is {MOST_ACTIONS:,}.")
-        #: [action] the integers, in order, and their texts.
+        #: [action] the integers, in order; their verbs and choices; and their texts.
         self.moves: Ints = np.concatenate(
             [number << _OPTION_BITS | np.arange(n) for number, n in enumerate(counts)]
         )
-        self.texts = [*(text for verb in self.verbs for text in self.texts_of(verb)), SKIP]
+        self.words = [*(w for verb in self.verbs for w in self._words_of(verb)), ("skip_turn",)]
+        self.texts = list(map(_text, self.words))
         if twice := [text for text, n in Counter(map(spelt, self.texts)).items() if n > 1]:
             raise InputError(f"{game.__name__}: two moves are both written {twice[0]!r}.")
 
@@ -130,15 +130,21 @@ class Plan:
                 raise InputError(f"{name}: {axis!r} is not among the axes. {suggest(axis, labels)}")
         return labels
 
+    def _words_of(self, verb: Verb) -> Iterator[tuple[str, ...]]:
+        return product([verb.name], *(self.labels[axis] for axis in verb.options.values()))
+
     def texts_of(self, verb: Verb) -> list[str]:
-        choices = product(*(self.labels[axis] for axis in verb.options.values()))
-        return [" ".join((*verb.name.split("_"), *words)) for words in choices]
+        return list(map(_text, self._words_of(verb)))
 
     def decoded(self, number: int, moves: Ints) -> Move:
         """Moves of that verb, as its methods take them."""
         verb, place = self.verbs[number], moves & (1 << _OPTION_BITS) - 1
         choices = np.unravel_index(place, self._shapes[number]) if verb.options else ()
         return Move(number, dict(zip(verb.options, choices, strict=True)))
+
+
+def _text(words: tuple[str, ...]) -> str:
+    return " ".join((words[0].replace("_", " "), *words[1:]))
 
 
 def spelt(text: str) -> str:

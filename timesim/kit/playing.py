@@ -61,7 +61,8 @@ def _play(plan: Plan, state: Game, number: int, moves: Ints, log: Recorder | Non
     state.turn, state.round = following % state.players, state.round + following // state.players
     state.again, state.moves_made = False, state.moves_made + 1
     state.after_move()
-    state.over |= state.moves_made >= state.most_moves
+    state._cut_off = ~state.over & (state.moves_made >= state.most_moves)
+    state.over |= state._cut_off
     if (ended := where(state.over)).size:
         state.round[ended] = began_in[ended]
         _finish(state, ended, log)
