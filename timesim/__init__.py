@@ -6,4 +6,7 @@ when it is first used, so that nobody waits for a library that they do not need.
 
 import lazy_loader as _lazy
 
+from timesim import play as _play
+
 __getattr__, __dir__, __all__ = _lazy.attach_stub(__name__, __file__)
+_play.public_game = lambda: __getattr__("Game")

@@ -9,6 +9,7 @@ from .engine.events import Account as Account
 from .engine.events import Step as Step
 from .errors import IllegalMove as IllegalMove
 from .errors import InputError as InputError
+from .game import Game as Game
 from .lab.audit.audit import audit as audit
 from .lab.audit.card_values import card_values as card_values
 from .lab.store.experiments import experiment as experiment
@@ -27,7 +28,6 @@ from .learn.environments import environment as environment
 from .learn.training import train as train
 from .learn.vector import vector_environment as vector_environment
 from .play.autosave import recent as recent
-from .play.game import Game as Game
 from .play.game import new as new
 from .play.house_rules import house_rules as house_rules
 from .play.scenario import Outcome as Outcome
@@ -35,6 +35,6 @@ from .play.scenario import load as load
 from .play.scenario import puzzle as puzzle
 from .play.scenario import puzzles as puzzles
 from .play.scenario import run as run
-from .ui import plot_side_by_side as plot_side_by_side
+from .ui.comparison import plot_side_by_side as plot_side_by_side
 from .ui.studies import dashboard as dashboard
 from .version import __version__ as __version__

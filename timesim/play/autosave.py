@@ -1,19 +1,22 @@
 """Games that were played on a board, kept in the user's data folder.
 
 Each game in each notebook has a file of its own, an ordinary saved game, so none overwrites
-another. The `KEPT` most recently changed ones stay.
+another. A file is deleted only when a person asks for that.
 """
 
 import hashlib
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import islice
+from math import inf
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
 
@@ -24,11 +27,16 @@ from timesim.language import spoken
 from timesim.language.english import counted
 from timesim.play import scenario, writing
 from timesim.play.game import Game
+from timesim.play.history import History
 from timesim.play.script import Script, Unfinished
-from timesim.play.session import session
+from timesim.play.session import Session, session
 
-KEPT = 100
-#: The game, how it began, and a part of its own. No other file is ever listed or deleted.
+if TYPE_CHECKING:
+    from timesim.game import Game as PublicGame
+
+#: A file with this much takes no further start.
+STARTS_PER_FILE, MOVES_PER_FILE = 10, 2000
+#: The game, how it began, and a part of its own. No other file is ever listed.
 _NAME = re.compile(r"(?P<game>.+)-(?P<origin>[0-9a-f]{8})-[0-9a-f]{12}\.toml")
 
 
@@ -57,7 +65,7 @@ class Recent:
     #: When it was last changed, in local time.
     saved: datetime
 
-    def load(self) -> Game:
+    def load(self) -> "PublicGame":
         """The game, with its branches, bots and names. Playing on starts a new file."""
         return scenario.load(self.path)
 
@@ -83,7 +91,7 @@ class Recent:
 def recent(game: str | None = None) -> list[Recent]:
     """The games that boards have saved by themselves, the latest first.
 
-    Every change made on a board is saved. The 100 most recently changed games are kept.
+    Every change made on a board is saved, and stays until you delete its file.
 
     Parameters
     ----------
@@ -107,20 +115,27 @@ def latest(game: str, most: int) -> list[Recent]:
     return [entry for entry, _ in islice(_entries(game), most)]
 
 
+def find(game: str, file: str) -> Path | None:
+    """The saved game that has this file name. No other file can be reached by it."""
+    return next((p for p, name, _ in _files() if (name["game"], p.name) == (game, file)), None)
+
+
 def _files() -> list[tuple[Path, re.Match[str], float]]:
     """Each with the parts of its name and its time, the latest first."""
     found = []
     with suppress(OSError):
         for path in (data_folder() / "games").iterdir():
-            with suppress(OSError):  # another notebook has just pruned it
+            with suppress(OSError):  # it has just been deleted in another notebook
                 if name := _NAME.fullmatch(path.name):
                     found.append((path, name, path.stat().st_mtime))
     return sorted(found, key=lambda file: file[2], reverse=True)
 
 
-def _entries(game: str | None, origin: str | None = None) -> Iterator[tuple[Recent, Script]]:
+def _entries(
+    game: str | None, origin: str | None = None, after: float = -inf
+) -> Iterator[tuple[Recent, Script]]:
     for path, name, changed in _files():
-        if game in (None, name["game"]) and origin in (None, name["origin"]):
+        if game in (None, name["game"]) and origin in (None, name["origin"]) and changed > after:
             try:
                 script = Script.load(path)
             except InputError:
@@ -129,72 +144,155 @@ def _entries(game: str | None, origin: str | None = None) -> Iterator[tuple[Rece
             yield Recent(path, *about, datetime.fromtimestamp(changed)), script
 
 
+@dataclass
+class _File:
+    path: Path
+    #: The starts of the history that it holds.
+    roots: set[int] = field(default_factory=set)
+    #: What was last written, and the branches and seats in that.
+    text: str = ""
+    outline: object = None
+
+
 class Autosave:
-    """One game's file. Nothing is written until somebody has changed the game on a board."""
+    """One game's files. Nothing is written until somebody has changed the game on a board.
+
+    When a file is full, further new games and changes of rules go to another, so that a click never
+    takes longer to save.
+    """
 
     def __init__(self, game: Game) -> None:
-        start = session(game).history.start
+        history = session(game).history
+        start = history.start
         began = f"{start.variant.digest} {start.seed} {start.deal} {start.title!r}"
         self._game, self._origin = game, hashlib.sha256(began.encode()).hexdigest()[:8]
-        name = f"{game.name}-{self._origin}-{secrets.token_hex(6)}.toml"
-        self.path = data_folder() / "games" / name
-        self._written = ""
+        self._bare = not start.title and all(map(history.untouched, history.tips))
+        self._files = [self._new_file()]
+        self._present = self._files[0]
         self._failed = False
         #: Whether the game has been changed on a board.
         self.begun = False
         #: Why the first attempt that failed did so, until a player has taken note of it.
         self.problem = ""
-        #: The game that a board offers to continue.
-        self.offer = self._worth_continuing()
+        #: The games that a board offers to continue, the latest first.
+        self.offers: list[Recent] = []
+        self._offered_until = -inf  # no older file is offered
+        self._secret: dict[tuple[int, int], frozenset[int]] = {}  # by seed and deal
+        self.look_for_later_games()
 
-    def _worth_continuing(self) -> Recent | None:
-        """The last game that began like this one. For a bare deal, else the last of any."""
-        history = session(self._game).history
-        bare = not history.start.title and all(map(history.untouched, history.tips))
-        for origin in (self._origin, None)[: 1 + bare]:
-            for entry, script in _entries(self._game.name, origin):
+    def _new_file(self) -> _File:
+        name = f"{self._game.name}-{self._origin}-{secrets.token_hex(6)}.toml"
+        return _File(data_folder() / "games" / name)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.path for file in self._files]
+
+    # What it offers.
+
+    def look_for_later_games(self) -> bool:
+        """Offer the last game that began like this one and, on a bare deal, the last of any kind.
+
+        Returns whether that has changed the offers.
+        """
+        found: dict[Path, Recent] = {}
+        for origin in (self._origin, None)[: 1 + self._bare]:
+            for entry, script in _entries(self._game.name, origin, self._offered_until):
                 played = script.moves or script.undone or script.branches or script.sandbox
-                if played and (origin or not script.puzzle):
-                    return entry
-        return None
+                if played and (origin or not script.puzzle) and entry.path not in self.paths:
+                    found[entry.path] = entry
+                    if entry not in self.offers:
+                        self._note_secrets(entry, script)
+                    break
+        before, self.offers = self.offers, sorted(found.values(), key=lambda e: e.saved)[::-1]
+        return before != self.offers
+
+    def _note_secrets(self, entry: Recent, script: Script) -> None:
+        """This board may have the saved game's deal, and must not show what that one covers."""
+        own = session(self._game).history
+        deal = own.start.seed, own.start.deal
+        if own.seats.shared_screen or all(
+            (line.seed, line.deal) != deal for line in (script, *script.branches)
+        ):
+            return
+        with suppress(InputError):
+            history = session(entry.load()).history
+            for branch, tip in history.tips.items():
+                root = history.root(branch)
+                start, seats = history.starts[root], history.seats_by_root[root]
+                if (start.seed, start.deal) == deal and not history.nodes[tip].moment.over:
+                    covered = seats.covered(start.engine.players)
+                    self._secret[deal] = self._secret.get(deal, frozenset()) | covered
+
+    def secret_seats(self) -> frozenset[int]:
+        """The seats whose cards an offered game with the present deal keeps secret."""
+        start = session(self._game).history.start
+        return self._secret.get((start.seed, start.deal), frozenset())
+
+    def close_offers(self) -> None:
+        """A person has answered them."""
+        self.offers, self._secret = [], {}
+        self._offered_until = max((time for _, _, time in _files()), default=-inf)
+
+    # Saving.
 
     @property
     def holds_the_game(self) -> bool:
-        """Whether the file has been written, and no attempt has failed."""
-        return bool(self._written) and not self._failed
+        """Whether it has been written, and no attempt has failed."""
+        return bool(self._present.text) and not self._failed
 
     def save(self) -> None:
-        """Write the game if it has changed. A failure is kept in `problem`, and only the first."""
+        """Write what has changed. A failure is kept in `problem`, and only the first."""
         if not self.begun:
             return
-        self.offer = None
-        try:
-            if (text := self._text()) == self._written:
-                return
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path, text.encode())
-        except (OSError, InputError) as error:
-            self.problem, self._failed = self.problem if self._failed else str(error), True
+        history = session(self._game).history
+        lines = {name: history.line(name) for name in history.tips}
+        self._share_out(lines.values())
+        present = next(file for file in self._files if history.path[0] in file.roots)
+        if present is not self._present:
+            self._present, present.text = present, ""  # written anew, so that it is the latest
+        for file in sorted(self._files, key=lambda file: file is present):
+            own = {name: line for name, line in lines.items() if line[0] in file.roots}
+            outline = [(n, line[-1], history.seats_by_root[line[0]]) for n, line in own.items()]
+            if own and (file is present or outline != file.outline):
+                try:
+                    self._write(file, history.part(own))
+                    file.outline = outline
+                except (OSError, InputError) as error:
+                    self.problem, self._failed = self.problem if self._failed else str(error), True
+
+    def _share_out(self, lines: Iterable[list[int]]) -> None:
+        """Give each new start to the last file, or to a new one if that is full."""
+        moves: Counter[int] = Counter()
+        for line in lines:
+            moves[line[0]] += len(line)
+        for root in sorted(set(moves).difference(*(file.roots for file in self._files))):
+            held = [moves[each] for each in self._files[-1].roots if each in moves]
+            if len(held) >= STARTS_PER_FILE or sum(held) >= MOVES_PER_FILE:
+                self._files.append(self._new_file())
+            self._files[-1].roots.add(root)
+
+    def _write(self, file: _File, history: History) -> None:
+        sandbox = self._unfinished() if file is self._present else None
+        text = writing.saved(Session(history)).model_copy(update={"sandbox": sandbox}).text()
+        if text == file.text and file.path.exists():
             return
-        if not self._written:
-            _prune()
-        self._written = text
+        file.path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file.path, text.encode())
+        if not file.text:
+            remove_stale_drafts(file.path.parent)
+        file.text = text
+        if not self.secret_seats():
+            self.offers, self._offered_until = [], file.path.stat().st_mtime
 
-    def _text(self) -> str:
-        """The saved game, with the sandbox's position unless that has been played on."""
+    def _unfinished(self) -> Unfinished | None:
+        """The sandbox's position, unless that has been played on."""
         own = session(self._game)
-        box, aside = own.sandbox if own.sandbox and own.sandbox.changes else None, own.put_aside
-        if box := box or own.unfinished:
-            shown = box is own.sandbox
-            aside = Unfinished(players=box.players, rules=box.rules, setup=box.setup, open=shown)
-        return writing.saved(own).model_copy(update={"sandbox": aside}).text()
-
-
-def _prune() -> None:
-    for path, _, _ in _files()[KEPT:]:
-        with suppress(OSError):
-            path.unlink()
-    remove_stale_drafts(data_folder() / "games")
+        box = own.sandbox if own.sandbox and own.sandbox.changes else own.unfinished
+        if box is None:
+            return own.put_aside
+        shown = box is own.sandbox
+        return Unfinished(players=box.players, rules=box.rules, setup=box.setup, open=shown)
 
 
 def taught(game: str) -> bool:

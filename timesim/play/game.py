@@ -1,11 +1,9 @@
-"""The game that a person holds: a batch of one, with its history."""
+"""One game with its history: a batch of one."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from timesim import catalog
+from timesim import catalog, play
 from timesim.engine import chance
 from timesim.engine.batch import Batch
 from timesim.engine.contract import Engine, Json
@@ -24,26 +22,21 @@ from timesim.play.sandbox import Sandbox
 from timesim.play.session import Session
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from timesim.lab.review.review import Review
-    from timesim.ui.board import Board
+    from timesim.game import Game as PublicGame
 
 
 class Game:
-    """One game. As the last line of a notebook cell, it shows its clickable board.
+    """Playing, history and files. `timesim.Game` adds bots, boards and figures.
 
-    Make one with `timesim.new` or `timesim.load`. Its methods' examples begin with this one.
-
-    Examples
-    --------
-    >>> game = timesim.new("khronos", players=2, seed=14)
-    >>> game.play("build might keep G5")[0].text
-    'p1 builds a keep at G5 in Might and earns 1 coin.'
+    As with `pathlib.Path`, what this class makes is that subclass, so every game has them.
     """
 
-    def __init__(self, engine: Engine[Any], seed: int, deal: int = 0, title: str = "") -> None:
-        self._session = Session(History(Start(engine, seed, deal, title)))
+    _session: Session
+
+    def __new__(
+        cls, engine: Engine[Any], seed: int, deal: int = 0, title: str = ""
+    ) -> "PublicGame":
+        return game_of(History(Start(engine, seed, deal, title)))
 
     @property
     def _history(self) -> History:
@@ -117,6 +110,17 @@ class Game:
     def names(self, names: Mapping[str, str] | Sequence[str]) -> None:
         self._session.names = seating.read_names(names, self.players)
         self._session.changed()
+
+    @property
+    def bots(self) -> dict[str, Any]:
+        """The bots that sit in this game, by seat, as a saved game names them."""
+        return {s: bot for s, bot in self._session.bots.items() if s in player_names(self.players)}
+
+    @property
+    def bot_seats(self) -> list[str]:
+        """The seats where a bot sits or has made a move. The others were played by people."""
+        seats = self._history.seats
+        return [s for s in player_names(self.players) if s in (*seats.bots, *seats.former_bots)]
 
     # How it stands.
 
@@ -262,42 +266,6 @@ class Game:
         """
         with speaking(self.language):
             return whatif.foresee(self._history.now, move)[0]
-
-    def suggest(self, bot: Any = "greedy") -> str:
-        """The move that a bot would make now.
-
-        Parameters
-        ----------
-        bot
-            A bot's name, a `Bot`, or a function from a game to a move.
-
-        Examples
-        --------
-        >>> game.suggest("search") in game.legal_moves()
-        True
-        """
-        engine, state = self._session.engine, self._session.state
-        return engine.write(_above("bots").suggest(engine, state, bot, self._history.cursor))
-
-    def review(self, seed: int | None = None, *, progress: bool | None = None) -> "Review":
-        """Look back on the moves so far: win chances, turning points, and the costliest moves.
-
-        Each move is judged by what its player could know, and by the lead that it lost.
-
-        Parameters
-        ----------
-        seed
-            Fixes the games that bots play out. Without one, a fresh one is drawn.
-        progress
-            Whether to show a progress bar. By default, only where somebody is watching.
-
-        Examples
-        --------
-        >>> game.review(seed=1).table["move"].tolist()
-        ['build might keep G5']
-        """
-        found: Review = _above("lab.review.review").review(self, seed=seed, progress=progress)
-        return found
 
     # Moving through its history.
 
@@ -445,7 +413,7 @@ class Game:
             self._session.changed()
         return self._session.sandbox
 
-    def copy(self) -> "Game":
+    def copy(self) -> "PublicGame":
         """An independent game with the same history.
 
         Examples
@@ -453,9 +421,7 @@ class Game:
         >>> game.copy().undo(), len(game.moves)
         (True, 1)
         """
-        other = object.__new__(Game)
-        other._session = self._session.copy()
-        return other
+        return _holding(self._session.copy())
 
     # Files and pictures.
 
@@ -482,7 +448,7 @@ class Game:
     def save(self, path: FilePath) -> None:
         """Write a scenario file that replays to this very position.
 
-        It holds all branches, the players' names, and the bots of the latest board.
+        It holds all branches, with the players' names and the bots.
 
         Parameters
         ----------
@@ -496,89 +462,6 @@ class Game:
         with located(f"{path}: "):
             text = self.to_scenario()
         write_atomically(path, text.encode())
-
-    def save_replay(self, path: FilePath, *, language: str | None = None) -> None:
-        """Write this branch for people without Python. An untried puzzle shows its solution.
-
-        Parameters
-        ----------
-        path
-            Ends in .html for a page to step through, or in .gif for an animation.
-        language
-            By default, the game's.
-
-        Examples
-        --------
-        >>> game.save_replay("opening.html", language="de")
-        """
-        with speaking(language or self.language):
-            _above("ui.replay").save(self, path)
-
-    def plot(self, kind: str = "position", *, language: str | None = None) -> "Figure":
-        """A matplotlib figure of the game.
-
-        Parameters
-        ----------
-        kind
-            "position", "scores", "worksheet", or one that the game's page names.
-        language
-            By default, the game's.
-
-        Examples
-        --------
-        >>> game.plot("scores").savefig("scores.png")
-        """
-        with speaking(language or self.language):
-            figure: Figure = _above("ui.figures").draw(self, kind)
-        return figure
-
-    def plot_branches(self, one: str, other: str, *, language: str | None = None) -> "Figure":
-        """The ends of two branches with their differences marked, and how the players fared.
-
-        Parameters
-        ----------
-        one, other
-            Names from `branches`.
-        language
-            By default, the game's.
-
-        Examples
-        --------
-        >>> _ = game.undo(), game.play("end")
-        >>> figure = game.plot_branches("main", "branch 2")
-        """
-        with speaking(language or self.language):
-            figure: Figure = _above("ui.comparison").branches(self, one, other)
-        return figure
-
-    def board(
-        self,
-        *,
-        bots: Mapping[str, Any] | None = None,
-        shared_screen: bool = False,
-        tools: bool = True,
-        without: Collection[str] = (),
-    ) -> "Board":
-        """A new clickable board, which is an ipywidget. What is changed on it saves itself.
-
-        Parameters
-        ----------
-        bots
-            By seat: "easy", "medium", "hard" or any other bot. By default, those of the game's
-            latest board or of its file.
-        shared_screen
-            Whether each player must uncover their own cards, and sees no others.
-        tools
-            Whether it has the sandbox, branches, rules and files.
-        without
-            Controls to leave out, such as "hint", "undo", "new_game" or "review".
-
-        Examples
-        --------
-        >>> board = game.board(bots={"p2": "easy"})
-        """
-        board: Board = _above("ui.board").Board(self, bots, shared_screen, tools, without)
-        return board
 
     def observe(self, listener: Callable[[], None]) -> Callable[[], None]:
         """Have a function called after every change. Returns a function that stops it.
@@ -615,12 +498,11 @@ class Game:
             f"after {counted(self._history.cursor, 'move')}: {status}>"
         )
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        return _above("ui.board").mimebundle(self)
+    def _check_bots(self) -> None:
+        """Raise `InputError` unless the bots in its seats exist. Only `timesim.Game` knows bots."""
 
-    def __getstate__(self) -> dict[str, Any]:
-        # A copy must not drive the boards of the original.
-        return vars(self.copy())
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _holding, (self._session.copy(),)  # a copy must not drive the original's boards
 
     def _step(self, moves: int) -> bool:
         history = self._history
@@ -631,21 +513,20 @@ class Game:
         return True
 
 
-def game_of(history: History) -> Game:
-    """The game that has this history."""
-    game = object.__new__(Game)
-    game._session = Session(history)
+def _holding(session: Session) -> "PublicGame":
+    game: PublicGame = object.__new__(play.public_game())
+    game._session = session
     return game
 
 
-def game_at(engine: Engine[Any], state: Batch) -> Game:
+def game_of(history: History) -> "PublicGame":
+    """The game that has this history."""
+    return _holding(Session(history))
+
+
+def game_at(engine: Engine[Any], state: Batch) -> "PublicGame":
     """A game without a past, which stands at this batch of one."""
     return game_of(History(Start(engine, 0), Moment(engine, state)))
-
-
-def _above(module: str) -> ModuleType:
-    """Bots, boards and figures build on this layer and are slow to import, so they load late."""
-    return import_module(f"timesim.{module}")
 
 
 def new(
@@ -657,7 +538,7 @@ def new(
     deal: int = 0,
     language: str | None = None,
     **rules: Any,
-) -> Game:
+) -> "PublicGame":
     """Deal a new game. To go on with an earlier one, see `timesim.load` and `timesim.recent`.
 
     Parameters

@@ -1,6 +1,6 @@
 """All the lines of play that one game has seen, as a forest with a name on each leaf."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -14,6 +14,7 @@ from timesim.engine.variant import Variant
 from timesim.errors import InputError, shown, suggest
 from timesim.language import say
 from timesim.play.puzzle import Puzzle
+from timesim.play.seating import Seats
 
 MAIN = "main"
 MAX_NAME = 200
@@ -66,9 +67,12 @@ class Node:
 class History:
     """`path` is the present branch from its start to its tip, and `cursor` a place on it."""
 
-    def __init__(self, start: Start, moment: Moment | None = None) -> None:
+    def __init__(
+        self, start: Start, moment: Moment | None = None, seats: Seats | None = None
+    ) -> None:
         self.nodes = {0: Node(moment or start.moment(), None)}
         self.starts = {0: start}  # by root
+        self.seats_by_root = {0: seats or Seats()}
         self.tips = {MAIN: 0}  # by branch
         self.branch, self.path, self.cursor = MAIN, [0], 0
         self._made, self._forks = 1, 1
@@ -78,7 +82,15 @@ class History:
         other = object.__new__(History)
         vars(other).update(vars(self), nodes=dict(self.nodes), tips=dict(self.tips))
         other.path, other.starts = list(self.path), dict(self.starts)
-        other._left = dict(self._left)
+        other._left, other.seats_by_root = dict(self._left), dict(self.seats_by_root)
+        return other
+
+    def part(self, branches: Collection[str]) -> "History":
+        """A copy to be written, with just these branches."""
+        other = self.copy()
+        other.tips = {name: tip for name, tip in self.tips.items() if name in branches}
+        if self.branch not in branches:
+            other.switch(next(reversed(other.tips)))
         return other
 
     @property
@@ -88,6 +100,17 @@ class History:
     @property
     def start(self) -> Start:
         return self.starts[self.path[0]]
+
+    @property
+    def seats(self) -> Seats:
+        return self.seats_by_root[self.path[0]]
+
+    def reseat(self, **changes: Any) -> None:
+        """Change who plays this game: here, and where they have tried other rules on its deal."""
+        old, deal = self.seats, (self.start.seed, self.start.deal)
+        for root, start in self.starts.items():
+            if (start.seed, start.deal) == deal and self.seats_by_root[root] == old:
+                self.seats_by_root[root] = replace(self.seats_by_root[root], **changes)
 
     @property
     def floor(self) -> int:
@@ -112,6 +135,9 @@ class History:
     def line(self, branch: str) -> list[int]:
         return list(self.ancestors(self.tip(branch)))[::-1]
 
+    def root(self, branch: str) -> int:
+        return self.line(branch)[0]
+
     def tip(self, branch: object) -> int:
         if not isinstance(branch, str) or branch not in self.tips:
             unknown = say("{value} is not known.", value=shown(branch))
@@ -133,9 +159,10 @@ class History:
             self._follow(known)
         self.cursor += 1
 
-    def plant(self, start: Start, name: str) -> None:
-        """Begin a branch that has a start of its own."""
+    def plant(self, start: Start, name: str, seats: Seats | None = None) -> None:
+        """Begin a branch that has a start of its own. By default, the players stay."""
         root = self._add(Node(start.moment(), None))
+        self.seats_by_root[root] = seats or self.seats
         self.starts[root], self._left[root] = start, (self.path[self.cursor], self.path[-1])
         self.branch, self.path, self.cursor = self.fresh_name(name), [root], 0
         self.tips[self.branch] = root
@@ -153,23 +180,29 @@ class History:
         self.cursor = self.path.index(node)
 
     def adopt(self, other: "History", make_way: Callable[[str], str]) -> None:
-        """Take in all branches of another history under their names, and stand where it stands.
+        """Take in all branches of another history, with their seats, and stand where it stands.
 
-        An own branch is dropped if nothing was played on it, or if the other holds all of it.
-        One whose name is needed is renamed by `make_way`.
+        An own branch is dropped if the other holds all of its moves and its players' names. One
+        whose name is needed is renamed by `make_way`.
         """
-        held = [other.record(name) for name in other.tips]
-        spare = [
-            name
-            for name, record in ((name, self.record(name)) for name in self.tips)
-            if self.untouched(name) or any(each[: len(record)] == record for each in held)
-        ]
+        held = [(other._record(n), other.seats_by_root[other.root(n)].names) for n in other.tips]
+
+        def is_held(name: str) -> bool:
+            record, names = self._record(name), self.seats_by_root[self.root(name)].names
+            return any(
+                (self.untouched(name) or theirs[: len(record)] == record)
+                and names.items() <= their_names.items()
+                for theirs, their_names in held
+            )
+
+        spare = list(filter(is_held, self.tips))
         shift = self._made
         for number, node in other.nodes.items():
             parent = None if node.parent is None else node.parent + shift
             children = tuple(child + shift for child in node.children)
             self.nodes[number + shift] = replace(node, parent=parent, children=children)
         self.starts |= {root + shift: start for root, start in other.starts.items()}
+        self.seats_by_root |= {root + shift: each for root, each in other.seats_by_root.items()}
         self._made += other._made
         for name in spare:
             self._prune(name)
@@ -179,7 +212,7 @@ class History:
         self.branch, self.cursor = other.branch, other.cursor
         self.path = [number + shift for number in other.path]
 
-    def record(self, branch: str) -> list[object]:
+    def _record(self, branch: str) -> list[object]:
         """All that makes up a branch: its start, and then each move with its caption."""
         line = self.line(branch)
         start = self.starts[line[0]]
@@ -223,7 +256,7 @@ class History:
         while number is not None and not self.nodes[number].children:
             gone, number = number, self.nodes.pop(number).parent
             if number is None:
-                del self.starts[gone]
+                del self.starts[gone], self.seats_by_root[gone]
             else:
                 children = tuple(child for child in self.nodes[number].children if child != gone)
                 self.nodes[number] = replace(self.nodes[number], children=children)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from timesim.engine.contract import Json
 from timesim.engine.variant import Variant
@@ -194,4 +194,4 @@ class Sandbox:
         return f"<Sandbox: {' '.join(self.problems) or 'ready to play on'}>"
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        return self._game._repr_mimebundle_(**kwargs)
+        return cast("Any", self._game)._repr_mimebundle_(**kwargs)

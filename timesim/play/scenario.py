@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from timesim import catalog
 from timesim.engine.contract import Json
@@ -15,9 +15,12 @@ from timesim.language.english import folded
 from timesim.play import puzzle as puzzling
 from timesim.play import reading, seating
 from timesim.play.expectations import difference
-from timesim.play.game import Game, game_of
+from timesim.play.game import game_of
 from timesim.play.script import Script
 from timesim.play.session import session
+
+if TYPE_CHECKING:
+    from timesim.game import Game
 
 
 class ScriptRefused(InputError, IllegalMove):
@@ -32,7 +35,7 @@ class ScriptRefused(InputError, IllegalMove):
 class Outcome:
     """A scenario as far as it could be played."""
 
-    game: Game
+    game: "Game"
     #: One sentence for each expectation that fails.
     mismatches: list[str]
     #: The refusal that stopped the script, unless the scenario expected it.
@@ -44,7 +47,7 @@ class Outcome:
         return not self.mismatches
 
 
-def load(path: FilePath, *, language: str | None = None, **rules: Any) -> Game:
+def load(path: FilePath, *, language: str | None = None, **rules: Any) -> "Game":
     """The game after a scenario's moves, with its branches, bots and names.
 
     Parameters
@@ -103,7 +106,7 @@ def puzzles(game: str | None = None) -> list[str]:
     return list(puzzle_files(game))
 
 
-def puzzle(name: str, *, language: str | None = None) -> Game:
+def puzzle(name: str, *, language: str | None = None) -> "Game":
     """A built-in puzzle, ready to be solved. `timesim.load` opens one from a file.
 
     Parameters
@@ -159,9 +162,10 @@ def _under_earlier_defaults(script: Script, rules: Mapping[str, Any]) -> Outcome
 def _played(script: Script, rules: Mapping[str, Any], earlier: bool) -> Outcome:
     read = reading.read(script, rules, earlier)
     game = game_of(read.history)
-    game.names = script.names
-    session(game).bots = seating.read_bots(script.bots, session(game).engine)
-    session(game).shared_screen, session(game).put_aside = script.shared_screen, script.sandbox
+    seats = seating.Seats.read(game.players, script.bots, script.names, script.shared_screen)
+    read.history.seats_by_root = dict.fromkeys(read.history.starts, seats)
+    game._check_bots()
+    session(game).put_aside = script.sandbox
     expect, snapshot = {folded(key): v for key, v in script.expect.items()}, game.snapshot()
     _check_names(expect, snapshot)
     refused = expect.pop("refused", None)

@@ -1,15 +1,64 @@
 """Who sits where: the players' names, and the bots."""
 
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from timesim.engine.contract import Engine
+from timesim.engine.contract import Json
 from timesim.errors import InputError, shown, suggest
 from timesim.language import say
 from timesim.language.english import player_names
 
 MAX_LENGTH = 40
+
+
+@dataclass(frozen=True)
+class Seats:
+    """Who plays one game. Its tables are by seat, as in "p1", and are never changed."""
+
+    #: As a file holds them.
+    bots: Mapping[str, Any] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    #: Whether people take turns at one screen, each with their cards covered.
+    shared_screen: bool = False
+    #: The seats for which a bot has moved, whoever sits there now.
+    former_bots: tuple[str, ...] = ()
+    #: The bots as a program gave them. A file cannot hold a user's function.
+    given_bots: Mapping[str, Any] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def read(
+        cls,
+        players: int,
+        bots: Mapping[str, Any],
+        names: Mapping[str, str],
+        shared_screen: bool,
+        former_bots: Iterable[str] = (),
+    ) -> "Seats":
+        """From a file. Whether the bots exist is for the game to check."""
+        if seat := next((seat for seat, bot in bots.items() if not storable(bot)), None):
+            cause = say("must be a bot's name, or a table of its name and numbers.")
+            raise InputError(f"bots.{seat[:60]}: {cause}")
+        check_seats("bots", bots, players)
+        check_seats("former_bots", former_bots := tuple(former_bots), players)
+        return cls(dict(bots), read_names(names, players), shared_screen, former_bots)
+
+    def covered(self, players: int) -> frozenset[int]:
+        """The seats whose cards a screen does not show unasked. Among bots alone, it shows all."""
+        bots = frozenset(n for n, seat in enumerate(player_names(players)) if seat in self.bots)
+        if self.shared_screen:
+            return frozenset(range(players))
+        return bots if len(bots) < players else frozenset()
+
+    def written(self, players: int) -> Json:
+        """As a file holds them, for a game of so many players."""
+        seats = player_names(players)
+        return {
+            "bots": {seat: bot for seat, bot in self.bots.items() if seat in seats},
+            "names": {seat: name for seat, name in self.names.items() if seat in seats},
+            "shared_screen": self.shared_screen,
+            "former_bots": tuple(s for s in seats if s in self.former_bots and s not in self.bots),
+        }
 
 
 def read_names(names: object, players: int) -> dict[str, str]:
@@ -22,24 +71,12 @@ def read_names(names: object, players: int) -> dict[str, str]:
             f"names: must be a dict like {{'p1': 'Red'}}, or a list of up to {players}, "
             f"not {shown(names)}."
         )
+    check_seats("names", names, players)
     for seat, name in names.items():
-        if seat not in seats:
-            raise _no_seat("names", seat, seats)
         if not isinstance(name, str) or len(name.strip()) > MAX_LENGTH:
             cause = say("must be a text of up to {n} characters.", n=MAX_LENGTH)
             raise InputError(f"names.{seat}: {cause}")
     return {seat: " ".join(name.split()) for seat, name in names.items() if name.strip()}
-
-
-def check_bots(bots: object, engine: Engine[Any]) -> None:
-    """Raise `InputError` unless this gives some of the game's seats to bots that can play it."""
-    if not isinstance(bots, Mapping):
-        raise InputError(f"bots: must be a dict like {{'p2': 'greedy'}}, not {shown(bots)}.")
-    seats = player_names(engine.players)
-    for seat, bot in bots.items():
-        if seat not in seats:
-            raise _no_seat("bots", seat, seats)
-        import_module("timesim.bots").seat(bot, engine)  # bots build on this layer
 
 
 def storable(bot: object) -> bool:
@@ -49,14 +86,10 @@ def storable(bot: object) -> bool:
     return all(isinstance(v, str if key == "name" else int | float) for key, v in bot.items())
 
 
-def read_bots(bots: Mapping[str, Any], engine: Engine[Any]) -> dict[str, Any]:
-    """A file's bots by seat, checked."""
-    if seat := next((seat for seat, bot in bots.items() if not storable(bot)), None):
-        cause = say("must be a bot's name, or a table of its name and numbers.")
-        raise InputError(f"bots.{seat[:60]}: {cause}")
-    check_bots(bots, engine)
-    return dict(bots)
-
-
-def _no_seat(place: str, seat: object, seats: list[str]) -> InputError:
-    return InputError(f"{place}: {say('{it} is no seat.', it=shown(seat))} {suggest(seat, seats)}")
+def check_seats(place: str, given: Iterable[object], players: int) -> None:
+    """Raise `InputError` unless each is one of the game's seats."""
+    seats = player_names(players)
+    for seat in given:
+        if seat not in seats:
+            cause = say("{it} is no seat.", it=shown(seat))
+            raise InputError(f"{place}: {cause} {suggest(seat, seats)}")

@@ -1,6 +1,7 @@
 """The inside of a `Game`, for the rest of Timesim. Users hold the `Game`."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from timesim.engine.contract import Engine
@@ -25,11 +26,6 @@ class Session:
         self.language = spoken()
         #: Whether somebody has asked for that language. If not, a board takes the browser's.
         self.language_chosen = self.language != "en"
-        #: By seat, as a file holds them: the bots of the latest board, and the players' names.
-        self.bots: dict[str, Any] = {}
-        self.names: dict[str, str] = {}
-        #: Whether people take turns at its latest board, each with their cards covered.
-        self.shared_screen = False
         #: Its file in the data folder, from its first board in a notebook on.
         self.autosave: Autosave | None = None
         #: The starts of the branches that a rule change made, and on which nobody has played yet.
@@ -48,9 +44,34 @@ class Session:
         """The same game, with nobody looking at it."""
         other = Session(self.history.copy())
         other.language, other.language_chosen = self.language, self.language_chosen
-        other.bots, other.names = dict(self.bots), dict(self.names)
-        other.shared_screen = self.shared_screen
+        seats = other.history.seats_by_root  # a user's function may not survive a pickle
+        seats.update({root: replace(each, given_bots={}) for root, each in seats.items()})
         return other
+
+    @property
+    def bots(self) -> Mapping[str, Any]:
+        """Of the present game, by seat, as a file holds them."""
+        return self.history.seats.bots
+
+    @bots.setter
+    def bots(self, bots: Mapping[str, Any]) -> None:
+        self.history.reseat(bots=dict(bots), given_bots={})
+
+    @property
+    def names(self) -> Mapping[str, str]:
+        return self.history.seats.names
+
+    @names.setter
+    def names(self, names: Mapping[str, str]) -> None:
+        self.history.reseat(names=dict(names))
+
+    @property
+    def shared_screen(self) -> bool:
+        return self.history.seats.shared_screen
+
+    @shared_screen.setter
+    def shared_screen(self, on: bool) -> None:
+        self.history.reseat(shared_screen=on)
 
     @property
     def engine(self) -> Engine[Any]:

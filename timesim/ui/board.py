@@ -13,11 +13,11 @@ import traitlets
 from timesim.engine.contract import Json
 from timesim.errors import InputError, shown, suggest
 from timesim.language import speaking
-from timesim.play import autosave, seating
+from timesim.play import autosave
 from timesim.play.game import Game
 from timesim.play.session import session
 from timesim.ui import assets
-from timesim.ui.table import Table, Viewer, requests, secrets
+from timesim.ui.table import Table, Viewer, opponents, requests, secrets
 
 _THINKERS = ThreadPoolExecutor(4, "timesim-board")
 
@@ -41,9 +41,9 @@ class Board(anywidget.AnyWidget):
     def __init__(
         self,
         game: Game,
-        bots: Mapping[str, Any] | None,
-        shared_screen: bool,
-        tools: bool,
+        bots: Mapping[str, Any] | None = None,
+        shared_screen: bool | None = None,
+        tools: bool = True,
         without: Collection[str] = (),
     ) -> None:
         self._stop: Callable[[], None] = lambda: (
@@ -52,6 +52,8 @@ class Board(anywidget.AnyWidget):
         if unknown := [name for name in without if name not in requests.KINDS]:
             hint = suggest(unknown[0], requests.KINDS)
             raise InputError(f"without: {shown(unknown[0])} is not known. {hint}")
+        if shared_screen is not None:
+            session(game).shared_screen = bool(shared_screen)
         self.table = Table(game, bots, executor=_THINKERS, autosaves=autosave.wanted())
         self.viewer = Viewer(
             self.table,
@@ -59,7 +61,6 @@ class Board(anywidget.AnyWidget):
             tools=bool(tools),
             without=without,
         )
-        self.viewer.share_screen(bool(shared_screen))
         self._stop = self.table.close
         self._sheet_of: tuple[object, str] | None = None
         self._refresh()  # first, since a page may ask for the state as soon as the widget exists
@@ -74,7 +75,7 @@ class Board(anywidget.AnyWidget):
 
     @traitlets.validate("bots")
     def _valid_bots(self, proposal: Json) -> Any:
-        seating.check_bots(proposal["value"], self.table.session.engine)
+        opponents.check(proposal["value"], self.table.session.engine)
         return proposal["value"]
 
     @traitlets.validate("position")
@@ -90,7 +91,7 @@ class Board(anywidget.AnyWidget):
             table.bots = value
         elif change["name"] == "shared_screen" and value != viewer.shared_screen:
             viewer.share_screen(value)
-            table.changed()
+            table.session.changed()
 
     def _refresh(self) -> None:
         table, viewer = self.table, self.viewer
@@ -112,7 +113,7 @@ def mimebundle(game: Game) -> tuple[dict[str, Any], dict[str, Any]]:
 
     own = session(game)
     if own.board is None or own.board.comm is None:
-        own.board = game.board(shared_screen=own.shared_screen)
+        own.board = Board(game)
     data, metadata = own.board._repr_mimebundle_() or ({}, {})
     with speaking(game.language):
         picture = figures.position(secrets.seen_game(game, own.board.viewer.sees)).png()

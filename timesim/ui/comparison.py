@@ -6,18 +6,37 @@ from pathlib import Path
 from typing import Any
 
 from timesim.errors import InputError, located, shown
-from timesim.language import say
+from timesim.formats.files import FilePath
+from timesim.language import say, speaking
 from timesim.play import writing
 from timesim.play.game import Game
 from timesim.play.scenario import Outcome, play_script, run
 from timesim.play.session import session
-from timesim.ui import Source, figures, style
+from timesim.ui import figures, style
+
+Source = Game | FilePath
 
 MAX_ROWS = 100
 _POSITION_WIDTH, _COURSE_WIDTH = 11.0, 3.2  # inches
 
 
-def side_by_side(
+def plot_side_by_side(
+    scenarios: Source | Iterable[Source] | Mapping[str, Source],
+    rules: Mapping[str, Mapping[str, Any]] | None = None,
+    *,
+    title: str | None = None,
+    language: str | None = None,
+) -> style.Picture:
+    """Several outcomes in one figure: each position, with how the players fared beside it.
+
+    `scenarios` are games or scenario files, with labels if given as a dict. `rules` maps labels
+    to changed rule parameters; every scenario is then replayed under each of those sets.
+    """
+    with speaking(language):
+        return _side_by_side(scenarios, rules, title)
+
+
+def _side_by_side(
     scenarios: Source | Iterable[Source] | Mapping[str, Source],
     rules: Mapping[str, Mapping[str, Any]] | None,
     title: str | None,
@@ -56,7 +75,7 @@ def _outcome(source: Source, changes: Mapping[str, Any]) -> Outcome:
         return (
             play_script(writing.script(session(source).history), changes)
             if changes
-            else Outcome(source, [])
+            else Outcome(source.copy(), [])
         )
 
 

@@ -68,7 +68,7 @@ export function playersPanel(send, sheet) {
       { class: "ts-form ts-section" },
       button("new game", () => send({ type: "new_game", players: size() }), {}, say("New game")),
       labelled(say("Players"), choice("players", say("Players"), sizes, `${size()}`, (n) => (players = Number(n)))),
-      html("span", { class: "ts-quiet ts-kept" }, `${keeps} ${say("Undo brings this game back.")}`),
+      html("span", { class: "ts-quiet ts-kept" }, keeps, frame.undoesNewGame && ` ${say("Undo brings this game back.")}`),
     );
   }
 

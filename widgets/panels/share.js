@@ -38,6 +38,8 @@ export function sharePanel(send) {
   let recent = null;
   /** The frame for which `outcome` holds, and for which the recent games were listed. */
   let revision = 0;
+  /** @type {number | undefined} how many recent games to list */
+  let most;
 
   async function open() {
     const file = picker.files?.[0];
@@ -47,11 +49,15 @@ export function sharePanel(send) {
 
   function recentGames() {
     if (!recent) return [];
-    const games = recent.games.map((/** @type {Message} */ { file, title, text }) =>
-      button(`resume ${file}`, () => send({ type: "resume", file }), {}, title ? `${title}: ${text}` : text),
-    );
-    const rule = say("Every change is also saved by itself, and the last {n} games are kept.", { n: recent.kept });
-    return [html("div", { class: "ts-form ts-section" }, html("span", { class: "ts-quiet" }, rule), ...games)];
+    const games = recent.games.map((/** @type {Message} */ { file, title, text }) => {
+      const label = title ? `${title}: ${text}` : text;
+      const about = { class: "ts-close", title: say("Delete"), "aria-label": `${say("Delete")}: ${label}` };
+      const discard = button(`discard ${file}`, () => send({ type: "discard", file }), about, "×");
+      return html("span", { class: "ts-stat" }, button(`resume ${file}`, () => send({ type: "resume", file }), {}, label), discard);
+    });
+    const older = recent.more && button("older games", () => send({ type: "recent", most: (most = 3 * games.length) }), {}, say("Older games"));
+    const rule = say("Every change is also saved by itself, and is kept until you delete it.");
+    return [html("div", { class: "ts-form ts-section" }, html("span", { class: "ts-quiet" }, rule), ...games, older)];
   }
 
   /** @param {Frame} frame */
@@ -59,7 +65,7 @@ export function sharePanel(send) {
     if (revision !== frame.revision) {
       revision = frame.revision;
       outcome.replaceChildren(); // it was made for an earlier position
-      if (frame.may.includes("recent")) send({ type: "recent" });
+      if (frame.may.includes("recent")) send({ type: "recent", most });
     }
     /** @param {string} format @param {string} label */
     const as = (format, label) => button(`export ${format}`, () => send({ type: "export", format }), {}, label);

@@ -101,6 +101,10 @@ export class MessageLine {
     if (frame.replay) return ["hint", frame.log.at(-1)?.text ?? say("Press ▶ to watch, or step with the arrow keys.")];
     if (frame.botTurn === "moving" && !this.botFailed) return ["hint", say("{who} is thinking…", { who })];
     if (frame.botTurn) return ["question", say("It is a bot's turn."), frame.may.includes("bot") && this.act("bot", say("Let it move"))];
+    if (frame.withheld) {
+      const afresh = button("afresh", () => this.send({ type: "dismiss", what: "offer" }), {}, say("Start afresh"));
+      return ["question", say("Your saved game has this very deal, so the cards are covered."), afresh];
+    }
     if (frame.veiled) {
       this.question = `veil ${frame.since}`;
       const text = say("Pass the screen to {who}. The others look away.", { who });

@@ -22,10 +22,11 @@ export class Notices {
   }
 
   /** @param {Frame} frame */
-  draw({ offer, notice, firstTime }) {
+  draw({ offers = [], notice, firstTime }) {
     this.firstTime = Boolean(firstTime);
-    const resume = offer && button("continue", () => this.send({ type: "resume", file: offer.file }), { class: "ts-main" }, offer.text);
-    fill(this.offer, ...(resume ? [resume, html("span", {}, say("Or begin this one. Both are kept.")), this.closer("offer")] : []));
+    const resume = offers.map(({ file, text }, i) => button(i ? "continue older" : "continue", () => this.send({ type: "resume", file }), { class: !i && "ts-main" }, text));
+    const choices = html("div", { class: "ts-form" }, ...resume, html("span", {}, say("Or play this one. All are kept.")));
+    fill(this.offer, ...(offers.length ? [choices, this.closer("offer")] : []));
     fill(this.notice, ...(notice ? [html("span", {}, notice), this.closer("notice")] : []));
     if (!firstTime) fill(this.teaching);
   }

@@ -49,13 +49,15 @@
  * @property {"" | "moving" | "waiting"} botTurn
  * @property {boolean} sharedScreen
  * @property {boolean} veiled whether the player on turn has yet to uncover their cards
+ * @property {boolean} withheld whether the cards of the player on turn are secret in a saved game with this deal
+ * @property {boolean} undoesNewGame
  * @property {boolean} tools
  * @property {Record<string, number[]>} counters of the house rules, by name and seat
  * @property {number | null} [reviewed] this position's place on the line of the last review
  * @property {boolean} [replay]
  * @property {boolean} [kernel] whether a notebook's kernel is behind the board
  * @property {boolean} [saved] whether the game has been saved by itself
- * @property {{file: string, text: string} | null} [offer] of a game to continue
+ * @property {{file: string, text: string}[]} [offers] of games to continue
  * @property {string | null} [notice] that the game cannot be saved
  * @property {boolean} [firstTime] whether the table should teach a turn
  * @property {Puzzle | null} [puzzle]

@@ -21,6 +21,7 @@ from timesim.formats.files import FilePath
 from timesim.language import catalogue, choose_language, say, speaking
 from timesim.play.game import Game
 from timesim.ui import assets
+from timesim.ui.board import Board
 
 _ENTRY = "classroom/widget.js"
 _MODULES = (_ENTRY, "classroom/activities.js", "classroom/chart.js", "shell/dom.js", "shell/say.js")
@@ -74,7 +75,7 @@ def show(
     desk.game = game or activity.new_game()
     desk.game.language = language
     desk.game.observe(lambda: activity.notice(desk))
-    board = desk.game.board(bots=activity.bots, tools=False, without=activity.without)
+    board = Board(desk.game, bots=activity.bots, tools=False, without=activity.without)
     # The panel is before the board in the page, and its style makes a locked one wait.
     box = ipywidgets.VBox([Panel(desk, language), board])
     box.add_class("ls-with-board")

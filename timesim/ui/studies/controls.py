@@ -23,6 +23,7 @@ from timesim.lab.studies.comparisons import SEATS, Comparing, Comparison
 from timesim.lab.vocabulary import quoted
 from timesim.language import choose_language, numeral, say, say_number, speaking
 from timesim.play.game import Game
+from timesim.ui.board import Board
 from timesim.ui.studies import form, live, report
 
 _LARGEST = ""  # in the menu of what to show: whatever changes most
@@ -253,7 +254,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
     def _on_click(self, _widget: object, click: Json, _buffers: object) -> None:
         with self._caught():
             if game := self._clicked(click):
-                self._put_on_table(game.board())
+                self._put_on_table(Board(game))
                 self.opened = game
                 self._show(opened=game.title)
 

@@ -5,7 +5,7 @@ import re
 from timesim.errors import InputError, located, shown, suggest
 from timesim.formats.files import MAX_FILE_BYTES, decode
 from timesim.language import say
-from timesim.play import scenario
+from timesim.play import scenario, writing
 from timesim.play.game import Game
 from timesim.play.script import Script
 from timesim.play.session import session
@@ -21,7 +21,7 @@ def export(request: Request) -> None:
     if kind not in _FORMATS:
         raise InputError(f"format: {shown(kind)} is not known. {suggest(kind, _FORMATS)}")
     if kind == "toml":
-        data = game.to_scenario().encode()
+        data = _saved(request).encode()
     elif kind == "py":
         if request.viewer.has_secrets:
             request.ask(say("The program gives hidden cards away."), show=say("Show it"))
@@ -32,12 +32,23 @@ def export(request: Request) -> None:
     request.reply("file", data, name=f"{stem}.{kind}")
 
 
+def _saved(request: Request) -> str:
+    try:
+        return request.game.to_scenario()
+    except InputError:
+        history = request.session.history
+        own = [name for name in history.tips if history.root(name) == history.path[0]]
+        text = writing.script(history.part(own)).text()
+    request.ask(say("One file cannot hold all games of this board."), one=say("Save this game"))
+    return text
+
+
 def _picture(game: Game, kind: str) -> bytes:
-    from timesim.ui import replay, style  # loads matplotlib
+    from timesim.ui import figures, replay, style  # loads matplotlib
 
     if kind == "html":
         return replay.page(game).encode(errors="replace")
-    return style.image(game.plot("worksheet" if kind == "pdf" else "position"), kind)
+    return style.image(figures.draw(game, "worksheet" if kind == "pdf" else "position"), kind)
 
 
 def open_file(request: Request) -> None:
@@ -59,12 +70,8 @@ def take_in(request: Request, other: Game) -> None:
     if other.name != request.game.name:
         raise InputError(say("That is a game of {title}.", title=theirs.engine.title))
     own.history.adopt(theirs.history, lambda name: say("{name} (earlier)", name=name))
-    if theirs.bots or theirs.names:
-        own.names = dict(theirs.names)
-        # The bots sit down before anything is shown, or their hands would be.
-        request.table.seat(theirs.bots)
-    if theirs.shared_screen:
-        request.viewer.share_screen(True)
+    if request.table.autosave:
+        request.table.autosave.close_offers()
     if theirs.put_aside:
         own.put_aside = theirs.put_aside
     own.changed()

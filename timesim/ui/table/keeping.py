@@ -1,27 +1,32 @@
 """What a board shows of the games that are saved by themselves, and the requests about them."""
 
+from pathlib import Path
+
 from timesim.engine.contract import Json
 from timesim.errors import InputError
-from timesim.language import say
-from timesim.play import autosave
+from timesim.language import say, translated
+from timesim.play import autosave, scenario
 from timesim.ui.table.files import take_in
 from timesim.ui.table.request import Request
 from timesim.ui.table.table import Table
 
-MOST_LISTED = 8
+LISTED = 8  # at first
 
 
 def notes(table: Table) -> Json:
-    """A frame's offer to continue a game, and its notice that this one cannot be saved."""
+    """A frame's offers to continue a game, and its notice that this one cannot be saved."""
     kept = table.autosave
-    offer = kept and kept.offer
     return {
         "saved": bool(kept and kept.holds_the_game),
-        "offer": offer
-        and {
-            "file": offer.path.name,
-            "text": say("Continue your game of {time}, move {n}", time=offer.when(), n=offer.moves),
-        },
+        "offers": [
+            {
+                "file": each.path.name,
+                "text": say(
+                    "Continue your game of {time}, move {n}", time=each.when(), n=each.moves
+                ),
+            }
+            for each in (kept.offers if kept else ())
+        ],
         "notice": kept
         and kept.problem
         and say(
@@ -32,28 +37,41 @@ def notes(table: Table) -> Json:
 
 
 def recent(request: Request) -> None:
-    own = request.table.autosave
+    """The latest `most` games, but for this board's own."""
+    own = request.table.autosave.paths if request.table.autosave else []
+    most = max(request.field("most", int, LISTED), 1)
     games = [
         {
             "file": entry.path.name,
-            "title": entry.title,
+            "title": translated(entry.title, "content"),
             "text": say("{time}, move {n}", time=entry.when(), n=entry.moves),
         }
-        for entry in autosave.latest(request.game.name, MOST_LISTED + 1)
-        if own and entry.path != own.path
+        for entry in autosave.latest(request.game.name, most + len(own) + 1)
+        if entry.path not in own
     ]
-    request.reply("recent", games=games[:MOST_LISTED], kept=autosave.KEPT)
+    request.reply("recent", games=games[:most], more=len(games) > most)
+
+
+def _chosen(request: Request) -> Path:
+    """A page names a file only to choose among those that were saved by themselves."""
+    if path := autosave.find(request.game.name, request.field("file", str)):
+        return path
+    raise InputError(say("That game is no longer kept."))
 
 
 def resume(request: Request) -> None:
-    """A page names a file only to choose among those that were saved by themselves."""
-    name = request.field("file", str)
-    entries = autosave.latest(request.game.name, autosave.KEPT)
-    entry = next((entry for entry in entries if entry.path.name == name), None)
-    if entry is None:
-        raise InputError(say("That game is no longer kept."))
-    request.table.first_time = False
-    take_in(request, entry.load())
+    game, table = scenario.load(_chosen(request)), request.table
+    table.first_time = False
+    take_in(request, game)
+
+
+def discard(request: Request) -> None:
+    path = _chosen(request)
+    request.ask(say("That saved game will be gone for good."), delete=say("Delete"))
+    path.unlink(missing_ok=True)
+    if request.table.autosave:
+        request.table.autosave.look_for_later_games()
+    request.table.changed()
 
 
 def dismiss(request: Request) -> None:
@@ -62,7 +80,9 @@ def dismiss(request: Request) -> None:
         table.first_time = False
         autosave.note_taught(request.game.name)
     elif table.autosave and what == "offer":
-        table.autosave.offer = None
+        if request.viewer.withheld & request.viewer.plays:
+            request.ask(say("That shows cards which your saved game hides."), show=say("Show them"))
+        table.autosave.close_offers()
     elif table.autosave and what == "notice":
         table.autosave.problem = ""
-    table.changed()
+    request.session.changed()

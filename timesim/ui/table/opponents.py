@@ -1,12 +1,13 @@
 """The bots that a board offers, and how those in its seats are named and stored."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from timesim import bots as bot_library
 from timesim.bots import titles
 from timesim.engine.contract import Engine, Json
-from timesim.errors import InputError
+from timesim.errors import InputError, shown
 from timesim.play import seating
 
 #: Gives the hints, unless a player picks another.
@@ -18,6 +19,15 @@ STAND_IN = "medium"
 def offered(game: str) -> list[str]:
     """The names in a board's menus: the three levels, and then the lab's bots."""
     return [*bot_library.LEVELS, *bot_library.names(game)]
+
+
+def check(bots: object, engine: Engine[Any]) -> None:
+    """Raise `InputError` unless this gives some of the game's seats to bots that can play it."""
+    if not isinstance(bots, Mapping):
+        raise InputError(f"bots: must be a dict like {{'p2': 'greedy'}}, not {shown(bots)}.")
+    seating.check_seats("bots", bots, engine.players)
+    for bot in bots.values():
+        bot_library.seat(bot, engine)
 
 
 def name(bot: Any, engine: Engine[Any]) -> str:

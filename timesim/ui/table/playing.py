@@ -21,7 +21,7 @@ def needs_the_turn(request: Request) -> None:
         raise InputError(say("It is a bot's turn."))
     if not now.over and now.decider not in request.viewer.plays:
         raise InputError(say("Waiting for {who}.", who=player_name(now.decider)))
-    if request.viewer.veiled:
+    if request.viewer.veiled or now.decider in request.viewer.withheld:
         raise InputError(say("Show your cards first."))
 
 
@@ -89,5 +89,6 @@ def new_game(request: Request) -> None:
     engine = Variant.read(old.game, request.field("players", int), rules).engine()
     # The seed is no name for it: whoever knows that knows every card.
     name = say("game {n}", n=len(history.starts) + 1)
-    history.plant(Start(engine, chance.choose_seed(None)), name)
+    seats = replace(history.seats, former_bots=())
+    history.plant(Start(engine, chance.choose_seed(None)), name, seats)
     request.session.changed()

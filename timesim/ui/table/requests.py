@@ -39,6 +39,7 @@ KINDS = {
     "shared_screen": Kind(seating.shared_screen, Right.HOST, timeless=True),
     "recent": Kind(keeping.recent, Right.KEEP, timeless=True),
     "resume": Kind(keeping.resume, Right.KEEP, timeless=True),
+    "discard": Kind(keeping.discard, Right.KEEP, timeless=True),
     "dismiss": Kind(keeping.dismiss, Right.KEEP, timeless=True),
     "export": Kind(files.export, Right.FILES, timeless=True),
     "open": Kind(files.open_file, Right.FILES, timeless=True),

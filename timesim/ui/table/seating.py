@@ -15,6 +15,9 @@ def hello(request: Request) -> None:
     if not request.viewer.own_language and not own.language_chosen and code != own.language:
         own.language = code
         own.changed()
+    # A notebook that was closed without saving opens on a board from before its latest game.
+    if request.table.autosave and request.table.autosave.look_for_later_games():
+        request.table.changed()
 
 
 def language(request: Request) -> None:
@@ -56,7 +59,7 @@ def shared_screen(request: Request) -> None:
     if not on and viewer.has_secrets and len(viewer.plays) != 1:
         _ask_to_uncover(request)
     viewer.share_screen(on)
-    request.table.changed()
+    request.session.changed()
 
 
 def _ask_to_uncover(request: Request) -> None:
@@ -65,5 +68,5 @@ def _ask_to_uncover(request: Request) -> None:
 
 def reveal(request: Request) -> None:
     if request.viewer.veiled:
-        request.viewer.revealed = request.session.history.now.decider
+        request.viewer.reveal()
         request.table.changed()

@@ -10,7 +10,7 @@ from typing import Any
 from timesim.engine.moment import Moment
 from timesim.errors import IllegalMove, InputError
 from timesim.language.english import player_name
-from timesim.play import autosave, seating
+from timesim.play import autosave
 from timesim.play.game import Game
 from timesim.play.session import session
 from timesim.ui.table import errands, opponents
@@ -38,7 +38,7 @@ class Table:
     game
         It may also be changed directly. The table follows.
     bots
-        By seat, as in ``{"p2": "greedy"}``. By default, those that the game was saved with.
+        By seat, as in ``{"p2": "greedy"}``. By default, those that sit in the game already.
     executor
         Where bots think. Without one they think in place.
     drives_bots
@@ -78,7 +78,6 @@ class Table:
         self._moving = False  # while a move is made here
         self._moved = False  # whether such a move led to this position
         self._thinking_on: Moment | None = None
-        self._bots = dict(self.session.bots)
         if bots is not None:
             self.seat(bots)
         if autosaves and self.session.autosave is None:
@@ -150,26 +149,28 @@ class Table:
 
     @property
     def bots(self) -> dict[str, Any]:
-        """By seat. Set it to change who plays."""
-        seats = map(player_name, range(self.game.players))
-        return {seat: self._bots[seat] for seat in seats if seat in self._bots}
+        """Those of the present game, by seat. Set it to change who plays."""
+        given = self.session.history.seats.given_bots
+        return {seat: given.get(seat, bot) for seat, bot in self.game.bots.items()}
 
     @bots.setter
     def bots(self, bots: Mapping[str, Any]) -> None:
         self.seat(bots)
-        self.changed()
+        self.session.changed()
 
     def seat(self, bots: Mapping[str, Any]) -> None:
         """Set `bots` as part of a larger change, of which the listeners are told later."""
         engine = self.session.engine
-        seating.check_bots(bots, engine)
-        self._bots, self._thinking_on, self.wish = dict(bots), None, None
-        self.session.bots = {seat: opponents.written(bot, engine) for seat, bot in bots.items()}
+        opponents.check(bots, engine)
+        self._thinking_on, self.wish = None, None
+        written = {seat: opponents.written(bot, engine) for seat, bot in bots.items()}
+        self.session.history.reseat(bots=written, given_bots=dict(bots))
 
     @property
     def people(self) -> frozenset[int]:
         """The seats that have no bot."""
-        return frozenset(s for s in range(self.game.players) if player_name(s) not in self._bots)
+        bots = self.session.bots
+        return frozenset(s for s in range(self.game.players) if player_name(s) not in bots)
 
     # Playing.
 
@@ -203,7 +204,7 @@ class Table:
         now = self.session.history.now
         if now.over or self.session.sandbox:
             return None
-        return self._bots.get(player_name(now.decider))
+        return self.bots.get(player_name(now.decider))
 
     @property
     def bots_go_on(self) -> bool:
@@ -229,9 +230,12 @@ class Table:
             if self._thinking_on is not now:
                 return
             self._thinking_on = None
-            if self._present() == (now, None) and not self._paused:
+            if self._present() == (now, None) and not self._paused and self.bot_to_move() is bot:
                 with self.all_or_nothing():
-                    self.play(move())
+                    chosen, history = move(), self.session.history
+                    moved = {*history.seats.former_bots, player_name(now.decider)}
+                    history.reseat(former_bots=tuple(sorted(moved)))
+                    self.play(chosen)
 
         work = partial(opponents.choose, now.engine, now.state, bot, history.cursor)
         errands.run(self.executor, work, lambda move: attempt(partial(finish, move)))

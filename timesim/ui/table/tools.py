@@ -28,11 +28,12 @@ def caption(request: Request) -> None:
 
 
 def compare(request: Request) -> None:
-    from timesim.ui import style  # loads matplotlib
+    from timesim.ui import comparison, style  # loads matplotlib
 
     names = request.game.branch, request.field("branch", str)
-    game = secrets.seen_game(request.game, request.viewer.sees_elsewhere)
-    picture = style.image(game.plot_branches(*names), "png")
+    one, other = (request.viewer.sees_on(request.session.history.root(name)) for name in names)
+    game = secrets.seen_game(request.game, one & other)
+    picture = style.image(comparison.branches(game, *names), "png")
     request.reply("comparison", picture, names=names, lines=game.differences(*names))
 
 

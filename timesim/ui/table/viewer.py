@@ -7,6 +7,7 @@ from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.language import catalogue, choose_language, speaking
 from timesim.language.english import player_name, player_names
+from timesim.play.history import Start
 from timesim.ui import frames, rule_sheet
 from timesim.ui.table import keeping, opponents, requests, reviewing, secrets
 from timesim.ui.table.request import Request, Right
@@ -56,17 +57,32 @@ class Viewer:
     ) -> None:
         self.table, self.send, self.seats = table, send, seats
         self.own_language = None if language is None else choose_language(language)
-        self.tools, self.shared_screen, self.without = tools, shared_screen, frozenset(without)
-        #: The seat whose player has said that nobody else is looking.
-        self.revealed: int | None = None
+        self.tools, self.without = tools, frozenset(without)
+        #: Whether Undo, at the start of a new game, goes back to the game before.
+        self.undoes_new_game = True
+        #: The seat whose player has said that nobody else is looking, and the game of it.
+        self._revealed: tuple[int, Start] | None = None
+        if shared_screen:
+            self.share_screen(True)
         #: The types of its requests whose work is still under way.
         self.waiting: set[str] = set()
         self.reviewed: reviewing.Reviewed | None = None
 
+    @property
+    def shared_screen(self) -> bool:
+        return self.seats is None and self.table.session.shared_screen
+
     def share_screen(self, on: bool) -> None:
-        """Set `shared_screen`, here and for the game's file. Tell the table's listeners then."""
-        self.shared_screen = self.table.session.shared_screen = on
-        self.revealed = None
+        """Set `shared_screen` for the present game. Tell the game's listeners then."""
+        self.table.session.shared_screen, self._revealed = on, None
+
+    def reveal(self) -> None:
+        """Uncover the cards of the player on turn."""
+        self._revealed = self._on_turn()
+
+    def _on_turn(self) -> tuple[int, Start]:
+        history = self.table.session.history
+        return history.now.decider, history.start
 
     @property
     def language(self) -> str:
@@ -90,29 +106,38 @@ class Viewer:
         now = self.table.session.history.now
         if not self.shared_screen or now.over or self.in_sandbox:
             return False
-        return now.decider in self.plays and now.decider != self.revealed
+        return now.decider in self.plays and self._on_turn() != self._revealed
+
+    @property
+    def withheld(self) -> frozenset[int]:
+        """The seats whose cards are secret in a saved game that has this very deal."""
+        kept = self.table.autosave
+        return kept.secret_seats() if kept and not self.in_sandbox else frozenset()
 
     @property
     def idle(self) -> bool:
         """Whether it can make no move now."""
         now = self.table.session.history.now
-        return now.over or now.decider not in self.plays or self.veiled or self.table.paused
+        waits = self.veiled or self.table.paused
+        return now.over or now.decider not in self.plays - self.withheld or waits
 
     @property
     def sees(self) -> frozenset[int]:
         """The seats whose secrets it is shown. The only screen sees all once the game is over."""
         if self.seats is None and (self.in_sandbox or self.table.game.over):
             return self._everyone
-        return self.sees_elsewhere
+        return self.sees_on(self.table.session.history.path[0])
 
-    @property
-    def sees_elsewhere(self) -> frozenset[int]:
-        """The same for a game that goes on. A bot's are not shown to a person who plays it."""
-        if self.shared_screen:
-            return frozenset() if self.veiled else self.plays & {self.revealed}
+    def sees_on(self, root: int) -> frozenset[int]:
+        """The same for the game that begins there, while it goes on. People see no bot's."""
+        history = self.table.session.history
+        seats, start = history.seats_by_root[root], history.starts[root]
         if self.seats is not None:
             return frozenset(self.seats)
-        return self.plays if self.plays and self.table.bots else self._everyone
+        covered = seats.covered(start.engine.players)
+        if self._revealed and self._revealed[1] is start and not self.veiled:
+            covered -= self.plays & {self._revealed[0]}
+        return self._everyone - covered - self.withheld
 
     @property
     def _everyone(self) -> frozenset[int]:
@@ -132,7 +157,7 @@ class Viewer:
         """All that its board shows now."""
         table, game, now = self.table, self.table.game, self.table.session.history.now
         if self.veiled:
-            self.revealed = None  # so that it is covered again when the turn comes back
+            self._revealed = None  # so that it is covered again when the turn comes back
         bots = [table.bots.get(seat) for seat in player_names(game.players)]
         seated = ["" if bot is None else opponents.name(bot, now.engine) for bot in bots]
         bot_turn = "" if table.bot_to_move() is None else "waiting"
@@ -159,6 +184,8 @@ class Viewer:
                 "wish": self._wish(),
                 "sharedScreen": self.shared_screen,
                 "veiled": self.veiled,
+                "withheld": now.decider in self.plays & self.withheld,
+                "undoesNewGame": self.undoes_new_game,
                 "firstTime": table.first_time and Right.TOOLS in self._rights(),
                 **keeping.notes(table),
             }
