@@ -65,7 +65,7 @@ def test_greedy_plays_only_legal_moves_under_any_rules(name, seed):
     match = table(name, bots.names(name)[3 + seed], rules.pop("players"), **rules)
     engine = match.engine
     for state in positions(match, 12, every=3):
-        rated = match.bots[0].rate(engine, state, np.arange(len(state)))
+        rated = match.bots[0].by_tactics(engine, state, np.arange(len(state)))
         assert set(rated.rows.tolist()) == set(range(len(state)))
         for row, move in zip(rated.rows[::5], rated.moves[::5].tolist(), strict=True):
             assert engine.read(state.select(np.array([row])), engine.write(move)) == move
@@ -313,5 +313,5 @@ def test_the_manual_lists_every_weight_and_style(name):
     page, part = (ROOT / "docs/bots.md").read_text(encoding="utf-8"), tactics(name)
     for weight, field in part.Weights.model_fields.items():
         assert f"| `{weight}` | {field.default:g} | {field.description} |" in page
-    for style, changes in list(part.STYLES.items())[1:]:
+    for style, (_, _, changes) in part.STYLES.items():
         assert f"| `{style}` | {', '.join(f'`{k}` {v:g}' for k, v in changes.items())} |" in page

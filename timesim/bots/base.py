@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from timesim.bots.ratings import Avoided, Ratings
 from timesim.engine import chance
 from timesim.engine.batch import Batch, Ints, where
 from timesim.engine.contract import Engine, Json
@@ -34,6 +35,26 @@ class Bot(ABC):
     def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
         """A legal move for each of the games, in which so many decisions have been made."""
 
+    def rate(
+        self,
+        engine: Engine[Any],
+        state: Batch,
+        games: Ints,
+        decisions: Ints,
+        avoided: Avoided | None = None,
+    ) -> Ratings:
+        """Some legal moves of each game, at least one, and how much it likes them.
+
+        A bot that thinks about a few moves only makes room for others than the `avoided` ones.
+        """
+        moves = self.choose(engine, state, games, decisions)
+        return Ratings(np.arange(len(games)), moves, np.zeros(len(games)))
+
+    @property
+    def inner(self) -> "Bot | None":
+        """The bot that it builds on, if any."""
+        return None
+
     def weights(self, game: str | None = None) -> dict[str, float]:
         """What it values in that game, and how much. Empty for a bot without weights."""
         return {}
@@ -41,8 +62,19 @@ class Bot(ABC):
     def check(self, game: str) -> None:  # noqa: B027
         """Raise `InputError` if it cannot play that game."""
 
+    def check_rules(self, engine: Engine[Any]) -> None:  # noqa: B027
+        """Raise `InputError` if it cannot play under those very rules."""
+
     def __repr__(self) -> str:
         return f"<bot {self.name}>"
+
+
+class Rater(Bot):
+    """A bot that overrides `rate`, and plays the best move. Equal ones are chosen by lot."""
+
+    def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
+        luck = chance.bits(state.key[games], chance.Stream.BOTS, decisions + (1 << 46))
+        return self.rate(engine, state, games, decisions).best(luck)
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from timesim.bots.ratings import Avoided, unless
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, of_player, runs, where
 from timesim.engine.chance import Keys
@@ -32,6 +33,13 @@ class Offers(NamedTuple):
     #: What tells the promising ones from the others, before any is played.
     traits: Named
 
+    def without(self, avoided: Avoided) -> "Offers":
+        """A move that is made for an avoided one goes too."""
+        sequels = np.where(self.sequels == NOTHING, self.moves, self.sequels)
+        i = unless(self.rows, avoided(self.moves) | avoided(sequels))
+        traits = {name: numbers[..., i] for name, numbers in self.traits.items()}
+        return Offers(self.rows[i], self.moves[i], self.sequels[i], traits)
+
 
 class Origin(NamedTuple):
     """How imagined positions came about: each by a move in a game of `state`."""
@@ -39,6 +47,31 @@ class Origin(NamedTuple):
     state: Any
     games: Ints
     moves: Ints
+
+
+class Positions(Protocol):
+    """What the solver asks of a game without secrets."""
+
+    #: The counters, such as the round, that the rules have been seen to read.
+    counted: set[str]
+
+    @property
+    def engine(self) -> Engine[Any]: ...
+
+    def start(self) -> Any:
+        """A batch of one."""
+
+    def step(self, state: Any, moves: Ints) -> None:
+        """Play a move in every game. None is cut off, unless its moves are `counted`."""
+
+    def by_chance(self, state: Any) -> Mask:
+        """[game] whether chance has had a say in it."""
+
+    def moves_left(self, state: Any) -> Ints:
+        """[game] until it is cut off."""
+
+    def numbers(self, state: Any) -> Array:
+        """[number, game] as int64, all that tells two positions apart."""
 
 
 class Features:
@@ -88,6 +121,10 @@ class Features:
             "on turn": self.engine.decider(state, every) == seats,
             **house,
         }
+
+    def positions(self) -> Positions | None:
+        """None if the game is not one for the solver."""
+        return None
 
     def house_rules(self, state: Any) -> dict[str, Array]:
         """[player, game] the counters of the house rules, and what `final_bonus` would pay now."""

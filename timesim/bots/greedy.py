@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 
 from timesim import catalog
-from timesim.bots.base import Bot
-from timesim.bots.ratings import Ratings
+from timesim.bots.base import Rater
+from timesim.bots.features import Features
+from timesim.bots.judge import guess
+from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.tactics import tactics
+from timesim.bots.turns import score_ahead
 from timesim.engine.batch import Batch, Ints
 from timesim.engine.contract import Engine, Json
 from timesim.errors import InputError
+from timesim.language import say
 
 _SHARE = 8
 
@@ -20,7 +24,7 @@ Settings = tuple[tuple[str, float], ...]
 
 
 @dataclass(frozen=True, repr=False)
-class Greedy(Bot):
+class Greedy(Rater):
     """Rates its moves by a few weights and plays the best. A style is a set of weights."""
 
     style: str = "greedy"
@@ -29,11 +33,23 @@ class Greedy(Bot):
     def describe(self) -> Json:
         return {"name": self.style, **dict(self.settings)}
 
-    def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
-        return self.rate(engine, state, games).best()
+    def rate(
+        self,
+        engine: Engine[Any],
+        state: Batch,
+        games: Ints,
+        decisions: Ints,
+        avoided: Avoided | None = None,
+    ) -> Ratings:
+        if engine.variant.game.tactics:
+            return self.by_tactics(engine, state, games)
+        parts = -(-len(games) * Features.width // engine.batch_size)
+        return Ratings.joined(
+            score_ahead(engine, guess(engine, state, games[i], decisions[i])).of(i)
+            for i in np.array_split(np.arange(len(games)), min(parts, len(games)))
+        )
 
-    def rate(self, engine: Engine[Any], state: Batch, games: Ints) -> Ratings:
-        """Some legal moves of each game, at least one, and how much it likes them."""
+    def by_tactics(self, engine: Engine[Any], state: Batch, games: Ints) -> Ratings:
         rate, weights = tactics(engine.name).rate, weights_of(self, engine.name)
         # A game has dozens of moves to rate, so far fewer fit into memory at once.
         parts = -(-len(games) * _SHARE // max(engine.batch_size, _SHARE))
@@ -51,14 +67,19 @@ class Greedy(Bot):
         return dict(weights_of(self, catalog.find(game).name))
 
     def check(self, game: str) -> None:
-        weights_of(self, game)
+        if (found := catalog.find(game)).tactics:
+            weights_of(self, game)
+        elif self != Greedy():
+            raise InputError(
+                say("In {game}, greedy has no styles and no weights.", game=found.title)
+            )
 
     def games(self) -> list[str]:
         """Those that have its style and all of its weights."""
         return [
             game
             for game in catalog.BUILT_IN
-            if self.style in tactics(game).STYLES
+            if self.style in ("greedy", *tactics(game).STYLES)
             and all(name in tactics(game).Weights.model_fields for name, _ in self.settings)
         ]
 
@@ -67,9 +88,11 @@ class Greedy(Bot):
 def weights_of(bot: Greedy, game: str) -> Any:
     """The game's `Weights` for a bot."""
     part = tactics(game)
-    if bot.style not in part.STYLES:
+    styles: dict[str, dict[str, float]] = {"greedy": {}}
+    styles |= {name: style.weights for name, style in part.STYLES.items()}
+    if bot.style not in styles:
         title = catalog.find(game).title
         raise InputError(
-            f"{bot.style!r} does not play {title}. Its styles are: {', '.join(part.STYLES)}."
+            f"{bot.style!r} does not play {title}. Its styles are: {', '.join(styles)}."
         )
-    return part.Weights.read({**part.STYLES[bot.style], **dict(bot.settings)}, bot.style)
+    return part.Weights.read({**styles[bot.style], **dict(bot.settings)}, bot.style)

@@ -9,9 +9,9 @@ import numpy as np
 from timesim.bots.features import NOTHING, Offers, lead
 from timesim.bots.greedy import Greedy, weights_of
 from timesim.bots.judge import Judge
-from timesim.bots.plain import score_ahead
-from timesim.bots.ratings import Ratings
+from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.tactics import tactics
+from timesim.bots.turns import score_ahead
 from timesim.engine.batch import Array, Batch, Ints, of_player, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine
@@ -34,15 +34,15 @@ class GreedyGuide:
     def width(self, budget: int) -> int:
         return min(isqrt(budget) + 1, tactics(self.engine.name).WIDTH)
 
-    def propose(self, state: Batch, luck: Keys) -> Ratings:
-        return self.greedy.rate(self.engine, state, np.arange(len(state)))
+    def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
+        return self.greedy.by_tactics(self.engine, state, np.arange(len(state)))
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
         engine, part = self.engine, tactics(self.engine.name)
         games, horizon = np.arange(len(state)), part.horizon(state)
         engine.step(state, games, moves)
         while (going := where(~engine.over(state) & (part.period(state) < horizon))).size:
-            engine.step(state, going, self.greedy.rate(engine, state, going).best())
+            engine.step(state, going, self.greedy.by_tactics(engine, state, going).best())
         outlook = (part.outlook(state, weights_of(self.greedy, engine.name)) * STEPS).round()
         own, others = of_player(outlook, seats, games), engine.players - 1
         best = np.where(np.arange(engine.players)[:, None] == seats, -np.inf, outlook).max(axis=0)
@@ -61,7 +61,7 @@ class PlainGuide:
     def width(self, budget: int) -> int:
         return isqrt(budget) + 1
 
-    def propose(self, state: Batch, luck: Keys) -> Ratings:
+    def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
         return score_ahead(self.engine, state)
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
@@ -84,8 +84,8 @@ class LearnedGuide:
     def width(self, budget: int) -> int:
         return self.mind.features.tries
 
-    def propose(self, state: Batch, luck: Keys) -> Ratings:
-        options = self.mind.consider(state, luck, self.mind.features.width * 3)
+    def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
+        options = self.mind.consider(state, luck, self.mind.features.width * 3, avoided=avoided)
         return Ratings(options.rows, options.moves, options.values)
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:

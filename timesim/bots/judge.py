@@ -10,7 +10,7 @@ import numpy as np
 from timesim.bots import network
 from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers, Origin, features_of, lead
 from timesim.bots.network import Network
-from timesim.bots.ratings import Ratings
+from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.weights import DOUBT, GAIN, Weights
 from timesim.engine import chance
 from timesim.engine.batch import Array, Batch, Ints, Mask, where
@@ -71,13 +71,18 @@ class Judge:
             self.weights.proposer.reading(network.names_of(traits)),
         )
 
-    def rate(self, state: Batch, games: Ints, decisions: Ints) -> Ratings:
+    def rate(
+        self, state: Batch, games: Ints, decisions: Ints, avoided: Avoided | None = None
+    ) -> Ratings:
         """The moves that it considers in each game, with the final lead that it expects of each."""
         parts = []
         for rows in self.parts(len(games)):
             guessed = guess(self.engine, state, games[rows], decisions[rows])
-            options = self.consider(guessed, state.key[games[rows]])
-            parts.append(Ratings(rows[options.rows], options.moves, options.values))
+            options = self.consider(guessed, state.key[games[rows]], avoided=avoided)
+            # Among equals the proposer's order decides, in which luck has a say.
+            place = np.arange(len(options.rows)) - options.rows.searchsorted(options.rows)
+            values = options.values - place * self.weights.record.unit * 2.0**-24
+            parts.append(Ratings(rows[options.rows], options.moves, values))
         return Ratings.joined(parts)
 
     def decide(self, guessed: Batch, games: Ints, luck: Keys) -> tuple[Ints, Array]:
@@ -95,11 +100,18 @@ class Judge:
         yield from np.array_split(np.arange(games), max(-(-games // self.batch_size), 1))
 
     def consider(
-        self, guessed: Batch, luck: Keys, width: int | None = None, nudge: Nudge | None = None
+        self,
+        guessed: Batch,
+        luck: Keys,
+        width: int | None = None,
+        nudge: Nudge | None = None,
+        avoided: Avoided | None = None,
     ) -> Options:
         """Play the most promising moves of each game on copies, and judge where they lead."""
         games = np.arange(len(guessed))
-        offers, traits = self._shortlist(guessed, games, luck, width or self.features.width, nudge)
+        offers, traits = self._shortlist(
+            guessed, games, luck, width or self.features.width, nudge, avoided
+        )
         return self.outcomes(guessed, offers, luck)._replace(traits=traits)
 
     def outcomes(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:
@@ -138,10 +150,18 @@ class Judge:
         return Options(rows, moves, values, leads, over, seen, seen[:0])
 
     def _shortlist(
-        self, state: Batch, games: Ints, luck: Keys, width: int, nudge: Nudge | None = None
+        self,
+        state: Batch,
+        games: Ints,
+        luck: Keys,
+        width: int,
+        nudge: Nudge | None = None,
+        avoided: Avoided | None = None,
     ) -> tuple[Offers, Array]:
         """Each game's best offers by the proposer, in order, and their [input, offer] traits."""
         offers = self.features.offers(state, games, luck)
+        if avoided:
+            offers = offers.without(avoided)
         rows, moves, sequels, named = offers
         traits = network.inputs(named, len(rows))
         ratings = self.networks[1](traits)[0] + _promise(self.networks[1], traits)

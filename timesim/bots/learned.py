@@ -1,21 +1,22 @@
 """The bots that play by what self-play has taught them: `learned` and `expert`."""
 
-from abc import abstractmethod
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from timesim import catalog
 from timesim.bots import stored
-from timesim.bots.base import Bot
+from timesim.bots.base import Bot, Rater
 from timesim.bots.guides import LearnedGuide
-from timesim.bots.judge import Judge, guess, judge_of
+from timesim.bots.judge import Judge, judge_of
+from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.search import search
+from timesim.bots.solver import solve
 from timesim.bots.weights import Weights
-from timesim.engine.batch import Batch, Ints
+from timesim.engine.batch import Batch, Ints, where
 from timesim.engine.contract import Engine, Json
 from timesim.engine.variant import Variant
 from timesim.errors import InputError, shown
@@ -27,18 +28,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-class Learning(Bot):
+class Learning(Rater):
     """A bot that may have to learn the rules before a study seats it."""
-
-    @abstractmethod
-    def prepare(
-        self, engine: Engine[Any], workers: Any, progress: bool | None, folder: Path | None
-    ) -> None:
-        """Find or train its weights for these rules, and hold on to them."""
-
-    @abstractmethod
-    def remarks(self, variant: Variant) -> list[str]:
-        """What a reader of its results should know about its training."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,7 +47,7 @@ class Learned(Learning):
     """
 
     own: Weights | None = None
-    #: What `prepare` has found. It travels with the bot to the workers.
+    #: What a study has found or trained for it. It travels with the bot to the workers.
     _prepared: dict[str, Weights] = field(default_factory=dict, compare=False)
 
     def describe(self) -> Json:
@@ -73,14 +64,12 @@ class Learned(Learning):
                 )
             )
 
-    def prepare(
-        self, engine: Engine[Any], workers: Any, progress: bool | None, folder: Path | None
-    ) -> None:
-        variant = engine.variant
-        if self.own is None and (folder or variant.digest not in self._prepared):
-            # Training sits above this layer, since it uses the lab's workers.
-            obtain = import_module("timesim.learn.cache").obtain
-            self._prepared[variant.digest] = obtain(variant, workers, progress, folder)
+    def prepared_for(self, variant: Variant) -> bool:
+        return variant.digest in self._prepared
+
+    def adopt(self, variant: Variant, weights: Weights) -> None:
+        """Play that variant by these weights from now on."""
+        self._prepared[variant.digest] = weights
 
     def weights_for(self, variant: Variant) -> Weights:
         """Those that it would play by now. This never trains."""
@@ -90,12 +79,21 @@ class Learned(Learning):
         """Its opinions of batches of positions and moves."""
         return judge_of(engine, self.weights_for(engine.variant))
 
-    def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
-        judge, moves = self.judge(engine), np.zeros(len(games), np.intp)
-        for i in judge.parts(len(games)):
-            guessed = guess(engine, state, games[i], decisions[i])
-            moves[i] = judge.decide(guessed, np.arange(len(i)), state.key[games[i]])[0]
-        return moves
+    def rate(
+        self,
+        engine: Engine[Any],
+        state: Batch,
+        games: Ints,
+        decisions: Ints,
+        avoided: Avoided | None = None,
+    ) -> Ratings:
+        solution, parts = solve(engine), []
+        solved = solution.covers(state.select(games)) if solution else np.zeros(len(games), bool)
+        if solution and (i := where(solved)).size:
+            parts.append(solution.rate(state, games[i], avoided).of(i))
+        if (i := where(~solved)).size:
+            parts.append(self.judge(engine).rate(state, games[i], decisions[i], avoided).of(i))
+        return Ratings.joined(parts)
 
     def remarks(self, variant: Variant) -> list[str]:
         weights = self.weights_for(variant)
@@ -177,18 +175,32 @@ class Expert(Learning):
     def check(self, game: str) -> None:
         self.guide.check(game)
 
-    def prepare(
-        self, engine: Engine[Any], workers: Any, progress: bool | None, folder: Path | None
-    ) -> None:
-        self.guide.prepare(engine, workers, progress, folder)
+    @property
+    def inner(self) -> Bot:
+        return self.guide
 
-    def remarks(self, variant: Variant) -> list[str]:
-        return self.guide.remarks(variant)
-
-    def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
+    def rate(
+        self,
+        engine: Engine[Any],
+        state: Batch,
+        games: Ints,
+        decisions: Ints,
+        avoided: Avoided | None = None,
+    ) -> Ratings:
+        if solve(engine):
+            return self.guide.rate(engine, state, games, decisions, avoided)
         judge = self.guide.judge(engine)
         budget = self.budget or judge.features.tries * judge.features.guesses
-        return search(engine, LearnedGuide(judge), budget, state, games, decisions)
+        return search(engine, LearnedGuide(judge), budget, state, games, decisions, avoided)
+
+
+def learners(bots: Iterable[Bot]) -> Iterator[Learned]:
+    """The learned bots among these, and within them."""
+    for bot in bots:
+        if isinstance(bot, Learned):
+            yield bot
+        elif bot.inner:
+            yield from learners([bot.inner])
 
 
 def _past_greedy(weights: Weights) -> bool:

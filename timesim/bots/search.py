@@ -5,13 +5,11 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from timesim import catalog
-from timesim.bots.base import Bot
+from timesim.bots.base import Rater
 from timesim.bots.greedy import Greedy
 from timesim.bots.guides import GreedyGuide, PlainGuide
 from timesim.bots.judge import guess
-from timesim.bots.plain import seated
-from timesim.bots.ratings import Ratings
+from timesim.bots.ratings import Avoided, Ratings
 from timesim.engine.batch import Array, Batch, Ints, runs
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
@@ -32,7 +30,7 @@ class Guide(Protocol):
     def width(self, budget: int) -> int:
         """The most moves that are tried with so many simulations."""
 
-    def propose(self, state: Batch, luck: Keys) -> Ratings:
+    def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
         """Some legal moves of each game, at least one, and how good they look."""
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
@@ -40,9 +38,15 @@ class Guide(Protocol):
 
 
 def search(
-    engine: Engine[Any], guide: Guide, budget: int, state: Batch, games: Ints, decisions: Ints
-) -> Ints:
-    """Of the moves that the guide proposes for each game, the one that it judges best.
+    engine: Engine[Any],
+    guide: Guide,
+    budget: int,
+    state: Batch,
+    games: Ints,
+    decisions: Ints,
+    avoided: Avoided | None,
+) -> Ratings:
+    """The moves that the guide proposes for each game, by how it judges them.
 
     All moves meet the same guesses at the hidden cards. `budget` counts simulations a decision.
     """
@@ -52,7 +56,7 @@ def search(
         return guess(engine, state, games[rows], decisions[rows], number)
 
     rows, look = runs(np.full(len(games), guide.looks))
-    proposed = guide.propose(guessed(rows, look), luck[rows]).of(rows)
+    proposed = guide.propose(guessed(rows, look), luck[rows], avoided).of(rows).without(avoided)
     rows, moves, _ = proposed.shortlist(min(guide.width(budget), budget))
 
     width = np.bincount(rows)[rows]
@@ -64,11 +68,11 @@ def search(
         total += np.bincount(i, lead, len(rows))
     # Among equals the guide's order decides.
     place = np.arange(len(rows)) - rows.searchsorted(rows)
-    return Ratings(rows, moves, total - place / (place + 1)).best()
+    return Ratings(rows, moves, total - place / (place + 1))
 
 
 @dataclass(frozen=True, repr=False)
-class Search(Bot):
+class Search(Rater):
     """Plays out the moves that `guide` likes best, and takes the one that turns out best."""
 
     budget: int
@@ -84,9 +88,16 @@ class Search(Bot):
         return self.guide.weights(game)
 
     def check(self, game: str) -> None:
-        seated(self.guide, catalog.find(game)).check(game)
+        self.guide.check(game)
 
-    def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
+    def rate(
+        self,
+        engine: Engine[Any],
+        state: Batch,
+        games: Ints,
+        decisions: Ints,
+        avoided: Avoided | None = None,
+    ) -> Ratings:
         has_tactics = engine.variant.game.tactics is not None
         guide = GreedyGuide(engine, self.guide) if has_tactics else PlainGuide(engine)
-        return search(engine, guide, self.budget, state, games, decisions)
+        return search(engine, guide, self.budget, state, games, decisions, avoided)

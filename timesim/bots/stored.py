@@ -53,7 +53,7 @@ def is_shipped(variant: Variant) -> bool:
 
 def file_name(variant: Variant, *more: object) -> str:
     """The same for the same game, edition of its code, players and rules."""
-    text = json.dumps([variant.game.engine.edition, changed_rules(variant), *more], sort_keys=True)
+    text = json.dumps([variant.edition, changed_rules(variant), *more], sort_keys=True)
     digest = hashlib.sha256(text.encode()).hexdigest()[:20]
     return f"{variant.game.name}-{variant.players}-{digest}.npz"
 

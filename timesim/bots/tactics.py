@@ -1,6 +1,6 @@
 """What a game may tell `greedy` and `search` about itself."""
 
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from timesim import catalog
 from timesim.bots.ratings import Ratings
@@ -8,11 +8,18 @@ from timesim.engine.batch import Array, Ints
 from timesim.engine.parameters import Model
 
 
+class Style(NamedTuple):
+    """`greedy` with a leaning. The title and the meaning are `sayable`."""
+
+    title: str
+    meaning: str
+    weights: dict[str, float]  # those that differ from the defaults
+
+
 class Tactics(Protocol):
     """A game's own estimates of the future. Prices and scores come from its engine."""
 
-    #: By name, the weights that differ from the defaults. The first style is "greedy".
-    STYLES: dict[str, dict[str, float]]
+    STYLES: dict[str, Style]
     #: How often a search's guide rates a position, and the most of its moves that are tried.
     LOOKS: int
     WIDTH: int

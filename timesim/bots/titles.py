@@ -1,31 +1,8 @@
 """The bots' plain names and meanings, for boards, reports and the dashboard."""
 
 from timesim.bots.base import Bot
-from timesim.language import sayable, translated
-
-_WORDS = {
-    "random": (sayable("Random"), sayable("Picks any legal move, each with the same chance.")),
-    "greedy": (sayable("Greedy"), sayable("Takes what looks best right now, like a beginner.")),
-    "search": (sayable("Planner"), sayable("Plays its best moves out before it chooses one.")),
-    "learned": (sayable("Self-taught"), sayable("Has learned the game by playing against itself.")),
-    "expert": (sayable("Expert"), sayable("Has learned the game, and also plans ahead.")),
-    "easy": (sayable("Easy"), sayable("An opponent for a first game. It often slips.")),
-    "medium": (sayable("Medium"), sayable("An opponent for someone who knows the rules.")),
-    "hard": (sayable("Hard"), sayable("An opponent for a practised player.")),
-    # The styles of `greedy`.
-    "warlord": (sayable("Warlord"), sayable("Greedy, and keen on Might and on hurting others.")),
-    "bishop": (sayable("Bishop"), sayable("Greedy, and keen on Faith.")),
-    "restorer": (sayable("Restorer"), sayable("Greedy, and keen on Reason.")),
-    "long_treks": (sayable("Long-distance trekker"), sayable("Greedy, and keen on long treks.")),
-    "itinerary_filler": (
-        sayable("Itinerary filler"),
-        sayable("Greedy, and keen on filling its itinerary."),
-    ),
-    "punctual": (
-        sayable("Timekeeper"),
-        sayable("Greedy, and keen on ending each day on the dot."),
-    ),
-}
+from timesim.bots.registry import kind
+from timesim.language import translated
 
 
 def title(bot: Bot | str) -> str:
@@ -43,9 +20,9 @@ def title(bot: Bot | str) -> str:
     """
     name = bot if isinstance(bot, str) else bot.name
     word, bracket, settings = name.partition("(")
-    if word not in _WORDS:
+    if (found := kind(word)) is None:
         return name
-    return f"{translated(_WORDS[word][0])} {bracket}{settings}".rstrip()
+    return f"{translated(found.title)} {bracket}{settings}".rstrip()
 
 
 def meaning(bot: Bot | str) -> str:
@@ -61,5 +38,5 @@ def meaning(bot: Bot | str) -> str:
     >>> meaning("bishop")
     'Greedy, and keen on Faith.'
     """
-    word = (bot if isinstance(bot, str) else bot.name).partition("(")[0]
-    return translated(_WORDS[word][1]) if word in _WORDS else ""
+    found = kind((bot if isinstance(bot, str) else bot.name).partition("(")[0])
+    return translated(found.meaning) if found else ""

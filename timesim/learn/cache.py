@@ -1,13 +1,18 @@
 """The weights that a study plays by: those of its folder, the package or the cache, or new ones."""
 
 import warnings
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from timesim.bots import stored
+from timesim.bots.base import Bot
 from timesim.bots.features import features_of
+from timesim.bots.learned import learners
+from timesim.bots.solver import solve
 from timesim.bots.weights import Weights
+from timesim.engine.contract import Engine
 from timesim.engine.variant import Variant, shared_engine
 from timesim.errors import InputError
 from timesim.lab.run.workers import Workers
@@ -15,6 +20,30 @@ from timesim.learn.course import Course, Interrupted
 
 #: Not the study's, so that all studies of a variant share one training.
 SEED = 0
+
+
+def prepare(
+    bots: Iterable[Bot],
+    engine: Engine[Any],
+    workers: Any = 1,
+    progress: bool | None = None,
+    folder: Path | None = None,
+) -> None:
+    """Let the bots that learn find or train their weights for these rules, as a study must.
+
+    Without this they play by the nearest weights at hand. A `folder` keeps the weights that are
+    used, and is asked first.
+    """
+    variant = engine.variant
+    for bot in learners(bots):
+        if bot.own is None and (folder or not bot.prepared_for(variant)) and not solve(engine):
+            bot.adopt(variant, obtain(variant, workers, progress, folder))
+
+
+def remarks(bots: Iterable[Bot], engine: Engine[Any]) -> list[str]:
+    """Sentences on those of the bots whose training has not got them past `greedy`."""
+    learning = (bot for bot in learners(bots) if not solve(engine))
+    return list(dict.fromkeys(text for bot in learning for text in bot.remarks(engine.variant)))
 
 
 def obtain(variant: Variant, workers: Any, progress: bool | None, folder: Path | None) -> Weights:

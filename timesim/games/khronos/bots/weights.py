@@ -1,7 +1,9 @@
 """What the greedy bot values in Khronos, in coins, and its styles."""
 
 from timesim.bots.ratings import weight
+from timesim.bots.tactics import Style
 from timesim.engine.parameters import Model
+from timesim.language import sayable
 
 
 class Weights(Model):
@@ -20,9 +22,20 @@ class Weights(Model):
     fresh_card: float = weight(0.6, "Coins that it expects from a newly drawn card.")
 
 
-STYLES: dict[str, dict[str, float]] = {
-    "greedy": {},
-    "warlord": {"might": 2.0, "faith": 0.6, "military": 0.4, "rivalry": 1.5},
-    "bishop": {"faith": 2.0, "might": 0.6, "religious": 0.4},
-    "restorer": {"reason": 3.0, "might": 0.6, "third_era": 0.8},
+STYLES = {
+    "warlord": Style(
+        sayable("Warlord"),
+        sayable("Greedy, and keen on Might and on hurting others."),
+        {"might": 2.0, "faith": 0.6, "military": 0.4, "rivalry": 1.5},
+    ),
+    "bishop": Style(
+        sayable("Bishop"),
+        sayable("Greedy, and keen on Faith."),
+        {"faith": 2.0, "might": 0.6, "religious": 0.4},
+    ),
+    "restorer": Style(
+        sayable("Restorer"),
+        sayable("Greedy, and keen on Reason."),
+        {"reason": 3.0, "might": 0.6, "third_era": 0.8},
+    ),
 }

@@ -1,7 +1,9 @@
 """What the greedy bot values in Trekking Through History, in points, and its styles."""
 
 from timesim.bots.ratings import weight
+from timesim.bots.tactics import Style
 from timesim.engine.parameters import Model
+from timesim.language import sayable
 
 
 class Weights(Model):
@@ -14,9 +16,18 @@ class Weights(Model):
     hour: float = weight(0.0, "Points for an hour, on top of what treks and tokens make of it.")
 
 
-STYLES: dict[str, dict[str, float]] = {
-    "greedy": {},
-    "long_treks": {"treks": 3.0},
-    "itinerary_filler": {"itinerary": 2.5},
-    "punctual": {"punctuality": 4.0},
+STYLES = {
+    "long_treks": Style(
+        sayable("Long-distance trekker"), sayable("Greedy, and keen on long treks."), {"treks": 3.0}
+    ),
+    "itinerary_filler": Style(
+        sayable("Itinerary filler"),
+        sayable("Greedy, and keen on filling its itinerary."),
+        {"itinerary": 2.5},
+    ),
+    "punctual": Style(
+        sayable("Timekeeper"),
+        sayable("Greedy, and keen on ending each day on the dot."),
+        {"punctuality": 4.0},
+    ),
 }
