@@ -28,6 +28,8 @@ _BUILT_IN = {"khronos": _khronos, "trekking": _trekking}
 BUILT_IN = tuple(_BUILT_IN)
 #: Those that a program has added, without a package.
 _OF_THIS_PROCESS: dict[str, Description] = {}
+#: By base class, what describes a class that an entry point names. The kit enters its own.
+DESCRIBERS: dict[type, Callable[[Any], Description]] = {}
 
 
 @cache
@@ -44,8 +46,9 @@ def _load(point: Any) -> Description:
     place = f"game: {point.name!r}, from {point.value},"
     try:
         game = point.load()
-        # The kit lies above the catalogue, so a kit game is asked to describe itself.
-        game = game.description() if hasattr(game, "description") else game
+        for base, describe in DESCRIBERS.items():
+            if isinstance(game, type) and issubclass(game, base):
+                game = describe(game)
     except Exception as error:
         raise InputError(f"{place} cannot be loaded: {type(error).__name__}: {error}") from error
     if not isinstance(game, Description):

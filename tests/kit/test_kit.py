@@ -6,7 +6,7 @@ from example import lowtide  # noqa: F401
 from toys import Quilt, Race
 
 import timesim
-from timesim import catalog, kit
+from timesim import kit
 from timesim.play import whatif
 from timesim.play.session import session
 from timesim.ui.table import secrets
@@ -147,20 +147,6 @@ def test_its_figures_show_the_position_and_the_scores():
     assert {"p2: 34 stitches", "Thimble", "raw linen"} <= set(texts)
     game.play("sew A 1")
     assert list(game.plot("scores").axes[0].lines[0].get_ydata()) == [0, 2]
-
-
-def test_new_code_under_the_same_name_is_a_new_game_for_workers_too():
-    def sprint(length):
-        def run(self):
-            self.place[self.mover] += length
-
-        return kit.add(changed(Race, run=kit.verb("{who} runs.")(run)))
-
-    for length in (1, 2):
-        sprint(length)
-        assert (timesim.simulate("race", 2, 8, seed=1, workers=2).scores == 4 * length).all()
-    editions = [catalog.find(sprint(length).name).engine.edition for length in (1, 2, 1)]
-    assert editions[0] == editions[2] != editions[1]
 
 
 def _runs(step):

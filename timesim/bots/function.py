@@ -10,11 +10,11 @@ import numpy as np
 
 from timesim.bots import generators
 from timesim.bots.base import Bot, Misplay
-from timesim.bots.holdings import digest, holdings
 from timesim.bots.policy import Policy, is_policy
 from timesim.engine import chance
 from timesim.engine.batch import Batch, Ints
 from timesim.engine.contract import Engine, Json
+from timesim.engine.identity import code_digest
 from timesim.errors import IllegalMove, shown
 from timesim.language import say
 from timesim.play.game import game_at
@@ -50,9 +50,8 @@ class Function(Bot):
 
     def __post_init__(self) -> None:
         with generators.borrowed():  # or another thread's bot may be using its generators
-            held = list(holdings(self.function))
-            own = list(filter(generators.can_be_seeded, held))
-            vars(self).update(_digest=digest(held), _salt=int(digest(own), 16), _generators=own)
+            salt = int(code_digest(self._generators), 16)
+            vars(self).update(_digest=code_digest(self.function), _salt=salt)
 
     def __getstate__(self) -> dict[str, object]:
         # A worker that imports the function has generators of its own, and must find those.
@@ -60,7 +59,7 @@ class Function(Bot):
 
     @cached_property
     def _generators(self) -> list[object]:
-        return list(filter(generators.can_be_seeded, holdings(self.function)))
+        return generators.held_by(self.function)
 
     @cached_property
     def _wants_rng(self) -> bool:

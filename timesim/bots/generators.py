@@ -5,13 +5,12 @@ import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
-#: The functions of `random` and of `numpy.random` are methods of these two.
-GLOBAL = tuple(cast(Any, module).choice.__self__ for module in (random, np.random))
+from timesim.engine.identity import GLOBAL as GLOBAL
+from timesim.engine.identity import reachable
 
 #: A process has one set of global generators, so its threads take turns with them.
 _TURN = threading.RLock()
@@ -19,14 +18,15 @@ _TURN = threading.RLock()
 _SOURCES = ("random", "getrandbits")
 
 
-def is_global(thing: object) -> bool:
-    return any(thing is generator for generator in GLOBAL)
-
-
-def can_be_seeded(thing: object) -> bool:
-    """Whether it is a generator of a user's own that has a state."""
-    stateless = isinstance(thing, random.SystemRandom)
-    return isinstance(thing, GENERATORS) and not stateless and not is_global(thing)
+def held_by(function: object) -> list[object]:
+    """The generators that it refers to, but for the global ones and those without a state."""
+    return [
+        thing
+        for thing in reachable(function)
+        if isinstance(thing, random.Random | np.random.RandomState | np.random.BitGenerator)
+        and not isinstance(thing, random.SystemRandom)
+        and thing not in GLOBAL
+    ]
 
 
 @contextmanager
@@ -44,39 +44,23 @@ def borrowed(own: Sequence[Any] = (), salt: int = 0) -> Iterator[Callable[[int],
 
     with _TURN, ExitStack() as stack:
         for generator in (GLOBAL[1], *own):
-            stack.callback(_restore, generator, _state(generator))
+            stack.callback(generator.__setstate__, generator.__getstate__())
         stack.enter_context(_other_threads_diverted())
         yield seed
 
 
 def states(own: Sequence[Any]) -> bytes:
     """Changes whenever a number is drawn from the global generators, or from `own`."""
-    return pickle.dumps([_state(generator) for generator in (*GLOBAL, *own)])
-
-
-def _state(generator: Any) -> Any:
-    if isinstance(generator, np.random.Generator):
-        return generator.bit_generator.state
-    if isinstance(generator, np.random.RandomState):
-        return generator.get_state(legacy=False)
-    return generator.getstate()
-
-
-def _restore(generator: Any, state: Any) -> None:
-    if isinstance(generator, np.random.Generator):
-        generator.bit_generator.state = state
-    elif isinstance(generator, np.random.RandomState):
-        generator.set_state(state)
-    else:
-        generator.setstate(state)
+    return pickle.dumps([generator.__getstate__() for generator in (*GLOBAL, *own)])
 
 
 def _seed(generator: Any, seed: int) -> None:
     if isinstance(generator, random.Random):
         generator.seed(seed)
-    else:
-        kind = getattr(np.random, _state(generator)["bit_generator"])
-        _restore(generator, _state(type(generator)(kind(seed))))
+    elif isinstance(generator, np.random.BitGenerator):
+        generator.state = type(generator)(seed).state
+    else:  # its bit generator is held too, but it may keep a normal number in store
+        generator.set_state(generator.get_state(legacy=False) | {"has_gauss": 0})
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import numpy as np
 
 from timesim.engine.batch import ONLY, Array, Batch, Ints, Mask, runs, where
 from timesim.engine.chance import Keys
+from timesim.engine.description import Description
 from timesim.engine.events import Recorder, Step
 from timesim.engine.formulas.house import House
 from timesim.engine.layout import Layout
@@ -52,8 +53,6 @@ class Engine(ABC, Generic[S]):
     unordered: ClassVar[frozenset[str]] = frozenset()
     #: What `scores` counts.
     score_unit: ClassVar[str]
-    #: Changes with the code of a game that is still being designed, so that caches notice.
-    edition: ClassVar[str] = ""
     #: Its house rules, if its rules are `HouseRules`.
     house: House | None = None
 
@@ -67,6 +66,11 @@ class Engine(ABC, Generic[S]):
     def __reduce__(self) -> tuple[Any, ...]:
         # A worker makes its own arrays. On unpickled ones, numpy's `ufunc.at` is five times slower.
         return shared_engine, (self.variant,)
+
+    @classmethod
+    def edition(cls, game: Description) -> str:
+        """For `Variant.edition`: what the code of a game that is being designed is right now."""
+        return ""
 
     def check(self) -> None:
         """Raises `InputError` if the game's code has a fault that would make a study wrong."""

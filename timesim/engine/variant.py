@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Variant:
     """A game, its number of players, its rules and its start position.
 
-    Files, workers and caches all hold this. Two are equal if they are written alike.
+    Files, workers and caches all hold this. Two are equal if they have the same `digest`.
     """
 
     game: Description
@@ -53,7 +53,9 @@ class Variant:
 
     def changed(self, changed: Mapping[str, Any]) -> Self:
         """With other rules, `players` or `setup`. A name may be a path, such as `deck.civil`."""
-        return self.read(self.game, **changes.changed(type(self.rules), self.written(), changed))
+        new = self.read(self.game, **changes.changed(type(self.rules), self.written(), changed))
+        vars(new)["edition"] = self.edition
+        return new
 
     def engine(self) -> "Engine[Any]":
         """A new engine that plays it. Raises `InputError` if its parts do not fit together."""
@@ -70,14 +72,20 @@ class Variant:
 
     @cached_property
     def edition(self) -> str:
-        """A digest of a kit game's code and default rules. It is empty for a built-in game."""
-        return self.game.engine.edition
+        """A digest of a kit game's code, data and default rules. A built-in game has none.
+
+        It is taken when first asked for, so a variant that is read after an edit has a new one.
+        """
+        return self.game.engine.edition(self.game)
 
     @cached_property
     def digest(self) -> str:
-        """A short name for it that is the same in every process, for caches."""
+        """Its identity for caches, folders and workers. It is the same in every process."""
         text = json.dumps(self.written()) + self.edition
         return hashlib.sha256(text.encode()).hexdigest()[:20]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "edition": self.edition}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Variant) and self.digest == other.digest
@@ -86,7 +94,12 @@ class Variant:
         return hash(self.digest)
 
 
-@lru_cache(maxsize=16)
 def shared_engine(variant: Variant) -> "Engine[Any]":
     """One engine for equal variants. A worker is sent the same one with every batch."""
+    return _engine(variant, variant.game)
+
+
+@lru_cache(maxsize=16)
+def _engine(variant: Variant, _game: Description) -> "Engine[Any]":
+    # An earlier class of a kit game may have been equal once, and have been edited since.
     return variant.engine()

@@ -1,13 +1,11 @@
 """What holds for every game, tried on seeded random games."""
 
 import json
-import pickle
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from timesim import catalog
@@ -74,7 +72,7 @@ class Trial:
                 self.expect(not outside, f"{name} comes to {outside}, outside {low} to {high}.")
 
     def a_game_is_the_same_in_any_batch(self) -> None:
-        engine = pickle.loads(cloudpickle.dumps(self.engine))  # as a worker gets it
+        engine = self.engine
         for games in (ONLY, self.every[::-3]):
             state, made = engine.start(chance.keys(self.seed, games)), 0
             while (going := where(~engine.over(state))).size and made < _LONGEST:

@@ -1,16 +1,19 @@
 """A kit game as the catalogue holds it: its engine, and a plain stand-in for every other part."""
 
-from functools import partial
+import pickle
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
+from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from timesim import catalog
-from timesim.bots.holdings import digest, holdings
 from timesim.engine.description import Description
 from timesim.errors import InputError, located, shown
 from timesim.kit import plan
-from timesim.kit.declarations import Verb
 from timesim.kit.engine import KitEngine
 from timesim.kit.game import Game
+from timesim.kit.sending import packed
 
 if TYPE_CHECKING:
     from timesim.engine.workshop import Workshop
@@ -20,15 +23,24 @@ if TYPE_CHECKING:
 G = TypeVar("G", bound=type[Game])
 
 
+@dataclass(frozen=True, eq=False)
 class _Described(Description):
+    #: Names it in all processes.
+    token: str = ""
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The engine's class is made at run time, so a worker makes its own.
         assert issubclass(self.engine, KitEngine)
-        return _in_a_worker, (self.engine.game, self.engine.edition)
+        return _received, (self.token, packed(self.engine.game))
 
 
-def _in_a_worker(game: type[Game], edition: str) -> Description:
-    catalog.add(described := describe(game, edition))
+_made_here = WeakValueDictionary[str, Description]()
+
+
+def _received(token: str, content: bytes) -> Description:
+    # To unpack a class where it was written would cut its methods off from their notebook.
+    if not (described := _made_here.get(token)):
+        catalog.add(described := _described(pickle.loads(content), token))
     return described
 
 
@@ -50,30 +62,29 @@ def _painter() -> "Painter":
     return painter
 
 
-def _edition(game: type[Game]) -> str:
-    """A digest of its code, with the helpers and constants that this refers to."""
-    own = [vars(base) for base in game.__mro__ if base not in Game.__mro__]
-    members = [
-        (name, member.play if isinstance(member, Verb) else member)
-        for each in own
-        for name, member in sorted(each.items())
-        if not name.startswith("__") and name != "Rules"
-    ]
-    return digest(holdings([*members, repr(game.Rules.SHELF)]))
-
-
-def describe(game: type[Game], edition: str = "") -> Description:
+def describe(game: type[Game]) -> Description:
     """Raises `InputError` with all that is wrong with the class."""
     with located(f"{game.__name__}: "):
         if faults := list(plan.faults(game)):
             raise InputError(*faults)
+    token = uuid4().hex
+    described = _made_here[token] = _described(game, token)
+    return described
+
+
+catalog.DESCRIBERS[Game] = describe
+
+
+@lru_cache(maxsize=16)  # a worker is sent it with every batch
+def _described(game: Any, token: str) -> Description:
     about = {name: getattr(game, name) for name in ("name", "title", "player_range", "score_unit")}
-    about |= {"game": game, "rules_model": game.Rules, "edition": edition or _edition(game)}
+    about |= {"game": game, "rules_model": game.Rules}
     return _Described(
         type(game.__name__, (KitEngine,), about),
         workshop=partial(_workshop, game),
         watcher=partial(_watcher, game),
         painter=_painter,
+        token=token,
     )
 
 

@@ -10,11 +10,13 @@ from timesim.engine import chance
 from timesim.engine.batch import ONLY, Array, Ints, Mask
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
+from timesim.engine.description import Description
 from timesim.engine.events import Recorder, Step
 from timesim.engine.formulas.house import House
 from timesim.engine.layout import Layout
-from timesim.engine.variant import Variant
-from timesim.kit import legal, names, observation, playing, setup, text
+from timesim.engine.variant import Variant, shared_engine
+from timesim.errors import InputError
+from timesim.kit import edition, legal, names, observation, playing, setup, text
 from timesim.kit.game import Context, Game
 from timesim.kit.plain import view
 from timesim.kit.plan import Plan
@@ -37,6 +39,13 @@ class KitEngine(Engine[Game]):
         self._one = self.start(chance.keys(0, ONLY))
         #: The sources of score, the game's own first.
         self.sources = tuple(names.by_source(self._one))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _received, (self.variant,)
+
+    @classmethod
+    def edition(cls, game: Description) -> str:
+        return f"{edition.of_code(cls.game)}-{edition.of_play(game)}"
 
     @property
     def batch_size(self) -> int:
@@ -146,3 +155,18 @@ class KitEngine(Engine[Game]):
 
     def view(self, state: Game) -> Json:
         return view.view(self.plan, state)
+
+
+_same_here: set[str] = set()  # editions
+
+
+def _received(variant: Variant) -> Engine[Game]:
+    """A worker's engine, once it has seen that the game plays here as where it was sent from."""
+    if variant.edition not in _same_here:
+        if edition.of_play(variant.game) != variant.edition.partition("-")[2]:
+            raise InputError(
+                f"{variant.game.title} plays differently in a worker. Does it depend on the order "
+                "of a set, or on a file that has been changed since it was read?"
+            )
+        _same_here.add(variant.edition)
+    return shared_engine(variant)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from timesim.engine import chance
 from timesim.engine.batch import Array, Batch, Ints
-from timesim.engine.description import Description
 from timesim.engine.events import Recorder
 from timesim.engine.formulas.house import House
 from timesim.errors import InputError, suggest
@@ -309,13 +307,7 @@ class Game(Batch):
         told = {name: np.broadcast_to(value, len(self))[games] for name, value in every.items()}
         log.add("told", games, **told, sentence=np.array(sentence, object))
 
-    # What the rest of Timesim uses.
-
-    @classmethod
-    def description(cls) -> Description:
-        """The game as the catalogue holds it. That asks for it, at an entry point."""
-        described: Description = import_module("timesim.kit.description").describe(cls)
-        return described
+    # The kit's own.
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

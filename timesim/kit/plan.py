@@ -122,6 +122,8 @@ class Plan:
                 raise InputError(
                     f"axes: {axis!r} needs a name of its own, and a list of distinct entries."
                 )
+            if isinstance(entries, set | frozenset) and any(isinstance(e, str) for e in entries):
+                raise InputError(f"axes: {axis!r} is a set, whose order changes. Give a list.")
             labels[axis] = names
         used = [(name, a) for name, p in self.parts.items() for a in (*p.axes, p.words or PLAYER)]
         used += [(verb.name, axis) for verb in self.verbs for axis in verb.options.values()]
