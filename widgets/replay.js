@@ -2,7 +2,7 @@
 import widget from "./main.js";
 
 /**
- * The data with a patch of `timesim/ui/patches.py`. What that leaves alone is shared, not copied.
+ * The data with a patch of `timesim/ui.diffs.py`. What that leaves alone is shared, not copied.
  * @param {any} old @param {any} patch @returns {any}
  */
 function patched(old, patch) {

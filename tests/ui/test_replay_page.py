@@ -3,7 +3,7 @@ import re
 
 import timesim
 from timesim.ui import replay
-from timesim.ui.patches import patch
+from timesim.ui.diffs import patch
 
 
 def recording(page):

@@ -25,7 +25,7 @@ class Fault:
     mark: Json | None = None
 
 
-class Draft(Protocol):
+class SandboxDraft(Protocol):
     """A position that is being set up, and may break the rules. It is never changed."""
 
     @property
@@ -72,7 +72,7 @@ class Workshop(Protocol):
     def measures(self, snapshot: Json) -> Json:
         """What a puzzle's goal may ask about, apart from the snapshot's own keys."""
 
-    def draft(self, moment: Moment) -> Draft:
+    def draft(self, moment: Moment) -> SandboxDraft:
         """This position, which is not midway, to be changed."""
 
 
@@ -88,7 +88,7 @@ class Previews(Protocol):
 
 
 @runtime_checkable
-class Chancy(Protocol):
+class PreviewsChance(Protocol):
     """The workshop of a game in which a move's own course depends on chance."""
 
     def foreseeable(self, steps: Sequence[Step]) -> list[Step]:

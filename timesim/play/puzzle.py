@@ -87,14 +87,14 @@ def progress(puzzle: Puzzle, past: Sequence[Moment]) -> Progress:
 @lru_cache(maxsize=16)  # every frame of a puzzle asks again
 def _told(solution: tuple[str, ...], moment: Moment, _language: str) -> str:
     """The solution as the log would tell it, for those who do not know the notation."""
-    deeds = []
+    actions = []
     for move in solution:
         try:
             moment = moment.after(move)
         except IllegalMove:
             return ", ".join(solution)
-        deeds.append(moment.account[0].text)
-    return " ".join(deeds).removesuffix(".")
+        actions.append(moment.account[0].text)
+    return " ".join(actions).removesuffix(".")
 
 
 def flaws(puzzle: Puzzle, past: Sequence[Moment]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from timesim.engine.contract import Json
 from timesim.engine.variant import Variant
-from timesim.engine.workshop import Draft, workshop
+from timesim.engine.workshop import SandboxDraft, workshop
 from timesim.errors import IllegalMove, InputError, shown
 from timesim.language import say, speaking
 from timesim.play.history import Start
@@ -39,7 +39,7 @@ class Sandbox:
         self._drafts = [shop.draft(next(open_ones, past[0]))]
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> SandboxDraft:
         """The position as it is now, for the board to draw."""
         return self._drafts[-1]
 
@@ -185,7 +185,7 @@ class Sandbox:
             except IllegalMove as error:  # a word that cannot be read
                 raise InputError(str(error)) from None
 
-    def _keep(self, draft: Draft) -> None:
+    def _keep(self, draft: SandboxDraft) -> None:
         draft.inspect()  # raises if it cannot even be shown
         self._drafts.append(draft)
         session(self._game).changed()

@@ -10,7 +10,7 @@ from typing import Any
 from timesim.engine.contract import Json
 from timesim.engine.events import Account, Step
 from timesim.engine.moment import Moment
-from timesim.engine.workshop import Chancy, Course, Previews, workshop
+from timesim.engine.workshop import Course, Previews, PreviewsChance, workshop
 from timesim.errors import IllegalMove
 from timesim.language import say, spoken, translated
 from timesim.language.english import player_name
@@ -46,7 +46,7 @@ def foresight(now: Moment, move: str) -> Foresight:
         steps += [Step("supposed", supposed, facts), *answered.account]
     changes = _changes(now, [course[-1] for course in courses], complete)
     steps, summary = steps + changes, []
-    if isinstance(shop, Chancy):
+    if isinstance(shop, PreviewsChance):
         steps = shop.foreseeable(steps)
     if isinstance(shop, Previews):
         # With courses left untried, only what comes before the first question is sure.
@@ -199,8 +199,8 @@ def _called(moment: Moment) -> str:
     """A move's own text, unless that is secret or, being English, foreign to the reader."""
     if moment.move and (spoken() == "en" or not moment.account):
         return repr(moment.move)
-    deed = moment.account[0].text.rstrip(".") if moment.account else moment.player
-    return say("“{text}”", text=deed)
+    action = moment.account[0].text.rstrip(".") if moment.account else moment.player
+    return say("“{text}”", text=action)
 
 
 def _carry_puzzle(history: History, old: Start, replayed: int) -> None:

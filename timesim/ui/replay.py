@@ -13,7 +13,7 @@ from timesim.play import reading
 from timesim.play.game import Game
 from timesim.play.session import session
 from timesim.ui import assets, frames
-from timesim.ui.patches import patch
+from timesim.ui.diffs import patch
 
 MAX_MOVES = 2000
 _SECONDS_PER_WORD, _LEAST_SECONDS = 0.12, 1.2

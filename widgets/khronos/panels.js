@@ -134,15 +134,15 @@ export function tray(view, hands) {
     return tool(hands, name, label, tileIcon(name, kind), { side, title, note, dim: unusable(name) });
   });
   /** @param {string} name @param {string} label @param {Node | string} picture @param {string} title @param {Node | string} note */
-  const deed = (name, label, picture, title, note = cardCount(1)) =>
+  const action = (name, label, picture, title, note = cardCount(1)) =>
     tool(hands, name, label, picture, { title, note, dim: unusable(name) });
   const fee = tag(view.demolition, `${cardCount(1)}, ${priced(view.demolition, coinCount)}`);
-  const deeds = [
-    deed("demolish", say("Demolish"), pickIcon(), say("Remove a 1×1 building in Might or Faith"), fee),
-    deed("populate", say("Populate"), tileIcon("town", "civil"), say("Put a cube on a civil building in Reason")),
-    deed("restore", say("Restore"), tileIcon("keep", "military", true), say("Put a cube on a ruin in Reason")),
+  const actions = [
+    action("demolish", say("Demolish"), pickIcon(), say("Remove a 1×1 building in Might or Faith"), fee),
+    action("populate", say("Populate"), tileIcon("town", "civil"), say("Put a cube on a civil building in Reason")),
+    action("restore", say("Restore"), tileIcon("keep", "military", true), say("Put a cube on a ruin in Reason")),
   ];
-  return [...toolGroups(tiles, deeds), html("div", { class: "kh-turn" }, ...turnButtons(view, hands, hands.idle))];
+  return [...toolGroups(tiles, actions), html("div", { class: "kh-turn" }, ...turnButtons(view, hands, hands.idle))];
 }
 
 /** @param {View} view @param {Hands} hands @param {boolean} disabled */

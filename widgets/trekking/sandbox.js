@@ -11,12 +11,12 @@ import { place } from "./seats.js";
 /** @import { Shell } from "../shell/types.js" */
 /** @import { Choice } from "./finder.js" */
 /** @import { Offer, Setup, View } from "./types.js" */
-/** @typedef {View & {setup: Setup}} Draft */
+/** @typedef {View & {setup: Setup}} SandboxView */
 
 const MOST = 1_000_000;
 
 export class Sandbox {
-  /** @param {Shell} shell @param {() => Draft} now */
+  /** @param {Shell} shell @param {() => SandboxView} now */
   constructor(shell, now) {
     this.send = shell.send;
     this.now = now;
@@ -70,7 +70,7 @@ export class Sandbox {
     );
   }
 
-  /** @param {Draft} view @param {number} seat */
+  /** @param {SandboxView} view @param {number} seat */
   numbers({ setup, dayHours }, seat) {
     const who = nameOf(seat);
     /** @param {"clock" | "crystals" | "points" | "punctual"} key @param {string} label @param {[number, number]} range */
@@ -90,7 +90,7 @@ export class Sandbox {
     ];
   }
 
-  /** @param {Draft} view @param {number} seat */
+  /** @param {SandboxView} view @param {number} seat */
   itineraries(view, seat) {
     const [who, { setup }, plan] = [nameOf(seat), view, view.itineraries[seat]];
     const all = [...(view.choices?.itineraries ?? [])].sort((a, b) => a[1].localeCompare(b[1]));
@@ -116,7 +116,7 @@ export class Sandbox {
     );
   }
 
-  /** @param {Draft} view @param {number} seat */
+  /** @param {SandboxView} view @param {number} seat */
   treks({ journeys }, seat) {
     const who = nameOf(seat);
     /** @param {number} number of a trek, from 0 @param {string} label */

@@ -9,7 +9,7 @@ from timesim.language import say
 from timesim.language.english import player_name
 from timesim.play.history import Start
 from timesim.ui.table.request import Request
-from timesim.ui.table.table import Wish
+from timesim.ui.table.table import UndoRequest
 
 
 def needs_the_turn(request: Request) -> None:
@@ -42,7 +42,9 @@ def undo(request: Request) -> None:
         request.game.sandbox().undo()
     elif others:
         if place is not None and table.wish is None:
-            table.wish = Wish(history.nodes[history.path[place]].moment.decider, place, others)
+            table.wish = UndoRequest(
+                history.nodes[history.path[place]].moment.decider, place, others
+            )
             table.changed()
     elif place is not None:
         request.game.go_to(place)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from timesim.engine.contract import Json
 from timesim.errors import IllegalMove, InputError, shown
 from timesim.language import say, speaking
-from timesim.ui.table import errands
+from timesim.ui.table import background
 
 if TYPE_CHECKING:
     from timesim.ui.table.viewer import Viewer
@@ -92,17 +92,17 @@ class Request:
         If the position has passed by then, the result is dropped, unless it is `lasting`.
         """
         since, waiting = self._position(), self.viewer.waiting
-        errand = self.type if lasting else f"{self.type} {since}"
-        if errand in waiting:
+        job = self.type if lasting else f"{self.type} {since}"
+        if job in waiting:
             return
-        waiting.add(errand)
+        waiting.add(job)
 
         def done(result: Callable[[], T]) -> None:
-            waiting.discard(errand)
+            waiting.discard(job)
             if lasting or since == self._position():
                 self.attempt(lambda: finish(result()))
 
-        errands.run(self.table.executor, work, done)
+        background.run(self.table.executor, work, done)
 
     def _position(self) -> int:
         """In the sandbox, every change makes another."""

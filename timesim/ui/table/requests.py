@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from timesim.errors import InputError, shown
 from timesim.language import say
-from timesim.ui.table import advice, files, keeping, playing, reviewing, seating, tools
+from timesim.ui.table import advice, files, playing, recent_games, reviewing, seating, tools
 from timesim.ui.table.request import Request, Right
 
 
@@ -37,10 +37,10 @@ KINDS = {
     "seat": Kind(seating.seat, Right.HOST, timeless=True),
     "name": Kind(seating.name, Right.HOST, timeless=True),
     "shared_screen": Kind(seating.shared_screen, Right.HOST, timeless=True),
-    "recent": Kind(keeping.recent, Right.KEEP, timeless=True),
-    "resume": Kind(keeping.resume, Right.KEEP, timeless=True),
-    "discard": Kind(keeping.discard, Right.KEEP, timeless=True),
-    "dismiss": Kind(keeping.dismiss, Right.KEEP, timeless=True),
+    "recent": Kind(recent_games.recent, Right.KEEP, timeless=True),
+    "resume": Kind(recent_games.resume, Right.KEEP, timeless=True),
+    "discard": Kind(recent_games.discard, Right.KEEP, timeless=True),
+    "dismiss": Kind(recent_games.dismiss, Right.KEEP, timeless=True),
     "export": Kind(files.export, Right.FILES, timeless=True),
     "open": Kind(files.open_file, Right.FILES, timeless=True),
     "switch": Kind(tools.switch, Right.TOOLS),

@@ -13,14 +13,14 @@ from timesim.language.english import player_name
 from timesim.play import autosave
 from timesim.play.game import Game
 from timesim.play.session import session
-from timesim.ui.table import errands, opponents
+from timesim.ui.table import background, opponents
 
 #: Runs a step that may fail, and tells somebody if it does.
 Attempt = Callable[[Callable[[], None]], None]
 
 
 @dataclass(frozen=True)
-class Wish:
+class UndoRequest:
     """A player's wish to go back to a `place` of the branch, and the seats yet to agree."""
 
     seat: int
@@ -71,7 +71,7 @@ class Table:
         self.revision = revision
         #: The revision that brought the present position. A click on an older one is void.
         self.since = revision
-        self.wish: Wish | None = None
+        self.wish: UndoRequest | None = None
         self._listeners: list[Callable[[], None]] = []
         self._position = self._present()
         self._paused = False
@@ -238,4 +238,4 @@ class Table:
                     self.play(chosen)
 
         work = partial(opponents.choose, now.engine, now.state, bot, history.cursor)
-        errands.run(self.executor, work, lambda move: attempt(partial(finish, move)))
+        background.run(self.executor, work, lambda move: attempt(partial(finish, move)))

@@ -9,7 +9,7 @@ from timesim.language import catalogue, choose_language, speaking
 from timesim.language.english import player_name, player_names
 from timesim.play.history import Start
 from timesim.ui import frames, rule_sheet
-from timesim.ui.table import keeping, opponents, requests, reviewing, secrets
+from timesim.ui.table import opponents, recent_games, requests, reviewing, secrets
 from timesim.ui.table.request import Request, Right
 from timesim.ui.table.table import Table
 
@@ -187,7 +187,7 @@ class Viewer:
                 "withheld": now.decider in self.plays & self.withheld,
                 "undoesNewGame": self.undoes_new_game,
                 "firstTime": table.first_time and Right.TOOLS in self._rights(),
-                **keeping.notes(table),
+                **recent_games.notes(table),
             }
         if "switch" not in may:  # a branch's name may tell of rules and lines that were tried
             frame["branch"], frame["branches"] = "", []

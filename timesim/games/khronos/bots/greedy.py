@@ -16,7 +16,7 @@ from timesim.games.khronos.grid import planes
 from timesim.games.khronos.rules import board, legal, moves, pawns, prices
 from timesim.games.khronos.rules.choices import Choices
 from timesim.games.khronos.rules.legal import Mover
-from timesim.games.khronos.rules.names import Deed
+from timesim.games.khronos.rules.names import MoveParts
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import CIVIL, ERAS, KINDS, NO_QUESTION, SETTLING, Verb
 
@@ -62,8 +62,8 @@ def _may_travel(mover: Mover, origin: Ints, most: int) -> Mask:
 
 def _fares(mover: Mover) -> Array:
     """[era, game] what a journey there costs, less its bonus."""
-    deed = Deed(Verb.TRAVEL, _ERAS)
-    fare = prices.coins(mover.names, deed) - prices.bonus(mover.names, deed)
+    parts = MoveParts(Verb.TRAVEL, _ERAS)
+    fare = prices.coins(mover.names, parts) - prices.bonus(mover.names, parts)
     return np.broadcast_to(fare, (len(ERAS), len(mover.games)))
 
 
@@ -116,8 +116,8 @@ def _exchange(mover: Mover, use: Array, weights: Weights) -> Ratings:
     hope = weights.fresh_card * (1 + np.minimum(now + later, 2) / 2)
     given = mover.hand * (use < hope)
     military, religious, civil = given * (hope - use)
-    deed = Deed(Verb.EXCHANGE)
-    price = prices.coins(mover.names, deed) * weights.thrift - prices.bonus(mover.names, deed)
+    parts = MoveParts(Verb.EXCHANGE)
+    price = prices.coins(mover.names, parts) * weights.thrift - prices.bonus(mover.names, parts)
     gain = military + religious + civil - price
     i = where(legal.met(legal.exchange_needs(mover)) & given.any(axis=0))
     move = moves.handing_in(Verb.EXCHANGE, at(given, i))

@@ -56,7 +56,7 @@ def _open(state: State, games: Ints, move: Ints, price: Any, remarks: Log) -> No
     """Count the move and pay for it. From here on, the position is no longer the one before it."""
     house, mover = state.tables.house, state.turn[games]
     if house.notes_moves:
-        names = prices.of_mover(state, games).at(prices.deed_of(state, games, move))
+        names = prices.of_mover(state, games).at(prices.parts_of(state, games, move))
         state.bonus[games] = house.note_move(names, remarks)
     if np.any(price):
         add_at(state.coins, (mover, games), -price)

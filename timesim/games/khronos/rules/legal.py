@@ -17,7 +17,7 @@ from timesim.engine.formulas.house import HOUSE_RULE
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane, pulled
 from timesim.games.khronos.rules import board, cards, pawns, prices
-from timesim.games.khronos.rules.names import NO_SIZE, Deed, Names
+from timesim.games.khronos.rules.names import NO_SIZE, MoveParts, Names
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import CIVIL, ERAS, REASON, SIZES, SMALL, Verb
@@ -79,20 +79,22 @@ class Action:
     size: int = SMALL
     old: int = SMALL
 
-    def deed(self, tables: Tables) -> Deed:
+    def parts(self, tables: Tables) -> MoveParts:
         """As formulas see it. What differs from site to site has a first axis for the class."""
         if self.verb in (Verb.BUILD, Verb.UPGRADE):
-            return Deed(
+            return MoveParts(
                 self.verb, self.era, self.kind, self.size, tables.site_classes[self.size].site
             )
-        return Deed(self.verb, self.era, self.kind, SMALL if self.verb == Verb.DEMOLISH else _SIZES)
+        return MoveParts(
+            self.verb, self.era, self.kind, SMALL if self.verb == Verb.DEMOLISH else _SIZES
+        )
 
     def cost(self, mover: Mover) -> Any:
         """Cards of its kind: one number, or under a house rule [class of site, game]."""
         if self.verb not in (Verb.BUILD, Verb.UPGRADE):
             return 1
         old = self.old if self.verb == Verb.UPGRADE else NO_SIZE
-        cost = prices.cards(mover.names, self.deed(mover.state.tables), old)
+        cost = prices.cards(mover.names, self.parts(mover.state.tables), old)
         return np.atleast_2d(cost) if np.ndim(cost) else cost
 
 
@@ -101,10 +103,10 @@ def met(conditions: Needs) -> Mask:
     return reduce(and_, conditions.values())
 
 
-def _priced(mover: Mover, deed: Deed) -> Needs:
-    conditions = {"coins": mover.coins >= prices.coins(mover.names, deed)}
+def _priced(mover: Mover, parts: MoveParts) -> Needs:
+    conditions = {"coins": mover.coins >= prices.coins(mover.names, parts)}
     if (house := mover.state.tables.house).forbid:
-        conditions[HOUSE_RULE] = ~house.forbids(mover.names.at(deed))
+        conditions[HOUSE_RULE] = ~house.forbids(mover.names.at(parts))
     return conditions
 
 
@@ -112,7 +114,7 @@ def exchange_needs(mover: Mover) -> Needs:
     return {
         "exchange": ~mover.state.moved[mover.games],
         "cards": mover.held > 0,
-        **_priced(mover, Deed(Verb.EXCHANGE)),
+        **_priced(mover, MoveParts(Verb.EXCHANGE)),
     }
 
 
@@ -121,7 +123,7 @@ def travel_needs(mover: Mover, origin: Ints, destination: Ints) -> Needs:
     return {
         "pawn": (mover.pawns[0] == origin) | (mover.pawns[1] == origin),
         "travel": origin != destination,
-        **_priced(mover, Deed(Verb.TRAVEL, destination)),
+        **_priced(mover, MoveParts(Verb.TRAVEL, destination)),
     }
 
 
@@ -144,7 +146,7 @@ def needs(mover: Mover, action: Action) -> Needs:
     if action.era == REASON or (verb == Verb.BUILD and action.kind != CIVIL):
         conditions["cubes"] = mover.supply > 0
     if verb == Verb.DEMOLISH:
-        conditions |= _priced(mover, action.deed(state.tables))
+        conditions |= _priced(mover, action.parts(state.tables))
     return conditions
 
 
@@ -188,7 +190,7 @@ def sites(mover: Mover, rows: Ints, action: Action) -> Sites:
             classes[SMALL] |= board.printed_hamlets(state, era, games)
             masks = {"target": planes.union(classes), "capacity": ~at(state.full, games)}
     if (house := state.tables.house).forbid:
-        forbidden = house.forbids(mover.names.at(action.deed(state.tables)))
+        forbidden = house.forbids(mover.names.at(action.parts(state.tables)))
         if forbidden.any():
             masks[HOUSE_RULE] = ~planes.union(classes * _of_rows(forbidden, rows)[:, None])
     return masks

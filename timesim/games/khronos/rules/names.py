@@ -25,7 +25,7 @@ _TILES = tuple(TILE_BY_NAME)
 NO_ERA, NO_KIND, NO_SIZE = len(ERAS), len(KINDS), -1
 
 
-class Deed(NamedTuple):
+class MoveParts(NamedTuple):
     """A move as formulas see it. Each part is one number, or broadcasts against [game]."""
 
     verb: Any
@@ -37,12 +37,12 @@ class Deed(NamedTuple):
 
 
 def site_bit(function: str, terrain: Any) -> Any:
-    """The bit of `Deed.site` that `on` or `beside` reads."""
+    """The bit of `MoveParts.site` that `on` or `beside` reads."""
     return 1 << terrain + len(TERRAINS) * (function == "beside")
 
 
 class Names(Scope):
-    move: Deed
+    move: MoveParts
 
     def scores(self) -> Ints:
         return at(self.state.coins, self.games)

@@ -10,7 +10,7 @@ from timesim.engine.formulas.house import Rule
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import column_of, row_of
 from timesim.games.khronos.rules import board, moves
-from timesim.games.khronos.rules.names import NO_ERA, NO_KIND, NO_SIZE, Deed, Names
+from timesim.games.khronos.rules.names import NO_ERA, NO_KIND, NO_SIZE, MoveParts, Names
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import BUILDING_ERAS, ERAS, SMALL, Verb
@@ -31,10 +31,10 @@ def coin_rule(tables: Tables, verb: Verb) -> Rule:
     return tables.house[COIN_PRICES[verb]]
 
 
-def coins(names: Names, deed: Deed, log: Recorder | None = None) -> Any:
+def coins(names: Names, parts: MoveParts, log: Recorder | None = None) -> Any:
     """The coins that an exchange, a journey or a demolition costs."""
-    rule = coin_rule(names.state.tables, deed.verb)
-    return rule(names.at(deed), None, log) if rule else rule.number
+    rule = coin_rule(names.state.tables, parts.verb)
+    return rule(names.at(parts), None, log) if rule else rule.number
 
 
 def usual_cards(tables: Tables, kind: Any, size: Any, old_size: Any) -> Any:
@@ -42,11 +42,11 @@ def usual_cards(tables: Tables, kind: Any, size: Any, old_size: Any) -> Any:
     return tables.values[kind, size] - tables.values[kind, old_size] * (old_size != NO_SIZE)
 
 
-def cards(names: Names, deed: Deed, old_size: Any, log: Recorder | None = None) -> Any:
+def cards(names: Names, parts: MoveParts, old_size: Any, log: Recorder | None = None) -> Any:
     """The cards of its kind that a build or an upgrade costs."""
     tables = names.state.tables
-    usual, rule = usual_cards(tables, deed.kind, deed.size, old_size), tables.house["card_cost"]
-    return rule(names.at(deed), usual, log) if rule else usual
+    usual, rule = usual_cards(tables, parts.kind, parts.size, old_size), tables.house["card_cost"]
+    return rule(names.at(parts), usual, log) if rule else usual
 
 
 def surcharge(tables: Tables, size: Any, anchor: Any) -> Any:
@@ -59,14 +59,14 @@ def reward(tables: Tables, era: Any, size: Any) -> Any:
     return tables.build_reward[era] * (size > SMALL)
 
 
-def new_tile(tables: Tables, move: Ints) -> Deed:
+def new_tile(tables: Tables, move: Ints) -> MoveParts:
     """Builds and upgrades, as formulas see them."""
     size, cell = moves.size_of(move), moves.cell_of(move)
     site = tables.sites[size, row_of(cell), column_of(cell)]
-    return Deed(moves.verb_of(move), moves.era_of(move), moves.kind_of(move), size, site)
+    return MoveParts(moves.verb_of(move), moves.era_of(move), moves.kind_of(move), size, site)
 
 
-def deed_of(state: State, games: Ints, move: Ints) -> Deed:
+def parts_of(state: State, games: Ints, move: Ints) -> MoveParts:
     """Any moves but answers, as formulas see them. A game may repeat."""
     verb, cell = moves.verb_of(move), moves.cell_of(move)
     era = np.where(verb == Verb.TRAVEL, cell, moves.era_of(move))
@@ -77,7 +77,7 @@ def deed_of(state: State, games: Ints, move: Ints) -> Deed:
     for each in range(len(ERAS)):
         if (i := where((verb >= Verb.DEMOLISH) & (era == each))).size:
             kind[i], size[i] = board.tile_at(state, each, games[i], cell[i])
-    return Deed(verb, era, kind, size, site)
+    return MoveParts(verb, era, kind, size, site)
 
 
 def places_tile(verb: Any) -> Any:
@@ -115,15 +115,15 @@ def quote(state: State, games: Ints, move: Ints, log: Recorder | None = None) ->
     told = Quote(*np.zeros((len(Quote._fields), len(move)), np.int64))
     told.cards[(verb >= Verb.DEMOLISH) & (verb < Verb.END)] = 1
     if (i := where(places_tile(verb))).size:
-        deed, old_size = new_tile(tables, move[i]), replaced(state, games[i], move[i])[1]
-        told.cards[i] = cards(of_mover(state, games[i]), deed, old_size, log)
-        told.surcharge[i] = surcharge(tables, deed.size, moves.cell_of(move[i]))
-        told.reward[i] = reward(tables, deed.era, deed.size)
+        parts, old_size = new_tile(tables, move[i]), replaced(state, games[i], move[i])[1]
+        told.cards[i] = cards(of_mover(state, games[i]), parts, old_size, log)
+        told.surcharge[i] = surcharge(tables, parts.size, moves.cell_of(move[i]))
+        told.reward[i] = reward(tables, parts.era, parts.size)
     for priced in COIN_PRICES:
         if (i := where(verb == priced)).size:
             told.coins[i] = coins_for(state, games[i], priced, move[i], log)
     if tables.house["bonus"]:
-        told.bonus[:] = bonus(of_mover(state, games), deed_of(state, games, move))
+        told.bonus[:] = bonus(of_mover(state, games), parts_of(state, games, move))
     return told
 
 
@@ -133,9 +133,9 @@ def coins_for(
     """`coins`, for moves of one verb."""
     if not (rule := coin_rule(state.tables, verb)):
         return rule.number
-    return coins(of_mover(state, games), deed_of(state, games, move)._replace(verb=verb), log)
+    return coins(of_mover(state, games), parts_of(state, games, move)._replace(verb=verb), log)
 
 
-def bonus(names: Names, deed: Deed) -> Any:
+def bonus(names: Names, parts: MoveParts) -> Any:
     """The coins that house rules would add for a move."""
-    return names.state.tables.house["bonus"](names.at(deed))
+    return names.state.tables.house["bonus"](names.at(parts))

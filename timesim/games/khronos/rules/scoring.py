@@ -9,7 +9,7 @@ from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.patches import Patch
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains
-from timesim.games.khronos.rules.names import Deed, Names
+from timesim.games.khronos.rules.names import MoveParts, Names
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import CIVIL, ERAS, OWNED_KINDS, REASON, RULING_KIND, SMALL, Verb
 
@@ -106,7 +106,7 @@ def income(
         return held
     coins = np.zeros(held.shape, np.int64)
     for era, i in enumerate(map(where, present)):
-        names = Names(state, games[i], player[i]).at(Deed(Verb.END, era))
+        names = Names(state, games[i], player[i]).at(MoveParts(Verb.END, era))
         coins[era, i] = rule(names, held[era, i], log)
     return coins
 

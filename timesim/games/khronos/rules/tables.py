@@ -16,7 +16,7 @@ from timesim.games.khronos.terms import KINDS, MAX_HAND, SIZES, TERRAIN_SIGNS, T
 
 
 class SiteClasses(NamedTuple):
-    site: Ints  # [class, 1] as `Deed.site`
+    site: Ints  # [class, 1] as `MoveParts.site`
     anchors: Plane  # [class, row, 1]
 
 
@@ -52,7 +52,7 @@ class Tables:
         self._affordable = np.concatenate(  # [size, row, spare cards]
             [planes.pack(self.surcharge <= cards) for cards in spare], axis=-1
         )
-        self.sites = _sites(grid)  # [size, row, column] of the anchor, as `Deed.site`
+        self.sites = _sites(grid)  # [size, row, column] of the anchor, as `MoveParts.site`
         #: The sites that prices and prohibitions tell apart, and those that the bonus does too.
         deciding = [*self.house.forbid, *self.house["card_cost"].clauses]
         self.site_classes = self._classes(deciding)

@@ -12,7 +12,7 @@ from timesim.engine.moment import Moment
 from timesim.errors import InputError
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains, scoring, settle
-from timesim.games.khronos.rules.names import Deed, Names
+from timesim.games.khronos.rules.names import MoveParts, Names
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import (
     CIVIL,
@@ -153,8 +153,8 @@ def _cause(past: Sequence[Moment], number: int) -> Json:
     while past[first].answers:
         first -= 1
     steps = (step for moment in past[first : number + 1] for step in moment.account)
-    deed = next(step for step in steps if step.kind in ("built", "demolished"))
-    return {"n": first, "who": past[first].player, "deed": deed.text}
+    action = next(step for step in steps if step.kind in ("built", "demolished"))
+    return {"n": first, "who": past[first].player, "action": action.text}
 
 
 def _origin(past: Sequence[Moment], building: Building) -> tuple[int, list[Step]]:
@@ -174,8 +174,8 @@ def _origin(past: Sequence[Moment], building: Building) -> tuple[int, list[Step]
             if kind == "built":
                 return origin(cause["n"], say("It was built in move {n}, by {who}.", **cause))
             if kind == "shadow":
-                return origin(cause["n"], say("It fell as a shadow in move {n}: {deed}", **cause))
-            shrank = say("It shrank to this size in move {n}: {deed}", **cause)
+                return origin(cause["n"], say("It fell as a shadow in move {n}: {action}", **cause))
+            shrank = say("It shrank to this size in move {n}: {action}", **cause)
             return origin(cause["n"], shrank, *_shrinking(past[cause["n"] : number + 1], place))
     return origin(0, say("It was there from the start."))
 
@@ -226,7 +226,7 @@ def _fate(past: Sequence[Moment], building: Building, era: int, since: int) -> s
             gone = kind in ("covered", "shrunk", "built")
             if gone and _is(facts, building, era, "old_" * (kind == "built")):
                 about = {"era": ERA[era], **_cause(past, number)}
-                return say("Its shadow {era:in} gave way in move {n}: {deed}", **about)
+                return say("Its shadow {era:in} gave way in move {n}: {action}", **about)
     return say("It has no shadow {era:in}.", era=ERA[era])
 
 
@@ -267,7 +267,7 @@ def _income(state: State, player: int) -> list[Step]:
 
 def _house_rules(state: State, player: int, era: int, held: Ints) -> list[Step]:
     """What each house rule adds to an era's income, or takes from it."""
-    names, steps = Names(state, ONLY, np.array([player])).at(Deed(Verb.END, era)), []
+    names, steps = Names(state, ONLY, np.array([player])).at(MoveParts(Verb.END, era)), []
     for change in state.tables.house.changes("income", names, held):
         coins = change.facts["amount"] - change.facts["usual"]
         text = f"{ERA[era]}: {change.text}"

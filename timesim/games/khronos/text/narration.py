@@ -56,10 +56,10 @@ def _who(f: Facts) -> str:
     return player_name(f["player"])
 
 
-def _paid_for(deed: str, f: Facts) -> str:
+def _paid_for(action: str, f: Facts) -> str:
     if f["coins"]:
-        return say("{deed} for {coins}.", deed=deed, coins=coins(f["coins"]))
-    return f"{deed}."
+        return say("{action} for {coins}.", action=action, coins=coins(f["coins"]))
+    return f"{action}."
 
 
 def _exchanged(f: Facts) -> str:
@@ -80,13 +80,13 @@ def _built(f: Facts) -> str:
     new = words.new_building(f["kind"], f["size"], f["cell"])
     about = {"who": _who(f), "building": new, "era": ERA[f["era"]]}
     if f["old_size"] < 0:
-        deed = say("{who} builds {building} {era:in}", **about)
+        action = say("{who} builds {building} {era:in}", **about)
     else:
         old = words.building(f["kind"], f["old_size"], f["old_cell"])
-        deed = say("{who} upgrades {old} to {building} {era:in}", old=old, **about)
+        action = say("{who} upgrades {old} to {building} {era:in}", old=old, **about)
     if f["coins"]:
-        return say("{deed} and earns {coins}.", deed=deed, coins=coins(f["coins"]))
-    return f"{deed}."
+        return say("{action} and earns {coins}.", action=action, coins=coins(f["coins"]))
+    return f"{action}."
 
 
 def _shadow(f: Facts) -> str:

@@ -79,7 +79,7 @@ def summary(now: Moment, courses: Sequence[Course]) -> list[Json]:
     keys = {_key(*event) for event in sure}
     events = [event for course in courses for moment in course for event in moment.events]
     open_eras = {f["era"] for kind, f in events if kind in _RIPPLE and _key(kind, f) not in keys}
-    lines: list[Json] = [{"text": _deed(now, courses[0])}]
+    lines: list[Json] = [{"text": _move_and_price(now, courses[0])}]
     for era, name in enumerate(ERAS):
         here = [(kind, f) for kind, f in sure if kind in _RIPPLE and f["era"] == era]
         clauses = _clauses(here) + _choices(courses[0], era, era in open_eras)
@@ -95,7 +95,7 @@ def _key(kind: str, facts: Json) -> Hashable:
     return kind, repr(told)
 
 
-def _deed(now: Moment, course: Course) -> str:
+def _move_and_price(now: Moment, course: Course) -> str:
     """The move, its price in cards, and what the house rules say to it."""
     steps = [step for moment in course for step in moment.account]
     unsaid = (*_RIPPLE, "paid", "question", "reshuffled", HOUSE_RULE)

@@ -21,7 +21,7 @@ from timesim.language.english import player_name
 from timesim.language.phrases import Listing, Phrase, cards
 
 
-class Case:
+class RefusedMove:
     """A refused move in a batch of one. `below` are the buildings on its cells."""
 
     def __init__(self, mover: Mover, move: int, below: tuple[Building, ...] = ()) -> None:
@@ -41,7 +41,7 @@ class Case:
         return words.new_building(self.kind, self.size, self.anchor)
 
     @property
-    def deed(self) -> Phrase:
+    def action(self) -> Phrase:
         if not self.below:
             others = {Verb.TRAVEL: Phrase("A journey"), Verb.EXCHANGE: Phrase("An exchange")}
             return others.get(self.verb) or self.new
@@ -72,7 +72,7 @@ class Case:
         price = words.cards_of(self.kind, int(self.quote.cards[0]))
         if extra := int(self.quote.surcharge[0]):
             price = say("{cards} and {n} more for the terrain", cards=price, n=extra)
-        return say("{deed} takes {cards}", deed=self.deed, cards=price)
+        return say("{action} takes {cards}", action=self.action, cards=price)
 
     def touched(self) -> tuple[Plane, Plane]:
         """The cells on or beside the footprint, and the domains among them."""
@@ -81,138 +81,144 @@ class Case:
         return near, domains.reaching(self.state, near, occupied)[1]
 
 
-def _bounds(case: Case) -> str:
-    about = {"building": case.new, "side": case.size + 1}
+def _bounds(refused: RefusedMove) -> str:
+    about = {"building": refused.new, "side": refused.size + 1}
     return say("{building} would hang over the edge: it is {side}×{side} cells.", **about)
 
 
-def _pawn(case: Case) -> str:
-    text = say("{who} has no pawn {era:in}.", who=case.who, era=words.ERA[case.era])
-    return text if case.verb == Verb.TRAVEL else f"{text} {say('Travel there first.')}"
+def _pawn(refused: RefusedMove) -> str:
+    text = say("{who} has no pawn {era:in}.", who=refused.who, era=words.ERA[refused.era])
+    return text if refused.verb == Verb.TRAVEL else f"{text} {say('Travel there first.')}"
 
 
-def _target(case: Case) -> str:
+def _target(refused: RefusedMove) -> str:
     rule = {
         Verb.DEMOLISH: say("Only a 1×1 building that is not printed can be demolished"),
         Verb.POPULATE: say("Only a civil building can be populated"),
         Verb.RESTORE: say("Only a ruin can be restored"),
-    }[case.verb]
-    if case.below:
-        return say("{rule}, and {building} is none.", rule=rule, building=case.below[0].phrase)
-    about = {"rule": rule, "cell": cell_name(case.anchor), "era": words.ERA[case.era]}
+    }[refused.verb]
+    if refused.below:
+        return say("{rule}, and {building} is none.", rule=rule, building=refused.below[0].phrase)
+    about = {"rule": rule, "cell": cell_name(refused.anchor), "era": words.ERA[refused.era]}
     return say("{rule}, and {cell} is empty {era:in}.", **about)
 
 
-def _occupied(case: Case) -> str:
+def _occupied(refused: RefusedMove) -> str:
     return say(
         "{building} would cover {others}. A new building needs free cells.",
-        building=case.new,
-        others=Listing(building.phrase for building in case.below),
+        building=refused.new,
+        others=Listing(building.phrase for building in refused.below),
     )
 
 
-def _upgrade(case: Case) -> str:
+def _upgrade(refused: RefusedMove) -> str:
     return say(
         "{building} would stand on {others}. An upgrade covers all of one smaller "
         "{kind:building}, and otherwise only free cells.",
-        building=case.new,
-        others=Listing([building.phrase for building in case.below] or [Phrase("no building")]),
-        kind=words.KIND[case.kind],
+        building=refused.new,
+        others=Listing([building.phrase for building in refused.below] or [Phrase("no building")]),
+        kind=words.KIND[refused.kind],
     )
 
 
-def _owner(case: Case) -> str:
-    about = {"building": case.below[0].phrase, "owner": player_name(case.below[0].cubes[0])}
+def _owner(refused: RefusedMove) -> str:
+    about = {"building": refused.below[0].phrase, "owner": player_name(refused.below[0].cubes[0])}
     return say("{building} belongs to {owner}. Only its owner may upgrade it.", **about)
 
 
-def _river(case: Case) -> str:
+def _river(refused: RefusedMove) -> str:
     return say(
         "{building} would stand in the river. Only towns and cities may cover it.",
-        building=case.new,
+        building=refused.new,
     )
 
 
-def _dominion(case: Case) -> str:
-    near, touched = case.touched()
+def _dominion(refused: RefusedMove) -> str:
+    near, touched = refused.touched()
     cells = [cell_name(cell) for cell in sorted(planes.first(touched & near).tolist())]
     return say(
         "{building} would touch {number} domains ({cells}). Only civil buildings may join domains.",
-        building=case.new,
+        building=refused.new,
         number={2: say("two"), 3: say("three"), 4: say("four")}.get(len(cells), len(cells)),
         cells=Listing(cells),
     )
 
 
-def _hierarchy(case: Case) -> str:
-    equals = case.state.tiles[case.era, case.kind, case.size] & case.touched()[1]
+def _hierarchy(refused: RefusedMove) -> str:
+    equals = refused.state.tiles[refused.era, refused.kind, refused.size] & refused.touched()[1]
     return say(
         "{building} would equal {rival}. A domain has only one highest {kind:building}.",
-        building=case.new,
-        rival=words.building(case.kind, case.size, planes.first(equals).item()),
-        kind=words.KIND[case.kind],
+        building=refused.new,
+        rival=words.building(refused.kind, refused.size, planes.first(equals).item()),
+        kind=words.KIND[refused.kind],
     )
 
 
-def _capacity(case: Case) -> str:
-    about = {"building": case.below[0].phrase, "cubes": words.cubes(len(case.below[0].cubes))}
+def _capacity(refused: RefusedMove) -> str:
+    about = {"building": refused.below[0].phrase, "cubes": words.cubes(len(refused.below[0].cubes))}
     return say("{building} is full: it holds {cubes}.", **about)
 
 
-def _stock(case: Case) -> str:
-    return say("no {tile} is left in stock", tile=case.tile) + "."
+def _stock(refused: RefusedMove) -> str:
+    return say("no {tile} is left in stock", tile=refused.tile) + "."
 
 
-def _cubes(case: Case) -> str:
-    about = {"deed": case.deed, "who": case.who}
-    return say("{deed} takes a cube, but {who} has none left.", **about)
+def _cubes(refused: RefusedMove) -> str:
+    about = {"action": refused.action, "who": refused.who}
+    return say("{action} takes a cube, but {who} has none left.", **about)
 
 
-def _travel(case: Case) -> str:
-    return say("That pawn is {era:in} already. It travels to another era.", era=words.ERA[case.era])
+def _travel(refused: RefusedMove) -> str:
+    return say(
+        "That pawn is {era:in} already. It travels to another era.", era=words.ERA[refused.era]
+    )
 
 
-def _exchange(case: Case) -> str:
+def _exchange(refused: RefusedMove) -> str:
     return say("Cards are exchanged only as a turn's first move.")
 
 
-def _house_rule(case: Case) -> str:
-    deed = prices.deed_of(case.state, ONLY, np.array([case.move]))
-    return case.state.tables.house.refusal(case.mover.names.at(deed))
+def _house_rule(refused: RefusedMove) -> str:
+    parts = prices.parts_of(refused.state, ONLY, np.array([refused.move]))
+    return refused.state.tables.house.refusal(refused.mover.names.at(parts))
 
 
-def _coins(case: Case) -> str:
-    about = {"deed": case.deed, "coins": words.coins(int(case.quote.coins[0])), "who": case.who}
-    text = say("{deed} costs {coins}, but {who} has {has}.", has=case.mover.coins[0], **about)
-    return case.with_house_rules(text)
+def _coins(refused: RefusedMove) -> str:
+    about = {
+        "action": refused.action,
+        "coins": words.coins(int(refused.quote.coins[0])),
+        "who": refused.who,
+    }
+    text = say("{action} costs {coins}, but {who} has {has}.", has=refused.mover.coins[0], **about)
+    return refused.with_house_rules(text)
 
 
-def _cards(case: Case) -> str:
-    if case.verb == Verb.EXCHANGE:
-        return say("{who} has no cards to exchange.", who=case.who)
-    of_kind = int(case.mover.hand[case.kind, 0])
-    if of_kind < case.quote.cards[0]:
-        held = words.cards_of(case.kind, of_kind)
+def _cards(refused: RefusedMove) -> str:
+    if refused.verb == Verb.EXCHANGE:
+        return say("{who} has no cards to exchange.", who=refused.who)
+    of_kind = int(refused.mover.hand[refused.kind, 0])
+    if of_kind < refused.quote.cards[0]:
+        held = words.cards_of(refused.kind, of_kind)
     else:
-        held = say("{cards} in all", cards=cards(int(case.mover.held[0])))
-    about = {"price": case.price, "who": case.who, "held": held}
-    return case.with_house_rules(say("{price}, but {who} holds {held}.", **about))
+        held = say("{cards} in all", cards=cards(int(refused.mover.held[0])))
+    about = {"price": refused.price, "who": refused.who, "held": held}
+    return refused.with_house_rules(say("{price}, but {who} holds {held}.", **about))
 
 
-def _allowance(case: Case) -> str:
+def _allowance(refused: RefusedMove) -> str:
     text = say(
         "{price}, but {who} may play {left} more {era:in}. Each pawn plays at most {cards} a turn.",
-        price=case.price,
-        who=case.who,
-        left=case.mover.allowance[case.era, 0],
-        era=words.ERA[case.era],
-        cards=cards(case.state.tables.rules.cards_per_pawn),
+        price=refused.price,
+        who=refused.who,
+        left=refused.mover.allowance[refused.era, 0],
+        era=words.ERA[refused.era],
+        cards=cards(refused.state.tables.rules.cards_per_pawn),
     )
-    return case.with_house_rules(text)
+    return refused.with_house_rules(text)
 
 
 #: By the name of a mask in `legal`.
-SENTENCES: dict[str, Callable[[Case], str]] = {
+SENTENCES: dict[str, Callable[[RefusedMove], str]] = {
     "bounds": _bounds,
     "pawn": _pawn,
     "travel": _travel,

@@ -25,7 +25,7 @@ from timesim.games.khronos.terms import (
 from timesim.games.khronos.text import position, reasons, words
 from timesim.games.khronos.text.notation import Cell, Proposal
 from timesim.games.khronos.text.position import Question
-from timesim.games.khronos.text.reasons import Case
+from timesim.games.khronos.text.reasons import RefusedMove
 from timesim.language import say
 from timesim.language.english import player_name
 from timesim.language.phrases import answer_first, sentence
@@ -63,12 +63,12 @@ def judge(state: State, move: Proposal) -> int:
     return _action(mover, move)
 
 
-def _check(needs: Needs, case: Case) -> int:
-    """The case's move, if it meets all of the needs."""
+def _check(needs: Needs, refused: RefusedMove) -> int:
+    """The move, if it meets all of the needs."""
     broken = [rule for rule, met in needs.items() if not np.all(met)]
     if rule := next((rule for rule in (*_ORDER, *broken) if rule in broken), None):
-        raise IllegalMove(rule, sentence(reasons.SENTENCES[rule](case)))
-    return case.move
+        raise IllegalMove(rule, sentence(reasons.SENTENCES[rule](refused)))
+    return refused.move
 
 
 def _on_map(state: State, cell: Cell) -> bool:
@@ -90,13 +90,13 @@ def _answer(state: State, asked: Question, move: Proposal) -> int:
 
 def _travel(mover: Mover, move: Proposal) -> int:
     needs = legal.travel_needs(mover, np.array([move.era]), np.array([move.target]))
-    return _check(needs, Case(mover, moves.journey(move.era, move.target)))
+    return _check(needs, RefusedMove(mover, moves.journey(move.era, move.target)))
 
 
 def _hand_in(mover: Mover, move: Proposal) -> int:
     hand, given = mover.hand[:, 0], np.array(move.cards)
     if move.verb == Verb.EXCHANGE:
-        _check(legal.exchange_needs(mover), Case(mover, moves.encode(Verb.EXCHANGE)))
+        _check(legal.exchange_needs(mover), RefusedMove(mover, moves.encode(Verb.EXCHANGE)))
         given = given if given.any() else hand
     for kind in where(given > hand).tolist():
         about = {"cards": words.cards_of(kind, int(given[kind])), "held": hand[kind]}
@@ -142,4 +142,4 @@ def _action(mover: Mover, move: Proposal) -> int:
     met = legal.needs(mover, action)
     for name, allowed in legal.sites(mover, ONLY, action).items():
         met[name] = planes.holds(allowed, np.array([anchor])) & met.get(name, True)
-    return _check(met, Case(mover, stem(action) | anchor, tuple(below)))
+    return _check(met, RefusedMove(mover, stem(action) | anchor, tuple(below)))

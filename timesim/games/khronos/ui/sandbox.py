@@ -37,13 +37,13 @@ _BY_PLAYER = ("coins", "hands", "pawns")
 
 
 @dataclass(frozen=True)
-class Draft:
+class KhronosDraft:
     rules: Rules
     players: int
     setup: Setup
 
     @classmethod
-    def of(cls, moment: Moment) -> "Draft":
+    def of(cls, moment: Moment) -> "KhronosDraft":
         now, tables = moment.snapshot(), moment.state.tables
         kept = {key: now[key] for key in ("round", "coins", "hands", "pawns", "buildings")}
         if tables.house["first_player"]:
@@ -52,11 +52,11 @@ class Draft:
         setup = Setup.read({**kept, "turn": now["turn"] or "p1"})
         return cls(tables.rules, tables.players, setup)
 
-    def resumed(self, variant: Variant) -> "Draft":
+    def resumed(self, variant: Variant) -> "KhronosDraft":
         rules, setup = Rules.read(variant.rules.written()), Setup.read(variant.setup.written())
-        return Draft(rules, variant.players, setup)._seated(variant.players)
+        return KhronosDraft(rules, variant.players, setup)._seated(variant.players)
 
-    def with_setup(self, changes: Mapping[str, Any]) -> "Draft":
+    def with_setup(self, changes: Mapping[str, Any]) -> "KhronosDraft":
         given = {folded(key): value for key, value in changes.items()}
         if "players" in given:
             allowed = Khronos.player_range
@@ -71,7 +71,7 @@ class Draft:
         draft._buildings()  # raises if one cannot be read
         return draft._seated(self.players) if None in given.values() else draft
 
-    def _seated(self, players: int) -> "Draft":
+    def _seated(self, players: int) -> "KhronosDraft":
         """Those who leave take their cubes and buildings along. Newcomers start as usual."""
         kept, buildings = self.setup.written(), []
         for building in self._buildings():
@@ -92,7 +92,7 @@ class Draft:
         for key in ("turn", "first"):
             if key in kept and kept[key] not in player_names(players):
                 kept[key] = player_name(0)
-        return Draft(self.rules, players, Setup.read(kept))._with(buildings)
+        return KhronosDraft(self.rules, players, Setup.read(kept))._with(buildings)
 
     def inspect(self) -> tuple[Json, list[Fault]]:
         state, faults = lay_out(self.rules, self.players, self.setup)
@@ -104,7 +104,7 @@ class Draft:
             for fault in faults
         ]
 
-    def edited(self, words: list[str], ripple: bool) -> "Draft":
+    def edited(self, words: list[str], ripple: bool) -> "KhronosDraft":
         match words:
             case ["put", *text]:
                 return self._put(read_building(self.rules, self.players, " ".join(text)), ripple)
@@ -144,7 +144,7 @@ class Draft:
             raise InputError(say("The players are p1 to p{players}.", players=self.players))
         return list(getattr(self.setup, key)[seat])
 
-    def _uncube(self, building: Building, player: int | None = None) -> "Draft":
+    def _uncube(self, building: Building, player: int | None = None) -> "KhronosDraft":
         """That player's cube, or else the last one."""
         cubes = list(building.cubes)
         if player is not None and player not in cubes:
@@ -157,7 +157,7 @@ class Draft:
     def _buildings(self) -> list[Building]:
         return [read_building(self.rules, self.players, b) for b in self.setup.buildings or ()]
 
-    def _with(self, buildings: list[Building]) -> "Draft":
+    def _with(self, buildings: list[Building]) -> "KhronosDraft":
         return self.with_setup(
             {"buildings": [str(b) for b in buildings if b.cubes or not b.printed]}
         )
@@ -180,7 +180,7 @@ class Draft:
         about = {"cell": word.upper(), "era": ERA[number]}
         raise InputError(say("Nothing stands on {cell} {era:in}.", **about))
 
-    def _swap(self, old: Building, new: Building) -> "Draft":
+    def _swap(self, old: Building, new: Building) -> "KhronosDraft":
         buildings = self._buildings()
         if old in buildings:
             buildings[buildings.index(old)] = new
@@ -193,7 +193,7 @@ class Draft:
             raise InputError(say("The ripple needs a board that follows the rules. Mend it first."))
         return state
 
-    def _put(self, building: Building, with_ripple: bool) -> "Draft":
+    def _put(self, building: Building, with_ripple: bool) -> "KhronosDraft":
         plain = self._with([*self._buildings(), building])
         if not with_ripple or building.era == REASON or building.printed:
             return plain
@@ -212,7 +212,7 @@ class Draft:
             actions.step(state, ONLY, np.array(asked.options[:1]), None)
         return self.with_setup({"buildings": view.snapshot(state)["buildings"]})
 
-    def _remove(self, building: Building, with_ripple: bool) -> "Draft":
+    def _remove(self, building: Building, with_ripple: bool) -> "KhronosDraft":
         if building.printed and not building.cubes:
             raise InputError(say("A printed hamlet is part of the map. Paint over it."))
         buildings, eras = self._buildings(), []
@@ -226,7 +226,7 @@ class Draft:
             [b for b in buildings if b.era not in eras or b.anchor != building.anchor]
         )
 
-    def _paint(self, cell: int, terrain: str) -> "Draft":
+    def _paint(self, cell: int, terrain: str) -> "KhronosDraft":
         if terrain not in _SIGNS:
             unknown = say("{word} is no terrain.", word=shown(terrain))
             raise InputError(f"{unknown} {suggest(terrain, _SIGNS)}")
@@ -234,7 +234,7 @@ class Draft:
         rows[cell // SPAN][cell % SPAN] = _SIGNS[terrain]
         return self._on_map(["".join(row) for row in rows])
 
-    def _resize(self, width: int, height: int) -> "Draft":
+    def _resize(self, width: int, height: int) -> "KhronosDraft":
         """Buildings that no longer fit are taken off."""
         rows = [*self.rules.map.split(), *[""] * height][:height]
         fitting = self._with(
@@ -247,7 +247,7 @@ class Draft:
         )
         return fitting._on_map([row.ljust(width, ".")[:width] for row in rows])
 
-    def _on_map(self, rows: list[str]) -> "Draft":
+    def _on_map(self, rows: list[str]) -> "KhronosDraft":
         return replace(self, rules=Rules.read({**self.rules.written(), "map": "\n".join(rows)}))
 
 

@@ -7,7 +7,7 @@ from timesim.engine.moment import Moment
 from timesim.games.khronos.terms import NO_QUESTION
 from timesim.games.khronos.text.explanations import explain
 from timesim.games.khronos.text.previews import in_words, summary
-from timesim.games.khronos.ui.sandbox import Draft
+from timesim.games.khronos.ui.sandbox import KhronosDraft
 from timesim.language import sayable
 from timesim.language.english import player_name
 
@@ -36,7 +36,7 @@ LABELS = {
     "pawns": sayable("Pawns"),
     "hands": sayable("Hands"),
 }
-draft = Draft.of
+draft = KhronosDraft.of
 
 
 def midway(moment: Moment) -> bool:

@@ -42,23 +42,25 @@ def narrate(tables: Tables, kind: str, numbers: Mapping[str, Any]) -> Step:
 
 def _took(f: Facts) -> str:
     price = Listing([hours(f["hours"]), *([crystals(f["spent"])] if f["spent"] else [])])
-    deed = say("{who} takes {card} for {price}", who=f["player"], card=f["named"], price=price)
+    action = say("{who} takes {card} for {price}", who=f["player"], card=f["named"], price=price)
     if f["crystals"]:
-        deed = say("{deed}, and gains {crystals}", deed=deed, crystals=crystals(f["crystals"]))
-    return f"{deed}. " + say("The watch moves to {hour}.", hour=f["hour"])
+        action = say(
+            "{action}, and gains {crystals}", action=action, crystals=crystals(f["crystals"])
+        )
+    return f"{action}. " + say("The watch moves to {hour}.", hour=f["hour"])
 
 
 def _tokens(f: Facts) -> str:
     parts = []
     if f["placed"]:
         tokens = Listing(map(translated, f["placed"]))
-        deed = say("The itinerary gains {tokens}", tokens=tokens)
+        action = say("The itinerary gains {tokens}", tokens=tokens)
         if f["wild"]:
-            deed = say("A wild token goes to {column}", column=tokens)
+            action = say("A wild token goes to {column}", column=tokens)
         amounts = ((points, f["points"]), (crystals, f["crystals"]))
         if prizes := [written(amount) for written, amount in amounts if amount]:
-            deed = say("{deed}, which pays {prizes}", deed=deed, prizes=Listing(prizes))
-        parts.append(f"{deed}.")
+            action = say("{action}, which pays {prizes}", action=action, prizes=Listing(prizes))
+        parts.append(f"{action}.")
     if f["lost"]:
         lost = Listing(map(translated, f["lost"]))
         parts.append(say("There is no room for {tokens}.", tokens=lost))

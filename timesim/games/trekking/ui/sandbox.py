@@ -20,9 +20,9 @@ from timesim.games.trekking.rules.tables import Tables
 from timesim.games.trekking.setup import BY_PLAYER, Setup
 from timesim.games.trekking.terms import ANCESTOR, COLUMNS
 from timesim.games.trekking.text import words
-from timesim.games.trekking.ui import fitting, view
+from timesim.games.trekking.ui import sandbox_repairs, view
 from timesim.games.trekking.ui.card_finder import CardFinder
-from timesim.games.trekking.ui.fitting import ANY
+from timesim.games.trekking.ui.sandbox_repairs import ANY
 from timesim.language.english import folded, player_names
 
 _AS_IN_SNAPSHOT = (
@@ -35,7 +35,7 @@ _FORMS = ("tokens p1 person 2", "top p2", "drop p1 giza")
 
 
 @dataclass(frozen=True)
-class Draft:
+class TrekkingDraft:
     """A change that would break the rules is refused, so it never has faults.
 
     Its setup has every key. What a change leaves unnamed is made to fit it.
@@ -49,7 +49,7 @@ class Draft:
     named: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, moment: Moment) -> "Draft":
+    def of(cls, moment: Moment) -> "TrekkingDraft":
         drawn, engine = moment.view(), moment.engine
         setup = {
             "shuffle": engine.setup.shuffle,
@@ -75,9 +75,9 @@ class Draft:
     def setup(self) -> Model:
         return self.variant.setup
 
-    def resumed(self, variant: Variant) -> "Draft":
+    def resumed(self, variant: Variant) -> "TrekkingDraft":
         engine = variant.engine()
-        filled = Draft.of(Moment(engine, engine.start(self.key)))
+        filled = TrekkingDraft.of(Moment(engine, engine.start(self.key)))
         setup = Setup.read({**filled.setup.written(), **variant.setup.written()})
         return replace(filled, variant=replace(variant, setup=setup), named=frozenset({"day"}))
 
@@ -93,7 +93,7 @@ class Draft:
         choices = {"cards": list(map(view.listed, self.cards)), "itineraries": itineraries}
         return {**engine.view(state), "setup": setup, "choices": choices}, []
 
-    def edited(self, words: list[str], ripple: bool) -> "Draft":
+    def edited(self, words: list[str], ripple: bool) -> "TrekkingDraft":
         setup, seats = self.setup.written(), player_names(self.players)
         match words:
             case ["tokens", player, column, number] if player in seats and column in COLUMNS:
@@ -107,7 +107,7 @@ class Draft:
                 return self.with_setup({"treks": {player: treks}})
         raise no_edit(words, _FORMS)
 
-    def with_setup(self, changes: Mapping[str, Any]) -> "Draft":
+    def with_setup(self, changes: Mapping[str, Any]) -> "TrekkingDraft":
         given = {folded(key): value for key, value in plain(dict(changes)).items()}
         if "players" in given:
             allowed = Trekking.player_range
@@ -123,18 +123,21 @@ class Draft:
 
         today = [card.id.lower() for card in finder.cards if card.day == setup["day"]]
         displaced = [card for card in (*before["display"], before["deck"]) if card in today]
-        fitting.fill_display(setup, [*displaced, *self._shuffled(today, Stream.DECK)])
+        sandbox_repairs.fill_display(setup, [*displaced, *self._shuffled(today, Stream.DECK)])
         if "ancestors" not in given:
-            fitting.count_ancestors(setup, before, tables)
+            sandbox_repairs.count_ancestors(setup, before, tables)
         seats = {key: self._seats_in(given.get(key)) for key in ("plans", "unused", "tokens")}
         pile = self._shuffled([plan.id.lower() for plan in tables.plans], Stream.HANDS)
-        fitting.fit_itineraries(setup, before, tables, seats, pile)
+        sandbox_repairs.fit_itineraries(setup, before, tables, seats, pile)
 
-        variant, deck = self.variant, content.write_cards(fitting.for_today(setup, finder.cards))
+        variant, deck = (
+            self.variant,
+            content.write_cards(sandbox_repairs.for_today(setup, finder.cards)),
+        )
         if deck != self.rules.cards:
             variant = variant.changed({"cards": deck})
         variant = replace(variant, setup=Setup.read(setup, "setup"))
-        return Draft(variant, self.key, tuple(finder.cards), self.named | given.keys())
+        return TrekkingDraft(variant, self.key, tuple(finder.cards), self.named | given.keys())
 
     def _day_of(self, given: Json, day: int) -> int:
         """A whole display of one day's cards tells the day, unless the user has."""
@@ -153,7 +156,7 @@ class Draft:
         if given["day"] != setup["day"]:
             kept = self.named & {"display", "deck"}
             setup |= {} if kept else {"display": [ANY] * len(setup["display"]), "deck": ANY}
-        fitting.lift(setup, moved)
+        sandbox_repairs.lift(setup, moved)
         slots = [str(slot + 1) for slot in range(len(setup["display"]))]
         for key, change in given.items():
             if key in BY_PLAYER:
@@ -169,7 +172,7 @@ class Draft:
             raise InputError(*problems)
         return read.written()
 
-    def _seated(self, players: int) -> "Draft":
+    def _seated(self, players: int) -> "TrekkingDraft":
         """Those who leave hand their cards back. Newcomers start as usual, on top of no stack."""
         setup, tables, seats = self.setup.written(), self._tables(players), player_names(players)
         handicap = tables.house.start_values("start_points").tolist()

@@ -7,7 +7,7 @@ from timesim.engine.moment import Moment
 from timesim.games.trekking.terms import Verb
 from timesim.games.trekking.text.explanations import explain
 from timesim.games.trekking.text.previews import in_words, summary
-from timesim.games.trekking.ui.sandbox import Draft
+from timesim.games.trekking.ui.sandbox import TrekkingDraft
 from timesim.language import sayable
 from timesim.language.english import player_name
 
@@ -39,7 +39,7 @@ LABELS = {
     "display": sayable("Display"),
     "ancestors": sayable("Ancestors"),
 }
-draft = Draft.of
+draft = TrekkingDraft.of
 
 
 def midway(moment: Moment) -> bool:
