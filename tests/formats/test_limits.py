@@ -32,8 +32,8 @@ LIMITS = {
     "A table as text": "formats.cells.MAX_TABLE_BYTES formats.delimited.MAX_LINES",
     "Filled rows": "formats.sheets.MAX_ROWS",
     "Columns that are read": "formats.cells.MAX_COLUMNS",
-    "A workbook, unpacked": "formats.workbooks.MAX_UNPACKED_BYTES formats.workbooks.MAX_TAGS "
-    "formats.workbooks.MAX_SHEETS",
+    "A workbook, unpacked": "formats.styles.MAX_UNPACKED_BYTES formats.styles.MAX_TAGS "
+    "formats.styles.MAX_SHEETS formats.styles.MAX_AREA",
     "Cards": "games.trekking.decks.content.MAX_CARDS",
     "Characters in an id, title or note": "games.trekking.decks.card_rows.MAX_TEXT",
     "Years, either way": "games.trekking.terms.MAX_YEAR",

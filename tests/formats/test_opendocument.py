@@ -81,8 +81,8 @@ def test_repeats_spaces_and_dates_before_the_era(ods):
         (row(cell("#REF!"), cell("1")), "spreadsheet error"),
         (row(cell("a"), cell("1"), times=10**9), "limit of 20,000 rows"),
         (row(cell("a" * 10**5, 't:number-columns-repeated="99"')), "limit of 2 MB"),
-        (row(cell("a"), times="many"), "not a readable ODS"),
-        ("<open>", "not a readable ODS"),
+        (row(cell("a"), times="many"), "not a readable workbook"),
+        ("<open>", "not a readable workbook"),
     ],
     ids=lambda value: value[-30:],
 )
@@ -92,7 +92,7 @@ def test_faults(ods, rows, cause):
 
 
 def test_a_text_document_is_no_table(ods):
-    with pytest.raises(timesim.InputError, match="not a readable ODS"):
+    with pytest.raises(timesim.InputError, match="not a readable workbook"):
         events(ods(kind="text"))
 
 

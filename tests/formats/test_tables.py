@@ -175,11 +175,11 @@ def test_all_problems_are_reported_with_the_file(tmp_path):
     ("data", "cause"),
     [
         (b"\xd0\xcf\x11\xe0", "old or locked Excel file"),
-        (b"PK\x03\x04 cut off", "not a readable XLSX"),
+        (b"PK\x03\x04 cut off", "not a readable workbook"),
         (b"{\\rtf1 title,year}", "formatted document"),
         (b"\x89PNG\0\0", "not a text file"),
         ("title,year\n\u041a\u0438\u0457\u0432,988".encode("cp1251"), "another alphabet"),
-        ("title,year\nä,1\n".encode() + "ä,2".encode("cp1252"), "line 3: is in another encoding"),
+        ("title,year\nä,1\n".encode() + "ä,2".encode("cp1252"), "another encoding than"),
     ],
 )
 def test_a_file_of_another_kind_says_so(tmp_path, data, cause):

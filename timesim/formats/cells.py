@@ -23,6 +23,8 @@ _ERROR = re.compile(r"#(?:N/?[AVD]|[A-ZÜ/0.]{3,12}[!?]|#{2,})|Err:\d{3}|Fehler:
 EPOCH = datetime.date(1899, 12, 30)
 _TYPED_YEARS = range(-800, 2101)
 
+Line = tuple[int, list[str]]  # a row's number as a spreadsheet counts, and its cells
+
 
 class Dated(str):
     """A cell that the spreadsheet holds as a date, written like 1989-11-09."""
@@ -70,8 +72,8 @@ def spreadsheet_error(text: str) -> Faulty:
 class Sheet:
     """One way to read a source: a workbook's sheet, or text with one of the separators."""
 
-    #: The rows that are not empty, with their numbers as a spreadsheet counts.
-    rows: Iterator[tuple[int, list[str]]]
+    #: The rows that are not empty.
+    rows: Iterator[Line]
     name: str = ""
     separator: str = ""
 
@@ -104,7 +106,7 @@ def narrow(text: str) -> str:
     return " ".join(text.translate(_FULL_WIDTH).split())
 
 
-def numbered(rows: Iterable[Iterable[object]]) -> Iterator[tuple[int, list[str]]]:
+def numbered(rows: Iterable[Iterable[object]]) -> Iterator[Line]:
     for number, row in enumerate(rows, 1):
         if any(cells := [tidy(value) for value in row]):
             yield number, cells

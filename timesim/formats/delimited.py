@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from timesim.errors import InputError
-from timesim.formats.cells import MAX_COLUMNS, Faulty, Sheet, check_size, tidy
+from timesim.formats.cells import MAX_COLUMNS, Faulty, Line, Sheet, check_size, tidy
 from timesim.formats.decoding import plain_lines, unfenced
 from timesim.language import numeral, say
 
@@ -47,12 +47,12 @@ def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text
 
 
-def csv_line(cells: Iterable[object]) -> str:
+def csv_line(cells: Iterable[object], separator: str = ",") -> str:
     """One row for a spreadsheet, in which each text stays one cell and is no formula."""
-    return _line(cells, _ANY_BREAK)
+    return _line(cells, _ANY_BREAK, separator)
 
 
-def _line(cells: Iterable[object], breaks: re.Pattern[str]) -> str:
+def _line(cells: Iterable[object], breaks: re.Pattern[str], separator: str = ",") -> str:
     """`csv.writer` cannot be told what to quote, and lets a carriage return through."""
     fields = []
     for cell in cells:
@@ -60,7 +60,7 @@ def _line(cells: Iterable[object], breaks: re.Pattern[str]) -> str:
         if isinstance(cell, str) and _FORMULA.match(text.lstrip()):
             text = f"'{text}"
         fields.append('"{}"'.format(text.replace('"', '""')) if breaks.search(text) else text)
-    return (",".join(fields) or '""') + "\n"
+    return (separator.join(fields) or '""') + "\n"
 
 
 def _check_size(text: str) -> None:
@@ -68,7 +68,7 @@ def _check_size(text: str) -> None:
     check_size(len(text.encode(errors="replace")))
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(lines: list[str], separator: str) -> Iterator[Line]:
     number = line = 0
     while line < len(lines):
         number += 1

@@ -8,14 +8,12 @@ from itertools import chain, islice
 from statistics import mode
 
 from timesim.errors import InputError, Offer, nearest, shown
-from timesim.formats.cells import Sheet
+from timesim.formats.cells import Line, Sheet
 from timesim.language import say
 from timesim.language.phrases import Listing
 
 _HEADER_SEARCH = 30  # filled rows that may stand above the header
 _SAMPLE = 100  # rows below it that tell what its columns hold
-
-Line = tuple[int, list[str]]  # a row's number and its cells
 
 
 @dataclass(frozen=True)

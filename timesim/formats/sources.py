@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from timesim.errors import InputError, shown
-from timesim.formats import delimited, opendocument, workbooks
+from timesim.formats import delimited
 from timesim.formats.cells import MAX_COLUMNS, MAX_ROWS, Sheet, numbered
 from timesim.formats.files import decode, read_bytes
 from timesim.language import say
@@ -21,8 +21,9 @@ def sheets(source: Any) -> list[Sheet]:
         if data.startswith(b"\xd0\xcf\x11\xe0"):
             raise InputError(say("is an old or locked Excel file. Save it as XLSX or CSV."))
         if data.startswith(b"PK\x03\x04"):
-            read = opendocument.sheets if opendocument.is_one(data) else workbooks.sheets
-            return read(data)
+            from timesim.formats import workbooks  # most games need none
+
+            return workbooks.sheets(data)
         return delimited.sheets(decode(data))
     if isinstance(source, str):
         if "\n" not in source and source.lower().endswith(SUFFIXES):
