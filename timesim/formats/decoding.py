@@ -10,7 +10,8 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "mac_roman", "cp850"),
 )
-#: chardet knows prose, and misreads three times as many short tables with these left in.
+#: chardet knows prose. Lines without an accent, digits and separators only mislead it.
+_PLAIN_LINES = re.compile(rb"(?<![^\r\n])(?:[\t -~]*+[\r\n])++")
 _NO_PROSE = bytes.maketrans(b'0123456789,;|"\t\r\n', b" " * 17)
 #: What would come out garbled: a word of another alphabet, or UTF-8 within an old encoding.
 _GARBLED = re.compile(
@@ -26,12 +27,12 @@ def decode(data: bytes) -> str:
 
     if data.startswith((b"{\\rtf", b"PK\x03\x04", b"%PDF")):
         raise InputError(say("is a formatted document, not a text file. Save it as plain text."))
-    prose = data.rstrip(b"\x1a").translate(_NO_PROSE)  # \x1a is how MS-DOS ends a file
+    prose = _PLAIN_LINES.sub(b" ", data.rstrip(b"\x1a")).translate(_NO_PROSE)
     encoding = chardet.detect(
         prose, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(data) + 1
     )["encoding"]
     try:
-        text = plain_lines(data.decode(encoding or "utf-8").rstrip("\x1a"))
+        text = plain_lines(data.decode(encoding or "utf-8").rstrip("\x1a"))  # as MS-DOS ends a file
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
