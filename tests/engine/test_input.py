@@ -74,7 +74,7 @@ def test_errors_survive_the_way_back_from_a_worker():
     ("content", "text"),
     [
         ("", "game: is missing"),
-        ('game = "khronos"\nformat = 2', "Upgrade Timesim"),
+        ('game = "khronos"\nformat = 3', "Upgrade Timesim"),
         ('game = "khronos"\nmove = []', "Did you mean 'moves'?"),
         ('game = "khronos"\n[expect]\ncoin = [1]', "expect.coin: unknown name"),
         ('game = "khronos"\nmoves = ["end", 3]', "moves, entry 2: must be text"),

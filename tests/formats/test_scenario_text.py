@@ -64,7 +64,7 @@ def test_each_form_gives_the_same_game(load, form):
         ('[rules]\nmap_file = "C:\\Users\\m.txt"', "Write / between folders"),
         ('moves = ["end"\n"end"]', "Is a comma"),
         ('seed = "1"', "Leave out the quotes"),
-        ("FORMAT = 2\nnew = 1", "Upgrade Timesim"),
+        ("FORMAT = 3\nnew = 1", "Upgrade Timesim"),
         ("seed = 1\nSeed = 2", "seed is given twice"),
         ("[rules]\nrounds = 1\nRounds = 2", "rounds is given twice"),
         (f"seed = 0x{'f' * 5000}", "not a huge value"),

@@ -31,6 +31,13 @@ def test_one_that_needs_more_than_the_default_opens_with_twelve_and_a_remark(tak
     assert timesim.load(path).snapshot() == game.snapshot()
 
 
+def test_format_2_is_never_tried_with_twelve(taking):
+    path = taking(7)
+    path.write_text(f"format = 2\n{path.read_text()}")
+    with pytest.raises(timesim.IllegalMove):
+        timesim.load(path)
+
+
 def test_a_number_that_is_named_holds(taking):
     with pytest.raises(timesim.IllegalMove):
         timesim.load(taking(7, "ancestors = 6"))

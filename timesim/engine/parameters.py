@@ -57,7 +57,8 @@ class Model(BaseModel):
 
     #: The parameters that hold a table as text.
     TABLES: ClassVar[tuple[str, ...]] = ()
-    #: Defaults of an earlier release, for the scenarios that were written against them.
+    #: The first defaults of format 1, for the files that were written against them. It is closed:
+    #: another change of a default needs a new format.
     EARLIER_DEFAULTS: ClassVar[Mapping[str, Any]] = {}
 
     @classmethod

@@ -3,12 +3,15 @@
 import os
 import re
 import tomllib
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from timesim.errors import InputError, shown
 from timesim.formats.decoding import plain_lines, unfenced
-from timesim.formats.files import FilePath, read_text
+from timesim.formats.files import MAX_FILE_BYTES, FilePath, read_text
 from timesim.language import numeral, say, sayable, translated
 from timesim.language.english import folded
 
@@ -28,6 +31,7 @@ _TEXT = re.compile(
 )
 _SPACES = str.maketrans(dict.fromkeys("\u00a0\u2007\u2009\u200b\u202f\u3000\ufeff", " "))
 _SWITCH = re.compile(r"=[ \t]*+(?:True|TRUE|False|FALSE)\b")
+_NUMBERS = re.compile(r"\[\n((?: *-?\d+,\n)++) *\]")
 _QUOTE = re.compile("[\u2018-\u201f«»\u2033]")
 #: How the parser's commonest complaints begin.
 _CAUSES = (
@@ -99,15 +103,29 @@ def _beside(folder: Path, name: str, place: str) -> Path:
     return file
 
 
+def write_toml(content: dict[str, Any]) -> str:
+    """Raises `InputError` rather than give a text that could not be read again."""
+    # A text of several lines would lose its carriage returns.
+    parts = _TEXT.split(tomli_w.dumps(content, multiline_strings="\\r" not in repr(content)))
+    parts[::2] = (_NUMBERS.sub(_on_one_line, code) for code in parts[::2])
+    data = "".join(parts).encode(errors="replace")
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(say("would be larger than the limit of {n} MB.", n=MAX_FILE_BYTES >> 20))
+    _check_size(text := data.decode())
+    return text
+
+
+def _on_one_line(numbers: re.Match[str]) -> str:
+    return f"[{' '.join(numbers[1].split()).rstrip(',')}]"
+
+
 def parse_toml(text: str) -> dict[str, Any]:
-    parts = _TEXT.split(unfenced(plain_lines(text)), MAX_ENTRIES * 2)  # code and text by turns
-    _check_size('"'.join(parts[::2]))
+    _check_size(text := unfenced(plain_lines(text)))
+    parts = _TEXT.split(text)  # code and text by turns
     parts[::2] = (_retyped(code) for code in parts[::2])
     text = "".join(parts)
     try:
         return tomllib.loads(text)
-    except RecursionError:
-        raise InputError(say("is nested too deeply.")) from None
     except ValueError as error:
         cause = str(error)
         if not isinstance(error, tomllib.TOMLDecodeError):
@@ -131,18 +149,15 @@ def _retyped(code: str) -> str:
     return _SWITCH.sub(lambda word: word[0].lower(), code.translate(_SPACES))
 
 
-def _check_size(code: str) -> None:
-    """Refuse what would keep the parser busy for long. Each string is one quote in `code`."""
-    if code.count('"') >= 2 * MAX_ENTRIES or sum(map(code.count, ",=[{.")) > MAX_ENTRIES:
+def _check_size(text: str) -> None:
+    """Refuse what would keep the parser busy for long."""
+    code, texts = _TEXT.subn("", text, MAX_ENTRIES * 2)
+    if texts >= 2 * MAX_ENTRIES or sum(map(code.count, ",=[{.")) > MAX_ENTRIES:
         raise InputError(say("has more than the limit of {n} entries.", n=numeral(MAX_ENTRIES)))
-    depth = dots = 0
-    for sign in (found[0] for found in re.finditer(r"[\[\]{}.,=]", code)):
-        depth += (sign in "[{") - (sign in "]}")
-        if depth < 0:
-            return  # the parser stops here as well
-        dots = dots + 1 if sign == "." else 0
-        if depth + dots > MAX_NESTING:
-            raise InputError(say("is nested too deeply: the limit is {n} levels.", n=MAX_NESTING))
+    depths = accumulate(1 if sign in "[{" else -1 for sign in re.findall(r"[\[\]{}]", code))
+    dots = (key.count(".") for key in re.split(r"[,=\n]", code))
+    if max(depths, default=0) + max(dots) > MAX_NESTING:
+        raise InputError(say("is nested too deeply: the limit is {n} levels.", n=MAX_NESTING))
 
 
 def _hint(text: str, cause: str) -> str:

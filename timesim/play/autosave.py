@@ -29,7 +29,7 @@ from timesim.play import scenario, writing
 from timesim.play.game import Game
 from timesim.play.history import History
 from timesim.play.script import Script, Unfinished
-from timesim.play.session import Session, session
+from timesim.play.session import session
 
 if TYPE_CHECKING:
     from timesim.game import Game as PublicGame
@@ -274,7 +274,7 @@ class Autosave:
 
     def _write(self, file: _File, history: History) -> None:
         sandbox = self._unfinished() if file is self._present else None
-        text = writing.saved(Session(history)).model_copy(update={"sandbox": sandbox}).text()
+        text = writing.script(history).model_copy(update={"sandbox": sandbox}).text()
         if text == file.text and file.path.exists():
             return
         file.path.parent.mkdir(parents=True, exist_ok=True)

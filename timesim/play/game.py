@@ -433,7 +433,7 @@ class Game:
         >>> game.to_scenario().splitlines()[1]
         'game = "khronos"'
         """
-        return writing.saved(self._session).text()
+        return writing.script(self._history).text()
 
     def to_python(self) -> str:
         """A program that plays this branch up to this position.

@@ -6,14 +6,17 @@ from typing import Any
 
 from timesim import catalog
 from timesim.engine.changes import changed
+from timesim.engine.contract import Engine, Json
 from timesim.engine.variant import Variant
 from timesim.errors import IllegalMove, InputError, located, shown, suggest
 from timesim.language import say
 from timesim.language.english import folded
 from timesim.play.history import History, Start
 from timesim.play.script import Branch, Line, Script
+from timesim.play.seating import Seats
 
-_OF_A_START = {"title", "players", "seed", "deal", "rules", "setup", "puzzle"}
+_OF_SEATS = {"bots", "names", "shared_screen", "former_bots"}
+_OF_A_START = {"title", "players", "seed", "deal", "rules", "rules_from", "setup", "puzzle"}
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,12 @@ def answer_by_default(history: History, move: str) -> None:
 def read(script: Script, changes: Mapping[str, Any], earlier: bool = False) -> Reading:
     """Under changed rules, undone moves and other branches are kept as far as they are legal.
 
-    With `earlier`, what the script leaves open has the default of an earlier release.
+    With `earlier`, the rules that a script of format 1 leaves out have their first defaults.
     """
     script.check_size()
-    history = History(_start(script.game, script, changes, earlier))
+    starts = _Starts(script, earlier)
+    start, seats = starts.read(script, changes)
+    history = History(start, seats=seats)
     with located("branch: "):
         history.rename(history.branch, script.branch)
     places = [0]
@@ -57,22 +62,43 @@ def read(script: Script, changes: Mapping[str, Any], earlier: bool = False) -> R
     lines = {main: places}
     for branch in script.branches:
         with located(f"branches, {shown(branch.name)}: "):
-            own = None if branch.parent is not None else _start(script.game, branch, {}, earlier)
+            own = None if branch.parent is not None else starts.of_branch(branch)
             _read_branch(history, own, branch, lines, lenient=bool(changes or stop))
     history.switch(main)
     history.cursor = cursor
     return Reading(history, stop)
 
 
-def _start(name: str, line: Line, changes: Mapping[str, Any], earlier: bool) -> Start:
-    game = catalog.find(name)
-    model = game.engine.rules_model
-    given = {"players": line.players, "rules": line.rules, "setup": line.setup}
-    given = changed(model, given, changes) if changes else given
-    named = {folded(str(key)) for key in given["rules"]}
-    old = {key: v for key, v in model.EARLIER_DEFAULTS.items() if earlier and key not in named}
-    variant = Variant.read(game, given["players"], given["rules"] | old, given["setup"])
-    return Start(variant.engine(), line.seed, line.deal, line.title, earlier=tuple(old))
+class _Starts:
+    """Reads the starts of one script. Those that are written alike share an engine."""
+
+    def __init__(self, script: Script, earlier: bool) -> None:
+        self._game, self._format = catalog.find(script.game), script.format
+        self._earlier = self._game.engine.rules_model.EARLIER_DEFAULTS if earlier else {}
+        self._engines: dict[str, Engine[Any]] = {}
+        self._rules: dict[str, Json] = {}  # by branch
+
+    def read(self, line: Line, changes: Mapping[str, Any]) -> tuple[Start, Seats]:
+        given = {"players": line.players, "rules": line.rules, "setup": line.setup}
+        given = changed(self._game.engine.rules_model, given, changes) if changes else given
+        named = {folded(str(key)) for key in given["rules"]}
+        old = {key: value for key, value in self._earlier.items() if key not in named}
+        # The repr of a program's changes may be abridged, so it is no key.
+        if not (engine := self._engines.get(key := "" if changes else repr(given))):
+            rules = given["rules"] | old
+            engine = Variant.read(self._game, given["players"], rules, given["setup"]).engine()
+            self._engines[key] = engine
+        seats = Seats.read(engine.players, **{key: getattr(line, key) for key in _OF_SEATS})
+        return Start(engine, line.seed, line.deal, line.title, earlier=tuple(old)), seats
+
+    def of_branch(self, branch: Branch) -> tuple[Start, Seats | None]:
+        """Without seats in format 1, where those at the top hold for every start."""
+        if (base := branch.rules_from) is not None and base not in self._rules:
+            cause = say("no earlier branch has that name.")
+            raise InputError(f"rules_from: {cause} {suggest(base, self._rules)}")
+        rules = self._rules[branch.name] = (self._rules[base] if base else {}) | branch.rules
+        start, seats = self.read(branch.model_copy(update={"rules": rules}), {})
+        return start, None if self._format == 1 and seats == Seats() else seats
 
 
 def play_moves(history: History, moves: tuple[str, ...], places: list[int]) -> IllegalMove | None:
@@ -111,7 +137,7 @@ def _caption(history: History, line: Line, places: list[int], moves: int) -> Non
 
 def _read_branch(
     history: History,
-    start: Start | None,
+    start: tuple[Start, Seats | None] | None,
     branch: Branch,
     lines: dict[str, list[int]],
     lenient: bool,
@@ -121,9 +147,9 @@ def _read_branch(
         raise InputError(say("another branch has that name."))
     parent = str(branch.parent)
     if start:
-        history.plant(start, branch.name)
+        history.plant(start[0], branch.name, start[1])
         places = [0]
-    elif own := sorted(_OF_A_START & branch.model_fields_set - _empty(branch)):
+    elif own := sorted((_OF_A_START | _OF_SEATS) & branch.model_fields_set - _empty(branch)):
         raise InputError(say("has a parent, and so no {key} of its own.", key=own[0]))
     elif branch.after < len(lines.get(parent, ())):
         if history.branch != parent:

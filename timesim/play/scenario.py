@@ -13,7 +13,7 @@ from timesim.formats.files import FilePath
 from timesim.language import say, speaking
 from timesim.language.english import folded
 from timesim.play import puzzle as puzzling
-from timesim.play import reading, seating
+from timesim.play import reading
 from timesim.play.expectations import difference
 from timesim.play.game import game_of
 from timesim.play.script import Script
@@ -141,7 +141,14 @@ def puzzle_files(game: str | None = None) -> dict[str, Path]:
 
 
 def play_script(script: Script, rules: Mapping[str, Any]) -> Outcome:
-    """Under today's defaults, unless the script needs those that it was written for."""
+    """The script's game under these changes to its rules, and what it expects in vain."""
+    if script.format == 1 and catalog.find(script.game).engine.rules_model.EARLIER_DEFAULTS:
+        return _played_in_format_1(script, rules)
+    return _played(script, rules, earlier=False)
+
+
+def _played_in_format_1(script: Script, rules: Mapping[str, Any]) -> Outcome:
+    """A default changed within format 1, so the earlier one is tried where the later one fails."""
     try:
         outcome = _played(script, rules, earlier=False)
     except InputError:
@@ -154,16 +161,13 @@ def play_script(script: Script, rules: Mapping[str, Any]) -> Outcome:
 
 def _under_earlier_defaults(script: Script, rules: Mapping[str, Any]) -> Outcome | None:
     with suppress(InputError):
-        if catalog.find(script.game).engine.rules_model.EARLIER_DEFAULTS:
-            return _played(script, rules, earlier=True)
+        return _played(script, rules, earlier=True)
     return None
 
 
 def _played(script: Script, rules: Mapping[str, Any], earlier: bool) -> Outcome:
     read = reading.read(script, rules, earlier)
     game = game_of(read.history)
-    seats = seating.Seats.read(game.players, script.bots, script.names, script.shared_screen)
-    read.history.seats_by_root = dict.fromkeys(read.history.starts, seats)
     game._check_bots()
     session(game).put_aside = script.sandbox
     expect, snapshot = {folded(key): v for key, v in script.expect.items()}, game.snapshot()

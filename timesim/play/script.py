@@ -8,16 +8,17 @@ from timesim import catalog
 from timesim.engine.chance import MAX_SEED
 from timesim.engine.parameters import EXACT, Model, between
 from timesim.errors import InputError, Problem, abridged
-from timesim.formats.files import MAX_FILE_BYTES, FilePath
-from timesim.formats.toml import parse_toml, parse_versioned, read_toml, with_files_beside
+from timesim.formats.files import FilePath
+from timesim.formats.toml import parse_versioned, read_toml, with_files_beside, write_toml
 from timesim.language import numeral, say
 from timesim.language.english import folded
 from timesim.play.puzzle import Puzzle
 
-FORMAT = 1
+#: Format 2 gives each start its own seats, and fixes the default of each rule that is left out.
+FORMAT = 2
 MAX_MOVES = 20_000  # of all branches together
 MAX_BRANCHES = 2000
-MAX_STARTS = 100
+MAX_STARTS = 1000
 UNKNOWN = "unknown-name"  # a `Problem.kind`
 
 Moves = Annotated[tuple[str, ...], Field(max_length=MAX_MOVES)]
@@ -37,6 +38,13 @@ class Line(Model):
     #: By the number of the move; 0 is the start.
     captions: dict[str, str] = Field(default_factory=dict)
     puzzle: Puzzle | None = None
+    #: By seat: a built-in bot's name, or a table of its name and settings.
+    bots: dict[str, Any] = Field(default_factory=dict)
+    #: By seat: what the player is called.
+    names: dict[str, str] = Field(default_factory=dict)
+    shared_screen: Annotated[bool, EXACT] = False
+    #: The seats for which a bot has moved, and where a person sits now.
+    former_bots: tuple[str, ...] = ()
 
 
 class Branch(Line):
@@ -45,6 +53,8 @@ class Branch(Line):
     name: str
     parent: str | None = None
     after: Annotated[int, between(0, 10**9)] = 0
+    #: An earlier branch with a start of its own, whose rules hold where `rules` names none.
+    rules_from: str | None = None
 
 
 class Unfinished(Model):
@@ -67,15 +77,10 @@ class Unfinished(Model):
 class Script(Line):
     """A scenario file's content."""
 
-    format: Annotated[int, between(1, FORMAT)] = FORMAT
+    format: Annotated[int, between(1, FORMAT)] = 1
     game: str
     branch: str = "main"
     undone: Moves = ()
-    #: By seat: a built-in bot's name, or a table of its name and settings.
-    bots: dict[str, Any] = Field(default_factory=dict)
-    #: By seat: what the player is called.
-    names: dict[str, str] = Field(default_factory=dict)
-    shared_screen: Annotated[bool, EXACT] = False
     sandbox: Unfinished | None = None
     expect: dict[str, Any] = Field(default_factory=dict)
     branches: Annotated[tuple[Branch, ...], Field(max_length=MAX_BRANCHES)] = ()
@@ -143,57 +148,13 @@ class Script(Line):
 
     def text(self) -> str:
         """Raises `InputError` rather than give a text that could not be read again."""
-        import tomlkit  # slow to import, and only needed here
-
         self.check_size()
         values = self.model_dump(mode="json", exclude_none=True, exclude_defaults=True)
-        first = {"format": FORMAT, "game": self.game, "title": None, "players": self.players}
+        first = {"format": self.format, "game": self.game, "title": None, "players": self.players}
         values = {**first, "seed": self.seed, "moves": [], **values}
-        document = tomlkit.document()
-        _fill(document, {key: value for key, value in values.items() if value is not None})
-        data = tomlkit.dumps(document).encode(errors="replace")
-        if len(data) > MAX_FILE_BYTES:
-            raise InputError(
-                say("would be larger than the limit of {n} MB.", n=MAX_FILE_BYTES >> 20)
-            )
-        parse_toml(data.decode())
-        return data.decode()
-
-
-def _fill(table: Any, values: dict[str, Any]) -> None:
-    import tomlkit
-
-    def is_table(key: str) -> bool:
-        return isinstance(values[key], dict) or key == "branches"
-
-    for key in sorted(values, key=is_table):
-        if key == "branches":
-            table[key] = branches = tomlkit.aot()
-            for branch in values[key]:
-                _fill(entry := tomlkit.table(), {"name": None, "parent": None, **branch})
-                branches.append(entry)
-        elif key == "sandbox":
-            _fill(entry := tomlkit.table(), values[key])
-            table[key] = entry
-        elif is_table(key):
-            table[key] = {name: _styled(item) for name, item in values[key].items()}
-        elif values[key] is not None:
-            table[key] = _styled(values[key])
-
-
-def _styled(value: Any) -> Any:
-    import tomlkit
-
-    if isinstance(value, str) and "\n" in value and value[0] != "\n" and "\r" not in value:
-        return tomlkit.string(value, multiline=True)
-    if isinstance(value, list) and len(repr(value)) > 70:
-        array: Any = tomlkit.item(value)
-        return array.multiline(True)
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update(value)
-        return table
-    return value
+        if self.branches:
+            values["branches"] = [{"name": b["name"], **b} for b in values["branches"]]
+        return write_toml({key: value for key, value in values.items() if value is not None})
 
 
 def _below_a_table(given: dict[str, Any]) -> list[str]:

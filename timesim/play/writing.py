@@ -5,21 +5,8 @@ from pprint import pformat
 from typing import Any
 
 from timesim.engine.contract import Json
-from timesim.language.english import player_names
 from timesim.play.history import History, Start
-from timesim.play.script import Branch, Script
-from timesim.play.session import Session
-
-
-def saved(own: Session) -> Script:
-    """The script of a game's history, with who sits where."""
-    seats = player_names(own.engine.players)
-    seating = {
-        "bots": {seat: bot for seat, bot in own.bots.items() if seat in seats},
-        "names": {seat: name for seat, name in own.names.items() if seat in seats},
-        "shared_screen": own.shared_screen,
-    }
-    return script(own.history).model_copy(update=seating)
+from timesim.play.script import FORMAT, Branch, Script
 
 
 def script(history: History) -> Script:
@@ -27,6 +14,7 @@ def script(history: History) -> Script:
     path, branches = history.path, []
     # By node: the branch that has written it, and the number of its move.
     written = {number: (history.branch, depth) for depth, number in enumerate(path)}
+    last: tuple[str, Json] = "", {}  # the latest other start, and its rules
     for name, tip in history.tips.items():
         own, fork = [], None
         for number in history.ancestors(tip):
@@ -36,19 +24,22 @@ def script(history: History) -> Script:
         if own:
             first = fork[1] + 1 if fork else 0
             written |= {number: (name, depth) for depth, number in enumerate(own[::-1], first)}
-            origin = (
-                {"parent": fork[0], "after": fork[1]} if fork else _origin(history.starts[own[-1]])
-            )
+            if fork:
+                origin: Json = {"parent": fork[0], "after": fork[1]}
+            else:
+                origin = _origin(history, own[-1])
+                origin, last = origin | _as_changes(origin["rules"], *last), (name, origin["rules"])
             branches.append(Branch(name=name, **origin, **_moves(history, own[::-1], first)))
     line = _moves(history, path, 0)
     return Script.model_construct(
+        format=FORMAT,
         game=history.now.engine.name,
         branch=history.branch,
         moves=line["moves"][: history.cursor],
         undone=line["moves"][history.cursor :],
         captions=line["captions"],
         branches=tuple(branches),
-        **_origin(history.start),
+        **_origin(history, path[0]),
     )
 
 
@@ -60,10 +51,19 @@ def _moves(history: History, numbers: list[int], first: int) -> Json:
     }
 
 
-def _origin(start: Start) -> Json:
+def _origin(history: History, root: int) -> Json:
+    start = history.starts[root]
     variant = {key: value for key, value in start.variant.written().items() if key != "game"}
     about = {"title": start.title, "seed": start.seed, "deal": start.deal, "puzzle": start.puzzle}
-    return variant | about
+    return variant | about | history.seats_by_root[root].written(start.variant.players)
+
+
+def _as_changes(rules: Json, branch: str, theirs: Json) -> Json:
+    """The rules as changes to a branch's, so that a hundred games do not repeat one deck."""
+    if not branch or not theirs.keys() <= rules.keys():
+        return {}
+    changes = {key: value for key, value in rules.items() if repr(theirs.get(key)) != repr(value)}
+    return {"rules_from": branch, "rules": changes}
 
 
 def changed_rules(start: Start) -> Json:
