@@ -16,6 +16,7 @@ from timesim.kit.game import Game
 from timesim.kit.sending import packed
 
 if TYPE_CHECKING:
+    from timesim.bots.features import Features
     from timesim.engine.workshop import Workshop
     from timesim.lab.run.measuring import Watcher
     from timesim.ui.figures import Painter
@@ -37,10 +38,15 @@ class _Described(Description):
 _made_here = WeakValueDictionary[str, Description]()
 
 
+@lru_cache(maxsize=16)  # a worker is sent it with every batch
+def _described_once(game: Any, token: str) -> Description:
+    return _described(game, token)
+
+
 def _received(token: str, content: bytes) -> Description:
     # To unpack a class where it was written would cut its methods off from their notebook.
     if not (described := _made_here.get(token)):
-        catalog.add(described := _described(pickle.loads(content), token))
+        catalog.add(described := _described_once(pickle.loads(content), token))
     return described
 
 
@@ -54,6 +60,12 @@ def _watcher(game: type[Game]) -> "type[Watcher]":
     from timesim.kit.plain.metrics import watcher_of
 
     return watcher_of(game)
+
+
+def _features() -> "type[Features]":
+    from timesim.kit.features import KitFeatures
+
+    return KitFeatures
 
 
 def _painter() -> "Painter":
@@ -75,14 +87,14 @@ def describe(game: type[Game]) -> Description:
 catalog.DESCRIBERS[Game] = describe
 
 
-@lru_cache(maxsize=16)  # a worker is sent it with every batch
-def _described(game: Any, token: str) -> Description:
+def _described(game: type[Game], token: str) -> Description:
     about = {name: getattr(game, name) for name in ("name", "title", "player_range", "score_unit")}
     about |= {"game": game, "rules_model": game.Rules}
     return _Described(
         type(game.__name__, (KitEngine,), about),
         workshop=partial(_workshop, game),
         watcher=partial(_watcher, game),
+        features=_features,
         painter=_painter,
         token=token,
     )
