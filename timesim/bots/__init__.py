@@ -12,9 +12,9 @@ from timesim.bots.function import Function
 from timesim.bots.judge import guess
 from timesim.bots.learned import Learned
 from timesim.bots.registry import LEVELS, bot, names
+from timesim.engine import parameters
 from timesim.engine.batch import ONLY, Batch, where
 from timesim.engine.contract import Engine
-from timesim.engine.parameters import plain
 from timesim.errors import InputError, located, shown
 
 __all__ = [
@@ -41,7 +41,7 @@ def seat(bots: object, engine: Engine[Any]) -> tuple[Bot, ...]:
     if isinstance(bots, str):
         bots = [name.strip() for name in bots.split(",")]
     several = isinstance(bots, Sequence | np.ndarray)
-    given: list[object] = list(plain(bots)) if several else [bots]
+    given: list[object] = list(parameters.plain(bots)) if several else [bots]
     if len(given) not in (1, engine.players):
         raise InputError(
             f"bots: names {len(given)}, but needs one bot or one for each of "
