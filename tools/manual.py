@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 from timesim import catalog
 from timesim.engine.formulas.house import House
@@ -25,6 +26,11 @@ def parameters(game: str) -> Iterator[str]:
             default = ", ".join(f"{key} `{json.dumps(item)}`" for key, item in value.items())
         if value in (None, {}, []) or "\n" in str(value):
             default = "our own" if value else "not set"
+        if get_origin(field.annotation) is Literal:
+            others = (
+                f"`{json.dumps(each)}`" for each in get_args(field.annotation) if each != value
+            )
+            default += f" (or {', '.join(others)})"
         mark = f"**{source}**" if source in ("assumed", "ruling", "disputed") else source
         formula = " *f*" if model.takes(name) else ""
         yield f"| `{name}`{formula} | {default} | {mark} | {field.description} |"

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tools.jupyterlab import Tab
+
 PATIENT = {"timeout": 90_000}
 CELLS = (
     "import timesim\ndash = timesim.dashboard()\ndash",
@@ -21,7 +23,22 @@ def test_an_experiment_by_clicking(lab, notebook):
     status, alert = (dashboard.locator(f".ts-live [role={role}]") for role in ("status", "alert"))
     dashboard.get_by_label("Game", exact=True).select_option(label="Trekking Through History")
     expect(dashboard.get_by_label("Rule", exact=True)).to_have_value("Starting crystals")
-    dashboard.get_by_label("Players").select_option(label="3")
+    players, bots = (dashboard.get_by_label(name, exact=True) for name in ("Players", "Bots"))
+    players.focus()
+    tab.page.keyboard.press("ArrowDown")
+    expect(players).to_have_value("3")
+    bots.focus()
+    tab.page.keyboard.type("Ex")  # to a notebook, "x" cuts the cell
+    expect(bots).to_have_value("Expert")
+    tab.page.keyboard.press("Tab")
+    tab.page.keyboard.press("ArrowUp")
+    expect(dashboard.get_by_label("Deals")).to_have_value("1001")
+    audit = dashboard.get_by_role("button", name="Audit")
+    audit.focus()
+    tab.page.keyboard.type("ddam")
+    expect(audit).to_be_focused()
+    expect(tab.page.locator(".jp-Cell")).to_have_count(len(CELLS))
+    bots.select_option(label="Greedy")
     dashboard.get_by_label("Rule", exact=True).select_option(label="Points for punctuality")
     expect(dashboard).to_contain_text("Points for landing exactly on the day's end.")
     expect(dashboard.get_by_label("Values")).to_have_value("3, 2, 4")
@@ -67,6 +84,13 @@ def test_an_experiment_by_clicking(lab, notebook):
         dashboard.get_by_role("link", name="Download").click()
     assert download.value.path().read_bytes() == (lab.folder / "trekking-report.html").read_bytes()
 
+    phone = Tab(lab.browser, 390, 800)
+    phone.page.goto((lab.folder / "trekking-report.html").as_uri())
+    # A chart is shown at about the size that it was drawn for, and nothing scrolls sideways.
+    sizes = "img => [img.naturalWidth, img.clientWidth, document.documentElement.scrollWidth]"
+    assert phone.page.locator("img").first.evaluate(sizes) == [760, 358, 390]
+    phone.page.close()
+
     dashboard.get_by_role("button", name="Biggest comeback").press("Enter")
     expect(dashboard.locator(".timesim")).to_be_visible()
     title = tab.python("dash.opened.title")
@@ -84,7 +108,7 @@ def test_an_experiment_by_clicking(lab, notebook):
     expect(dashboard.locator(".timesim")).to_have_count(1)
 
     dashboard.get_by_label("Compare").select_option(label="house rules")
-    dashboard.get_by_label("Nobody takes from the deck").check()
+    dashboard.get_by_role("checkbox", name="Nobody takes from the deck").press("Space")
     dashboard.get_by_label("Deals").fill("60")
     dashboard.get_by_label("Show").select_option(label="What changes most")
     run.click()
@@ -103,8 +127,8 @@ def test_an_experiment_by_clicking(lab, notebook):
         tab.command("apputils:change-theme", theme="JupyterLab Light")
         expect(label).to_have_css("fill", ink)
 
-    dashboard.get_by_role("button", name="Audit").click()
-    expect(status).to_contain_text("Auditing")
+    audit.click()
+    expect(status).to_contain_text("Auditing “All ticked house rules together”")
     expect(label).to_have_count(0)
     stop.click()
     expect(status).to_have_text("The audit was stopped.")

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.core.getipython import get_ipython
 
 from timesim import catalog
 from timesim.engine.contract import Json
+from timesim.engine.description import Description
 from timesim.errors import InputError
 from timesim.formats.files import FilePath, write_atomically
 from timesim.lab.audit.audit import audit
@@ -25,6 +27,7 @@ from timesim.language import choose_language, numeral, say, say_number, speaking
 from timesim.play.game import Game
 from timesim.ui.board import Board
 from timesim.ui.studies import form, live, report
+from timesim.ui.studies.rule_values import plainly
 
 _LARGEST = ""  # in the menu of what to show: whatever changes most
 _MOST_PROCESSES = 8  # of an audit
@@ -51,6 +54,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
     def __init__(self, game: str, language: str | None) -> None:
         self._language, self._lock = choose_language(language), threading.RLock()
         self._job: Background | None = None
+        self._played: Description | None = None  # the game of the last run
         self._plan: form.Plan | None = None  # None in an audit
         self._extents: dict[str, tuple[float, float]] = {}  # of each metric's axis so far
         self._examples: list[Game] = []  # the games that show an audit's findings
@@ -60,15 +64,20 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             self._run = widgets.Button(description=say("Run"), button_style="primary")
             self._audit = widgets.Button(
                 description=say("Audit"),
-                tooltip=say("Is this game broken? Checks it with any ticked house rules."),
+                tooltip=say(
+                    "Is the game broken under these rules? Plays as many deals as it needs."
+                ),
             )
             self._stop = widgets.Button(description=say("Stop"), disabled=True)
             self._save = widgets.Button(description=say("Save report"), disabled=True)
             self._metric = form.field(widgets.Dropdown, say("Show"), 320, options=_menu())
             self._show(status=say("Choose what to compare, and press Run."))
-        buttons = [self._run, self._audit, self._stop, self._save, self._metric]
-        row = widgets.Box(buttons, layout=form.WRAPPING)
-        super().__init__([*self._form.rows, row, self._chart, self._table])
+        buttons = (
+            [self._run, self._stop, self._save, self._metric],
+            [self._audit, self._form.variant],
+        )
+        rows = [widgets.Box(row, layout=form.WRAPPING) for row in buttons]
+        super().__init__([*self._form.rows, *rows, self._chart, self._table])
         self.add_class("ts-dashboard")
         self._metric.observe(self._guarded(self._draw), "value")
         self._run.on_click(self._guarded(self.run))
@@ -76,6 +85,9 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         self._stop.on_click(self._guarded(self.stop))
         self._save.on_click(self._guarded(self.save_report))
         self._chart.on_msg(self._on_click)
+        self._shell = get_ipython()
+        if self._shell:  # any cell may define a kit game anew
+            self._shell.events.register("post_run_cell", self._follow_edits)
 
     @property
     def running(self) -> bool:
@@ -87,6 +99,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         if self.running:
             return
         with speaking(self._language):
+            self._form.follow_edits()
             self._plan = plan = self._form.plan()
             self._clear()
             self.code = plan.code(plan.design.games, None)
@@ -104,7 +117,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         self._start(Background(work, self._on_end))
 
     def audit(self, **options: Any) -> None:
-        """Audit the chosen game with any ticked house rules, as the button does. Returns at once.
+        """Audit the chosen game under the chosen rules, as the button does. Returns at once.
 
         Parameters
         ----------
@@ -118,11 +131,14 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         if self.running:
             return
         with speaking(self._language):
-            asked, self._plan = self._form.audited() | options, None
+            self._form.follow_edits()
+            game, asked, self._plan = self._form.game.value, self._form.audited() | options, None
             self._clear()
-            arguments = ", ".join(f"{name}={value!r}" for name, value in asked.items())
-            self.code = f"import timesim\n\nstudy = timesim.audit(\n    {arguments},\n)\nstudy"
-            status = say("Auditing. That takes a few minutes, and the notebook stays usable.")
+            self.code = form.code("audit", (game,), asked)
+            status = say(
+                "Auditing {variant}. That takes a few minutes, and the notebook stays usable.",
+                variant=quoted(self._form.variant.value),
+            )
             self._show(status=status, progress=0, code=self.code)
 
         def work(pool: Processes, tell: Tell) -> None:
@@ -130,7 +146,8 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
                 tell(partial(self._show, progress=done))
 
             with speaking(self._language):
-                study = audit(**asked, workers=pool, progress=advance, language=self._language)
+                ours: Json = {"workers": pool, "progress": advance, "language": self._language}
+                study = audit(game, **(ours | asked))
                 frame, examples = live.audit(study)
             tell(partial(self._on_audit, study, frame, examples))
 
@@ -182,10 +199,21 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             self._job = None
         if hasattr(self, "_table"):
             self._put_on_table()
+        if shell := getattr(self, "_shell", None):
+            shell.events.unregister("post_run_cell", self._follow_edits)
+            self._shell = None
         super().close()
 
+    def _follow_edits(self, _cell: object = None) -> None:
+        with self._caught(keep=True):
+            self._form.follow_edits()
+            if played := self._played:
+                edited = catalog.find(played.name) is not played
+                note = say("The game was defined anew after this run. Run it again.")
+                self._show(outdated=note if edited else "")
+
     def _start(self, job: Background) -> None:
-        self._job = job
+        self._job, self._played = job, catalog.find(self._form.game.value)
         self._run.disabled = self._audit.disabled = True
         self._stop.disabled, self._metric.disabled = False, self._plan is None
         job.start()
@@ -207,10 +235,9 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             study.language = self._language
             told, chosen = Comparing(study), self._metric.value
             menu = _menu(*((told.words.metric(name).title, name) for name in told.metrics))
-            if menu != self._metric.options:
+            if menu != list(self._metric.options):
                 self.study = None  # nothing is drawn while the menu changes
-                self._metric.options = menu
-                self._metric.value = chosen if chosen in dict(menu).values() else _LARGEST
+                form.offer(self._metric, menu, chosen)
             self.study, self._save.disabled = study, False
             done, asked = study.provenance["games"], self._plan.design.games
             counts = {"done": numeral(done), "all": numeral(asked)}
@@ -237,7 +264,9 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
 
     def _on_end(self, failure: Exception | None) -> None:
         with speaking(self._language):
-            self._show(status=self._outcome(), **({"problem": _told(failure)} if failure else {}))
+            self._show(
+                status=self._outcome(), **({"problem": self._told(failure)} if failure else {})
+            )
         self._job = None
         self._run.disabled = self._audit.disabled = False
         self._stop.disabled = True
@@ -275,16 +304,21 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             self._chart.frame = {**self._chart.frame, **changes, "words": words}
 
     @contextmanager
-    def _caught(self) -> Iterator[None]:
+    def _caught(self, keep: bool = False) -> Iterator[None]:
         """Jupyter would swallow a handler's failure without a trace."""
         with speaking(self._language):
             try:
                 # The run's thread changes controls too, and must not wipe a message.
-                if threading.current_thread().name != THREAD:
+                if not keep and threading.current_thread().name != THREAD:
                     self._show(problem="")
                 yield
             except Exception as error:
-                self._show(problem=_told(error))
+                self._show(problem=self._told(error))
+
+    def _told(self, error: Exception) -> str:
+        if isinstance(error, InputError):
+            return "\n".join(plainly(line, self._form.words) for line in error.problems)
+        return say("Something went wrong: {error}", error=repr(error))
 
     def _guarded(self, handler: Callable[[], object]) -> Callable[[object], None]:
         def guarded(_event: object) -> None:
@@ -294,16 +328,10 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         return guarded
 
 
-def _menu(*metrics: tuple[str, str]) -> tuple[tuple[str, str], ...]:
-    return ((say("What changes most"), _LARGEST), (say("Win rate of each seat"), SEATS), *metrics)
+def _menu(*metrics: tuple[str, str]) -> list[tuple[str, str]]:
+    return [(say("What changes most"), _LARGEST), (say("Win rate of each seat"), SEATS), *metrics]
 
 
 def _new_file(game: str) -> Path:
     names = (Path(f"{game}-report{f'-{n}' * (n > 1)}.html") for n in count(1))
     return next(name for name in names if not name.exists())
-
-
-def _told(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    return say("Something went wrong: {error}", error=repr(error))

@@ -23,17 +23,18 @@ from timesim.ui.studies import marks, report
 
 _PLAIN = "#2a8fa5"
 _MOST_POINTS = 300
+_MODULES = ("dashboard/chart.js", "shell/dom.js", "shell/keys.js")
 
 
-def _source(name: str) -> str:
-    return (assets.folder("widgets") / "dashboard" / name).read_text(encoding="utf-8")
+def _source(path: str) -> str:
+    return (assets.folder("widgets") / path).read_text(encoding="utf-8")
 
 
 class Chart(anywidget.AnyWidget):
     """`frame` holds all that is on show. chart.js has its form."""
 
-    _esm = _source("chart.js")
-    _css = _source("chart.css")
+    _esm = assets.script(_MODULES[0], {path: _source(path) for path in _MODULES})
+    _css = _source("dashboard/chart.css")
     frame = traitlets.Dict().tag(sync=True)
 
 
@@ -41,7 +42,11 @@ def verdict(study: Study) -> Json:
     """The question, and each line of its answer."""
     told = Telling(study)
     lines = [Statement("", line) if isinstance(line, str) else line for line in told.verdict]
-    return {"question": told.title, "verdict": [asdict(line) for line in lines]}
+    return {
+        "question": told.title,
+        "variant": report.variant(told),
+        "verdict": [asdict(line) for line in lines],
+    }
 
 
 def audit(study: Study) -> tuple[Json, list[Game]]:

@@ -18,6 +18,7 @@ from timesim.lab.studies.base import Study, Telling
 from timesim.lab.vocabulary import seat_title
 from timesim.language import numeral, say
 from timesim.ui import style
+from timesim.ui.studies import phone
 
 WIDTH = 10.0  # inches
 MOST_ROWS = 40
@@ -30,27 +31,43 @@ _INTERVAL = "interval"
 def sheet(study: Study, height: float, question: str, answer: str = "") -> Iterator[style.Picture]:
     """A figure under its question and any answer, with what it rests on at its foot.
 
+    Inside `phone.drawing` it is rearranged for a phone, unless it has axes without a frame: those
+    are taken to be laid out in inches, and the figure is as wide as they are.
+
     Parameters
     ----------
     height
         In inches, without the answer and the foot.
     """
-    lines = [line for part in answer.splitlines() for line in textwrap.wrap(part, 128)]
-    head, foot = 0.19 * len(lines), 0.3
-    total = height + head + foot
-    with style.picture(WIDTH, total, question) as figure:
+    with style.picture(WIDTH, height, question) as figure:
         yield figure
-        title = figure.get_suptitle()
-        if lines:  # blank lines of the title keep the room for them
-            figure.suptitle(title + "\n " * len(lines), x=0.008, ha="left")
-            top = 0.1 + 0.22 * len(title.splitlines())
-            figure.text(0.008, 1 - top / total, "\n".join(lines), va="top", size=10)
+        width, legend, title = WIDTH, None, figure.get_suptitle()
+        if in_inches := [axes for axes in figure.axes if not axes.axison]:
+            width = in_inches[0].get_xlim()[1] + 0.1
+        elif phone.is_on():
+            height, legend = phone.rearranged(figure)
+            width, height = phone.WIDTH, height + 0.35
+        if width < WIDTH:
+            title = textwrap.fill(question, int(8.5 * width))
+            height += 0.22 * title.count("\n")
+        intervals = say("Lines show 95% intervals.") if _has_intervals(figure) else ""
+        basis = textwrap.wrap(spaced(Telling(study).basis, intervals), int(15.5 * width))
+        lines = [
+            line for part in answer.splitlines() for line in textwrap.wrap(part, int(12.8 * width))
+        ]
+        foot = 0.17 + 0.13 * len(basis)
+        below = foot + (legend.get_window_extent().height / figure.dpi + 0.1 if legend else 0)
+        total = height + 0.19 * len(lines) + below
+        figure.set_size_inches(width, total)
+        # Blank lines of the title keep the room for the answer.
+        figure.suptitle(title + "\n " * len(lines), x=0.008, ha="left")
+        top = 0.1 + 0.22 * len(title.splitlines())
+        figure.text(0.008, 1 - top / total, "\n".join(lines), va="top", size=10)
+        figure.text(0.008, 0.06 / total, "\n".join(basis), color=style.QUIET, size=8, va="bottom")
+        if legend:
+            legend.set_bbox_to_anchor((0, foot / total))
         engine: Any = figure.get_layout_engine()
-        engine.set(rect=(0, foot / total, 1, 1 - foot / total))
-        basis = spaced(
-            Telling(study).basis, say("Lines show 95% intervals.") if _has_intervals(figure) else ""
-        )
-        figure.text(0.008, 0.3 * foot / total, short(basis, 170), color=style.QUIET, size=8)
+        engine.set(rect=(0, below / total, 1, 1 - below / total))
 
 
 def _has_intervals(figure: Figure) -> bool:
@@ -70,14 +87,17 @@ def wrapped(text: object, width: int) -> str:
 
 def rows(axes: Axes, labels: Sequence[object], width: int = 32) -> None:
     """A named row for each label, from the top."""
+    width = 48 if phone.is_on() else width
     lines = [textwrap.fill(short(label, 2 * width - 8), width) for label in labels]
     axes.set_yticks(range(len(labels)), lines, color=style.INK)
-    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.set(ylim=(len(labels) - 0.5, -0.5), gid=phone.ROWS)
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
     axes.grid(True, axis="x")
     for row in range(1, len(labels), 2):
-        axes.axhspan(row - 0.5, row + 0.5, color=style.GRID, alpha=0.3, lw=0, zorder=0)
+        axes.axhspan(
+            row - 0.5, row + 0.5, color=style.GRID, alpha=0.3, lw=0, zorder=0, gid=phone.ROWS
+        )
 
 
 def _finite(intervals: ArrayLike) -> Any:

@@ -9,16 +9,21 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from timesim.engine.contract import Json
 from timesim.formats.files import FilePath, write_atomically
+from timesim.lab.audit.change import AuditedChange
 from timesim.lab.outline import spaced
+from timesim.lab.run.measuring import vocabulary
 from timesim.lab.studies import sections
 from timesim.lab.studies.base import Study, Telling
 from timesim.lab.vocabulary import quoted
-from timesim.language import say, spoken
+from timesim.language import say, say_number, spoken
 from timesim.language.phrases import Listing
 from timesim.ui import style
+from timesim.ui.studies import marks, phone
 
 _PAGE_DPI = 150  # sharp on a fine screen and in print
+_PHONE_DPI = 190
 _MOST_CELL_TABLES = 4
+_MOST_NAMED = 4  # changed rules in a title
 
 
 @cache
@@ -35,7 +40,7 @@ def cell(study: Study) -> str:
     rests = say("Rests on assumed values: {rules}.", rules=Listing(assumed)) if assumed else ""
     template = _templates().get_template("cell.html")
     return template.render(
-        **_top(told),
+        **_top(told, _image(study, None, None)),
         tabled=tabled[:_MOST_CELL_TABLES],
         footer=spaced(f"Timesim {record['version']}.", rests),
     )
@@ -49,10 +54,11 @@ def page(study: Study) -> bytes:
     table = say("{game} for {n} players.", game=told.engine.title, n=sizes)
     template = _templates().get_template("report.html")
     text = template.render(
-        **_top(told, _PAGE_DPI),
+        **_top(told, figure(study)),
         sections=sorted([*own, *sections.foundations(told.matches)], key=lambda each: each.folded),
         draw=lambda kind: figure(study, kind),
         encoded=_encoded,
+        opening=lambda file: _opening(told, file.name),
         levels={
             "broken": say("broken"),
             "warning": say("worth a look"),
@@ -69,19 +75,53 @@ def save(study: Study, path: FilePath) -> None:
     write_atomically(path, page(study))
 
 
-def _top(told: Telling, dpi: int | None = None) -> Json:
-    verdict, main = told.verdict, figure(told.study, None, dpi)
+def variant(told: Telling) -> str:
+    """What all of a study's games do otherwise than the printed game, or nothing."""
+    engines = [match.engine for match in told.matches]
+    if isinstance(told.study, AuditedChange):
+        engines = engines[-1:]
+    first, *others = {id(engine): engine for engine in engines}.values()
+    shared = sections.unusual(first)
+    for engine in others:
+        if shared:
+            own = sections.unusual(engine)
+            shared = [change for change in shared if change in own]
+    words = vocabulary(first)
+    named = [marks.short(words.setting(path, new), 100) for path, _, new in shared[:_MOST_NAMED]]
+    if rest := len(shared[_MOST_NAMED:]):
+        named.append(say_number("{n} more change", "{n} more changes", rest))
+    return "; ".join(named)
+
+
+def _opening(told: Telling, file: str) -> str:
+    return say(
+        "To step through a game, download it, and open it on a Timesim board of {game} under "
+        "“Save and open”. In Python: {call}",
+        game=told.engine.title,
+        call=f'timesim.load("{file}")',
+    )
+
+
+def _top(told: Telling, main: Json) -> Json:
+    verdict = told.verdict
     return {
         "language": spoken(),
         "title": told.title,
+        "variant": variant(told),
         "verdict": verdict,
         "figure": {**main, "text": spaced(main["text"], *map(str, verdict))},
         "words": {"verdict": say("Verdict"), "tables": say("The figures as a table")},
     }
 
 
-def figure(study: Study, kind: str | None = None, dpi: int | None = _PAGE_DPI) -> Json:
-    """A figure for a page: its `png` as base64, its `text` and its `width`."""
+def figure(study: Study, kind: str | None = None) -> Json:
+    """A figure for a page: its `png` as base64, `text` and `width`, and the PNG for a `phone`."""
+    with phone.drawing():
+        narrow = _image(study, kind, _PHONE_DPI)
+    return {**_image(study, kind, _PAGE_DPI), "phone": narrow["png"]}
+
+
+def _image(study: Study, kind: str | None, dpi: int | None) -> Json:
     drawn: Any = study.plot(kind, language=spoken())
     return {
         "png": _encoded(style.image(drawn, "png", dpi)),

@@ -26,7 +26,7 @@ DECK_PRESETS = {"second edition": {"military": 18, "religious": 18, "civil": 19}
 
 def _rising(values: tuple[int, int, int]) -> tuple[int, int, int]:
     if not values[0] < values[1] < values[2]:
-        raise ValueError(f"must rise strictly with size, not {list(values)}.")
+        raise ValueError(say("must rise strictly with size, not {it}.", it=list(values)))
     return values
 
 
@@ -35,7 +35,9 @@ def _deck_preset(deck: Any) -> Any:
         return deck
     name = folded(deck).replace("_", " ")
     if name not in DECK_PRESETS:
-        raise ValueError(f"{shown(deck)} is no preset. {suggest(deck, DECK_PRESETS)}")
+        raise ValueError(
+            f"{say('{value} is not known.', value=shown(deck))} {suggest(deck, DECK_PRESETS)}"
+        )
     return DECK_PRESETS[name]
 
 
@@ -88,7 +90,7 @@ class Rules(HouseRules):
     deck: Annotated[Deck, BeforeValidator(_deck_preset)] = parameter(
         Deck(),
         "published",
-        'Cards of each kind, or "second edition" for 18, 18 and 19.',
+        "Cards of each kind. The second edition has 18, 18 and 19.",
         "Cards in the deck",
     )
     rounds: Round = parameter(
@@ -160,20 +162,20 @@ class Rules(HouseRules):
     control: Literal["largest_building", "total_power"] = parameter(
         "largest_building",
         "published",
-        'Who controls a domain in Might and Faith: the owner of its "largest_building" '
-        '(Italian aid), or the player with most "total_power" (German aid).',
+        "Who controls a domain in Might and Faith: the owner of its largest building "
+        "(Italian aid), or the player with most total power (German aid).",
         "Control of a domain",
     )
     keep_cards: Switch = parameter(
         True,
         "published",
-        "Unused cards may be kept (Italian aid). If false, all are discarded (German aid).",
+        "Unused cards may be kept (Italian aid). Otherwise all are discarded (German aid).",
         "Keeping cards",
     )
     income_timing: Literal["own_turn", "round_end"] = parameter(
         "own_turn",
         "published",
-        'Players collect at the end of their "own_turn", or all together at the "round_end".',
+        "Players collect at the end of their own turn, or all together at the round's end.",
         "When income is paid",
     )
     blocked_shadow_reaches_reason: Switch = parameter(

@@ -15,7 +15,7 @@ from timesim.lab.studies.base import Telling
 from timesim.lab.studies.results import Results
 from timesim.language import say
 from timesim.ui import style
-from timesim.ui.studies import marks, match_figures
+from timesim.ui.studies import marks, match_figures, phone
 
 _EDGE = LinearSegmentedColormap.from_list(
     "edge", ["#2166ac", "#92c5de", "#fffdf6", "#f6b26b", "#c24a00"]
@@ -73,8 +73,11 @@ def _sites(results: Results) -> style.Picture:
             axes.plot(x, y, ls="", ms=size, label=say("more than luck"), **look)
             axes.set_title(str(ERA[era]))
         panels[0].fill([], [], color=_EDGE.get_bad(), label=say("seldom built on"))
-        bar = figure.colorbar(image, ax=panels, shrink=0.7, pad=0.02)
-        marks.scale(bar.ax.yaxis, "win_rate", difference=True)
+        if phone.is_on():
+            bar = figure.colorbar(image, ax=panels[-1], location="bottom", pad=0.03)
+        else:
+            bar = figure.colorbar(image, ax=panels, shrink=0.7, pad=0.02)
+        marks.scale(bar.ax.xaxis if phone.is_on() else bar.ax.yaxis, "win_rate", difference=True)
         bar.set_label(say("More wins in 100 than on an average site"))
         handles, labels = panels[0].get_legend_handles_labels()
         place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (0, -0.06)}
