@@ -36,5 +36,5 @@ from .play.scenario import puzzle as puzzle
 from .play.scenario import puzzles as puzzles
 from .play.scenario import run as run
 from .ui.comparison import plot_side_by_side as plot_side_by_side
-from .ui.studies import dashboard as dashboard
+from .ui.studies.controls import dashboard as dashboard
 from .version import __version__ as __version__

@@ -87,7 +87,8 @@ def test_a_report_opens_with_question_and_answer_and_holds_no_code(swept, read, 
     text = read(swept, language)
     with speaking(language):
         told = Telling(swept)
-        assert text.startswith(f"{told.title} {told.verdict[0]}") and told.title.endswith("?")
+        opening = f"{told.title} {report.variant(told)} {told.verdict[0]}"
+        assert text.startswith(opening) and told.title.endswith("?")
     assert not re.search(r"\w_\w|\w\[\d|\bp\d\b|id,day|within noise", text)
     assert (language == "en") == ("What is measured" in text)
 

@@ -328,6 +328,23 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         return guarded
 
 
+def dashboard(game: str = catalog.BUILT_IN[0], *, language: str | None = None) -> Dashboard:
+    """A widget in which to choose a game, bots and what to compare, and watch the answer form.
+
+    Parameters
+    ----------
+    game
+        The game that is chosen at first.
+    language
+        "en", "de" or "it".
+
+    Examples
+    --------
+    >>> timesim.dashboard("trekking", language="de")
+    """
+    return Dashboard(game, language)
+
+
 def _menu(*metrics: tuple[str, str]) -> list[tuple[str, str]]:
     return [(say("What changes most"), _LARGEST), (say("Win rate of each seat"), SEATS), *metrics]
 

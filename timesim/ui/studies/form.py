@@ -10,7 +10,7 @@ import ipywidgets as widgets
 from timesim import bots as bot_library
 from timesim import catalog
 from timesim.bots import titles
-from timesim.bots.learned import Learning
+from timesim.bots.learned import learners
 from timesim.engine.contract import Engine, Json
 from timesim.engine.parameters import whole_number
 from timesim.errors import InputError, located
@@ -44,7 +44,7 @@ class Plan:
     def learns(self) -> bool:
         """Whether its bots may have to be trained first."""
         seated = (bot for match in self.design.matches.values() for bot in match.bots)
-        return any(isinstance(bot, Learning) for bot in seated)
+        return any(learners(seated))
 
     def code(self, games: int, focus: str | None) -> str:
         """Python that repeats the first so many deals, in the spoken language."""
@@ -69,7 +69,7 @@ def code(function: str, given: tuple[Any, ...], named: Json, **attributes: Any) 
 
 def field(kind: Any, label: str, width: int, **options: Any) -> Any:
     """An input with its label, so many pixels wide."""
-    layout = {"width": f"{width}px", "max_width": "100%"}
+    layout = {"width": f"{width}px", "max_width": "98%"}
     return kind(description=label, style={"description_width": "auto"}, layout=layout, **options)
 
 
@@ -205,7 +205,7 @@ class Form:
 
     def _offer_shelf(self, ticked: list[str]) -> None:
         shelf = self.words.shelf
-        look = {"indent": False, "layout": {"width": "440px", "max_width": "100%"}}
+        look = {"indent": False, "layout": {"width": "440px", "max_width": "98%"}}
         for tick in self.ticks.values():
             tick.close()
         self.ticks = {
