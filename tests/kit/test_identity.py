@@ -173,6 +173,8 @@ def test_a_game_that_differs_in_a_worker_is_refused_there():
     cell(SOW.replace("seeds * PRIZE", f"seeds * (__import__('os').getpid() == {os.getpid()})"))
     with pytest.raises(timesim.InputError, match="Sow plays differently in a worker"):
         scores(2)
+    with pytest.raises(AssertionError, match="in a worker"):
+        kit.check("sow", 2, games=4)
 
 
 def test_an_installed_game_has_one_identity_in_all_processes_until_it_is_edited(tmp_path):

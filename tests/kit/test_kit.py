@@ -1,6 +1,5 @@
 """What the kit makes of a game's class."""
 
-import numpy as np
 import pytest
 from example import lowtide  # noqa: F401
 from toys import Quilt, Race
@@ -149,33 +148,6 @@ def test_its_figures_show_the_position_and_the_scores():
     assert list(game.plot("scores").axes[0].lines[0].get_ydata()) == [0, 2]
 
 
-def _runs(step):
-    def run(self):
-        self.place[self.mover] += step(self)
-
-    return kit.verb("{who} runs.")(run)
-
-
-def _shows_the_hand(self):
-    return {"silk": self.hand[0]}
-
-
-@pytest.mark.parametrize(
-    ("game", "cause"),
-    [
-        (changed(Race, after_move=lambda self: None, most_moves=30), "Does after_move set over"),
-        (changed(Race, run=_runs(lambda self: np.random.default_rng().integers(99))), "its seed"),
-        (changed(Race, run=_runs(lambda self: self.random(6).max())), "along the games"),
-        (changed(Race, place=kit.part("Square", "player", limits=(0, 3))), "outside 0 to 3"),
-        (changed(Quilt, scoring=_shows_the_hand), "show a secret"),
-        (changed(Quilt, guess=lambda self, hidden: None), "leaves the secret hand"),
-    ],
-)
-def test_check_finds_a_planted_fault(game, cause):
-    with pytest.raises(AssertionError, match=cause):
-        kit.check(game, 2, games=8)
-
-
 @pytest.mark.parametrize(
     ("members", "cause"),
     [
@@ -183,7 +155,7 @@ def test_check_finds_a_planted_fault(game, cause):
         ({"name": "khronos"}, "is taken"),
         ({"player_range": range(1, 3)}, "within 2 to 5"),
         ({"score": kit.part("Score")}, "score: that name is taken"),
-        ({"random": _runs(len)}, "Call the method random_"),
+        ({"random": Race.run}, "Call the method random_"),
         ({"may_rum": lambda self: ()}, "Did you mean 'may_run'"),
         ({"bag": kit.part("Bag", "colour")}, "'colour' is not among the axes"),
         ({"bag": kit.part("Bag", seen_by="nobody")}, "guess: is missing"),

@@ -6,14 +6,24 @@ this as `known_games`, and benchmarks as `tests.known_games`.
 
 from timesim import kit
 
+from .archers import Archers
+from .bazaar import Bazaar
+from .hex import Hex
 from .jobs import Jobs
+from .kuhn import Kuhn
+from .lottery import Lottery
 from .market import Market
 from .nim import Nim
+from .picnic import Picnic
 from .pig import Pig
 from .race import Race
+from .snowball import Snowball
 from .tictactoe import TicTacToe
+from .vineyard import Vineyard
 
-GAMES = {game.name: game for game in (Jobs, Market, Nim, Pig, Race, TicTacToe)}
+_PLAIN = Jobs, Market, Nim, Pig, Race, TicTacToe
+_MORE = Archers, Bazaar, Hex, Kuhn, Lottery, Picnic, Snowball, Vineyard
+GAMES = {game.name: game for game in (*_PLAIN, *_MORE)}
 
 
 def add(name):

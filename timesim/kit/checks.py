@@ -1,212 +1,186 @@
-"""What holds for every game, tried on seeded random games."""
+"""`kit.check`: what holds for every game, tried on seeded random games.
+
+Each test yields what is wrong, with its likely cause.
+"""
 
 import json
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from timesim import catalog
-from timesim.bots.base import Random
 from timesim.engine import chance
-from timesim.engine.batch import ONLY, Batch, Ints, where
+from timesim.engine.batch import ONLY, Batch, where
 from timesim.engine.contract import Engine, listed
 from timesim.engine.layout import width
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import whole_number
-from timesim.errors import IllegalMove
+from timesim.errors import IllegalMove, InputError
 from timesim.kit.description import add
 from timesim.kit.engine import KitEngine
 from timesim.kit.game import Game
+from timesim.kit.secrets import a_guess_keeps_no_secret
+from timesim.kit.trial import (
+    Trial,
+    a_game_follows_from_its_seed,
+    a_seat_sees_no_secret,
+    differing,
+    played_out,
+    random_moves,
+    scoring_changes_nothing,
+)
 from timesim.play import game as one_game
 from timesim.play.scenario import load
 
 _LONGEST = 20_000  # moves, after which a game is taken never to end
-_POSITIONS = 12  # of the batch, on which the slower checks are made
-_ACTIONS = 30  # of each position, that are tried as text
+_AS_TEXT = 15  # legal moves of each position that are tried as text, and as many others
 
 
-class Trial:
-    """A batch of random games, with positions along the way. Each check is a method."""
+def games_end_with_a_winner(trial: Trial) -> Iterator[str]:
+    engine = trial.engine
+    if isinstance(engine, KitEngine):
+        state = engine.start(chance.keys(trial.seed, trial.every))
+        for _ in random_moves(engine, state, _LONGEST):
+            yield from _outside_limits(engine, state)
+        yield from _outside_limits(engine, state)
+        if engine.cut_off(state).any():
+            yield f"a random game lasts for {state.most_moves:,} moves. Does after_move set over?"
+    if not engine.over(trial.end).all():
+        yield f"a random game is not over after {_LONGEST:,} moves."
+    if not engine.winners(trial.end.copy()).any(axis=0).all():
+        yield "a game has ended without a winner."
 
-    def __init__(self, engine: Engine[Any], seed: int, games: int) -> None:
-        self.engine, self.seed, self.every = engine, seed, np.arange(games)
-        self.rng = np.random.default_rng(seed)
-        self.end = engine.start(chance.keys(seed, self.every))
-        self.positions: list[Batch] = []
-        self.first: list[int] = []  # the moves of game 0
 
-    def expect(self, holds: object, fault: str) -> None:
-        if not holds:
-            about = f"{self.engine.title}, {self.engine.players} players, seed {self.seed}"
-            raise AssertionError(f"{about}: {fault}")
+def _outside_limits(engine: KitEngine, state: Game) -> Iterator[str]:
+    for name, part in engine.plan.parts.items():
+        (low, high), values = part.bounds(engine.plan.labels), getattr(state, name)
+        for value in values[(values < low) | (values > high)]:
+            yield f"{name} comes to {value}, outside {low} to {high}."
 
-    def games_end_with_a_winner(self) -> None:
-        engine, state, made, stride = self.engine, self.end, 0, 1
-        while (games := where(~engine.over(state))).size:
-            self.expect(made < _LONGEST, f"a random game is not over after {made:,} moves.")
-            if made % stride == 0:
-                self.positions.append(state.copy())
-            if len(self.positions) == 2 * _POSITIONS:
-                self.positions, stride = self.positions[::2], stride * 2
-            moves = Random().choose(engine, state, games, np.full(len(games), made))
-            self.first += moves[games == 0].tolist()
-            engine.step(state, games, moves)
-            made += 1
-            self._within_limits(state)
-        self.positions.append(state)
-        self.expect(engine.winners(state).any(axis=0).all(), "a game has ended without a winner.")
-        if isinstance(state, Game):
-            self.expect(
-                not engine.cut_off(state).any(),
-                f"a random game lasts for {state.most_moves:,} moves. Does after_move set over?",
-            )
 
-    def _within_limits(self, state: Batch) -> None:
-        if isinstance(engine := self.engine, KitEngine):
-            for name, part in engine.plan.parts.items():
-                (low, high), values = part.bounds(engine.plan.labels), getattr(state, name)
-                outside = values[(values < low) | (values > high)][:1].tolist()
-                self.expect(not outside, f"{name} comes to {outside}, outside {low} to {high}.")
+def a_game_is_the_same_in_any_batch(trial: Trial) -> Iterator[str]:
+    yield from scoring_changes_nothing(trial)
+    yield from a_game_follows_from_its_seed(trial)
+    if isinstance(trial.engine, KitEngine):
+        from timesim.lab.run.workers import Workers  # slow to load, and no game needs it
 
-    def a_game_is_the_same_in_any_batch(self) -> None:
-        engine = self.engine
-        for games in (ONLY, self.every[::-3]):
-            state, made = engine.start(chance.keys(self.seed, games)), 0
-            while (going := where(~engine.over(state))).size and made < _LONGEST:
-                engine.step(state, going, Random().choose(engine, state, going, going * 0 + made))
-                made += 1
-            differing = _differing(state, self.end.select(games))
-            self.expect(
-                not differing,
-                f"{differing} of a game depend on more than its seed. Take all chance from "
-                "self.random, and let no sum, max or any run along the games.",
-            )
-
-    def a_move_is_listed_exactly_if_it_is_legal(self) -> None:
-        engine, actions = self.engine, self.engine.actions
-        for state in self.positions:
-            before, running = state.copy(), where(~engine.over(state))
-            mask = engine.action_mask(state, self.every)
-            wanted = np.zeros_like(mask)
-            if running.size:
-                rows, moves = listed(engine.choices(state, running))
-                wanted[running[rows], engine.action_of(moves)] = True
-                self.expect(wanted.sum() == len(moves), "a move is listed twice, or is no action.")
-                self.expect(wanted[running].any(axis=1).all(), "a player has no legal move.")
-            self.expect(np.array_equal(mask, wanted), "the action mask is not the listed moves.")
-            game = int(self.rng.choice(self.every))
-            alone = state.select(np.array([game]))
-            self.expect(
-                np.array_equal(engine.action_mask(alone, ONLY)[0], mask[game]),
-                "a game's legal moves depend on the other games of its batch.",
-            )
-            legal = engine.is_legal(state, np.full(len(actions), game), actions)
-            self.expect(np.array_equal(legal, mask[game]), "is_legal is not the listed moves.")
-            for action in (*self._some(where(legal)), *self._some(where(~legal))):
-                self._accepted_as_text(alone, int(actions[action]), bool(legal[action]))
-            changed = _differing(state, before) or _differing(
-                alone, before.select(np.array([game]))
-            )
-            self.expect(not changed, f"asking for the legal moves changes {changed}.")
-
-    def _some(self, among: Ints) -> list[int]:
-        return list(self.rng.permutation(among)[: _ACTIONS // 2])
-
-    def _accepted_as_text(self, state: Batch, move: int, legal: bool) -> None:
-        text = self.engine.write(move)
+        played = partial(_as_played, trial.engine, chance.keys(trial.seed, trial.every))
         try:
-            read = self.engine.read(state, f" {text.upper()} ")
-        except IllegalMove as refusal:
-            self.expect(not legal, f"{text!r} is listed, but refused: {refusal}")
-            self.expect(refusal.rule and str(refusal), f"{text!r} is refused without a reason.")
-            return
-        # Another spelling may stand for a listed move.
-        self.expect(read == move or not legal, f"{text!r} is read as another move.")
-        accepted = self.engine.is_legal(state, ONLY, np.array([read]))[0]
-        self.expect(accepted, f"{text!r} is accepted, but not listed.")
-
-    def a_seat_learns_no_secret(self) -> None:
-        engine, every = self.engine, self.every
-        keys, others = chance.keys(self.seed + 1, every), chance.keys(self.seed + 2, every)
-        for whole in self.positions[:-1]:
-            state = whole.select(where(~engine.over(whole)))
-            games, seats = every[: len(state)], self.rng.integers(engine.players, size=len(state))
-            guessed = engine.resample(state.copy(), seats, keys[games])
-            seen = engine.observe(state, games, seats)
-            self.expect(seen.shape[1] == width(engine.layout), "an observation changes its size.")
-            self.expect(
-                np.array_equal(seen, engine.observe(guessed, games, seats)),
-                "a guess changes what the seat sees. Does a part or the score show a secret?",
-            )
-            mine = where(engine.decider(state, games) == seats)
-            self.expect(
-                np.array_equal(engine.action_mask(state, mine), engine.action_mask(guessed, mine)),
-                "the legal moves show a secret to the mover.",
-            )
-            twice = engine.resample(
-                engine.resample(state.copy(), seats, others[games]), seats, keys[games]
-            )
-            differing = _differing(guessed, twice)
-            self.expect(not differing, f"after a guess, {differing} still depend on the secrets.")
-        self._secrets_are_drawn_afresh(keys)
-
-    def _secrets_are_drawn_afresh(self, keys: chance.Keys) -> None:
-        """Some secret must change, where the games of a batch differ in it."""
-        if not isinstance(engine := self.engine, KitEngine):
-            return
-        pairs = [(s, engine.resample(s.copy(), self.every * 0, keys)) for s in self.positions[:-1]]  # type: ignore[arg-type]
-        for name, part in engine.plan.parts.items():
-            if part.seen_by == "owner":
-                varies = any(np.ptp(getattr(state, name), axis=-1).any() for state, _ in pairs)
-                drawn = any(name in _differing(*pair) for pair in pairs)
-                self.expect(drawn or not varies, f"guess leaves the secret {name} as it is.")
-
-    def a_game_is_told_shown_and_saved(self) -> None:
-        game = one_game.Game(self.engine, self.seed)
-        snapshots = [game.snapshot()]
-        for move in self.first:
-            text = self.engine.write(move)
-            foretold = game.preview(text)
-            self.expect(
-                game.play(text) == foretold, f"the preview of {text!r} is not what it does."
-            )
-            self.expect(foretold and all(map(str, foretold)), f"{text!r} is not told.")
-            snapshots.append(game.snapshot())
-        last = Moment(self.engine, self.end.select(ONLY))
-        self.expect(game.snapshot() == last.snapshot(), "a game on a board is not that of a study.")
-        for state in self.positions:
-            view = self.engine.view(state.select(ONLY))
-            self.expect(
-                json.loads(json.dumps(view))["game"] == game.name, "a view is no plain data."
-            )
-        self.expect(json.loads(json.dumps(snapshots)) == snapshots, "a snapshot is no plain data.")
-        ended = [game.snapshot()[key] for key in ("over", "turn", "pending")]
-        self.expect(ended == [True, "", {}], "a finished game's snapshot has a turn or a question.")
-
-        for _ in range(undone := len(self.first) // 2):
-            game.undo()
-        with tempfile.TemporaryDirectory() as folder:
-            game.save(Path(folder) / "game.toml")
-            loaded = load(Path(folder) / "game.toml")
-        self.expect(loaded.snapshot() == snapshots[-1 - undone], "a saved game opens differently.")
-        while loaded.redo():
-            pass
-        self.expect(loaded.history() == snapshots, "a saved game goes on differently.")
-
-    def checks(self) -> Iterator[Callable[[], None]]:
-        yield self.games_end_with_a_winner
-        yield self.a_game_is_the_same_in_any_batch
-        yield self.a_move_is_listed_exactly_if_it_is_legal
-        yield self.a_seat_learns_no_secret
-        yield self.a_game_is_told_shown_and_saved
+            if list(Workers(2).map([played, played])) != [played()] * 2:
+                yield "the game plays differently in a worker. Does it use the order of a set?"
+        except InputError as error:
+            yield str(error)
 
 
-def _differing(one: Batch, other: Batch) -> list[str]:
-    arrays = ((name, v) for name, v in vars(one).items() if isinstance(v, np.ndarray))
-    return [name for name, values in arrays if not np.array_equal(values, getattr(other, name))]
+def _as_played(engine: Engine[Any], keys: chance.Keys) -> list[object]:
+    end = played_out(engine, engine.start(keys), _LONGEST)
+    games = np.arange(len(end))
+    return [*map(engine.write, engine.actions), engine.observe(end, games, games * 0).tobytes()]
+
+
+def a_move_is_listed_exactly_if_it_is_legal(trial: Trial) -> Iterator[str]:
+    engine, actions = trial.engine, trial.engine.actions
+    for state in trial.positions:
+        before, running = state.copy(), where(~engine.over(state))
+        mask = engine.action_mask(state, trial.every)
+        wanted = np.zeros_like(mask)
+        if running.size:
+            rows, moves = listed(engine.choices(state, running))
+            wanted[running[rows], engine.action_of(moves)] = True
+            if wanted.sum() != len(moves):
+                yield "a move is listed twice, or is no action."
+            if not wanted[running].any(axis=1).all():
+                yield "a player has no legal move."
+        if not np.array_equal(mask, wanted):
+            yield "the action mask is not the listed moves."
+        game = trial.rng.choice(trial.every, 1)
+        alone = state.select(game)
+        if not np.array_equal(engine.action_mask(alone, ONLY), mask[game]):
+            yield "a game's legal moves depend on the other games of its batch."
+        legal = engine.is_legal(state, game.repeat(len(actions)), actions)
+        if not np.array_equal(legal, mask[game[0]]):
+            yield "is_legal is not the listed moves."
+        for among in (where(legal), where(~legal)):
+            for action in trial.rng.permutation(among)[:_AS_TEXT]:
+                yield from _read_back(engine, alone, int(actions[action]), bool(legal[action]))
+        if changed := differing(state, before) or differing(alone, before.select(game)):
+            yield f"asking for the legal moves changes {changed}."
+
+
+def _read_back(engine: Engine[Any], state: Batch, move: int, legal: bool) -> Iterator[str]:
+    text = engine.write(move)
+    try:
+        read = engine.read(state, f" {text.upper()} ")
+    except IllegalMove as refusal:
+        if legal:
+            yield f"{text!r} is listed, but refused: {refusal}"
+        if not (refusal.rule and str(refusal)):
+            yield f"{text!r} is refused without a reason."
+        return
+    if legal and read != move:  # another spelling may stand for a listed move
+        yield f"{text!r} is read as another move."
+    if not engine.is_legal(state, ONLY, np.array([read]))[0]:
+        yield f"{text!r} is accepted, but not listed."
+
+
+def a_seat_learns_no_secret(trial: Trial) -> Iterator[str]:
+    engine, state = trial.engine, trial.running
+    yield from a_seat_sees_no_secret(trial)
+    if engine.observe(trial.end, ONLY, ONLY).shape[1] != width(engine.layout):
+        yield "an observation changes its size."
+    if isinstance(engine, KitEngine):
+        yield from a_guess_keeps_no_secret(trial, engine)
+    if len(state):
+        seats, keys = trial.seats(len(state)), trial.keys(len(state))
+        other = engine.resample(state.copy(), seats, trial.keys(len(state)))
+        guesses = (engine.resample(each, seats, keys.copy()) for each in (state.copy(), other))
+        if changed := differing(*guesses):
+            yield f"a guess of {changed} depends on the secrets. Draw them afresh, do not shuffle."
+
+
+def a_game_is_told_shown_and_saved(trial: Trial) -> Iterator[str]:
+    engine, game = trial.engine, one_game.Game(trial.engine, trial.seed)
+    snapshots = [game.snapshot()]
+    for text in map(engine.write, trial.first):
+        if (foretold := game.preview(text)) != game.play(text):
+            yield f"the preview of {text!r} is not what it does."
+        if not (foretold and all(map(str, foretold))):
+            yield f"{text!r} is not told."
+        snapshots.append(game.snapshot())
+    if game.snapshot() != Moment(engine, trial.end.select(ONLY)).snapshot():
+        yield "a game on a board is not that of a study."
+    views = [engine.view(state.select(ONLY)) for state in trial.positions]
+    if any(view["game"] != game.name for view in json.loads(json.dumps(views))):
+        yield "a view is no plain data."
+    if json.loads(json.dumps(snapshots)) != snapshots:
+        yield "a snapshot is no plain data."
+    if [snapshots[-1][key] for key in ("over", "turn", "pending")] != [True, "", {}]:
+        yield "a finished game's snapshot has a turn or a question."
+
+    for _ in range(undone := len(trial.first) // 2):
+        game.undo()
+    with tempfile.TemporaryDirectory() as folder:
+        game.save(Path(folder) / "game.toml")
+        loaded = load(Path(folder) / "game.toml")
+    if loaded.snapshot() != snapshots[-1 - undone]:
+        yield "a saved game opens differently."
+    while loaded.redo():
+        pass
+    if loaded.history() != snapshots:
+        yield "a saved game goes on differently."
+
+
+_TESTS = (
+    games_end_with_a_winner,
+    a_game_is_the_same_in_any_batch,
+    a_move_is_listed_exactly_if_it_is_legal,
+    a_seat_learns_no_secret,
+    a_game_is_told_shown_and_saved,
+)
 
 
 def check(
@@ -250,7 +224,7 @@ def check(
     seats = catalog.find(name).engine.player_range
     seed, games = whole_number("seed", seed, 0, 10**18), whole_number("games", games, 2, 2000)
     for number in sorted({seats[0], seats[-1]}) if players is None else [players]:
-        trial = Trial(catalog.configure(name, number, rules, setup), seed, games)
-        for each in trial.checks():
-            each()
-    return [each.__name__.replace("_", " ") for each in trial.checks()]
+        trial = Trial(catalog.configure(name, number, rules, setup), seed, games, _LONGEST)
+        for fault in (fault for test in _TESTS for fault in test(trial)):
+            raise AssertionError(f"{trial.engine.title}, {number} players, seed {seed}: {fault}")
+    return [test.__name__.replace("_", " ") for test in _TESTS]

@@ -20,7 +20,7 @@ from timesim.engine.identity import code_digest, module_of
 from timesim.engine.variant import Variant
 from timesim.kit.game import Game
 from timesim.kit.plan import parts_of
-from timesim.kit.random_play import random_moves
+from timesim.kit.trial import random_moves
 
 _KEYS = chance.keys(0, np.arange(8))
 

@@ -1,13 +1,13 @@
 """A kit game behind the contract that all games share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from timesim.engine import chance
-from timesim.engine.batch import ONLY, Array, Ints, Mask
+from timesim.engine.batch import ONLY, Array, Ints, Mask, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
 from timesim.engine.description import Description
@@ -16,12 +16,15 @@ from timesim.engine.formulas.house import House
 from timesim.engine.layout import Layout
 from timesim.engine.variant import Variant, shared_engine
 from timesim.errors import InputError
-from timesim.kit import edition, legal, names, observation, playing, setup, text
+from timesim.kit import edition, legal, names, observation, playing, secrets, setup, text, trial
 from timesim.kit.game import Context, Game
 from timesim.kit.plain import view
 from timesim.kit.plan import Plan
+from timesim.kit.rules import Rules
 
 _BATCH_NUMBERS = 1_000_000  # parts and actions of all games together
+_passed: set[tuple[object, ...]] = set()  # what `check` has found no fault in
+_same_here: set[str] = set()  # the editions that play in this worker as where they came from
 
 
 class KitEngine(Engine[Game]):
@@ -35,6 +38,7 @@ class KitEngine(Engine[Game]):
         super().__init__(variant)
         self.plan = Plan(self.game, self.rules, self.players)
         self.house = House(self.rules, self.players, names.Names, names.of_the_game(self.plan))
+        self.context = Context(self.house, self.plan.labels)
         self._given = setup.arrays(self.setup.written(), self.plan, self.house)
         self._one = self.start(chance.keys(0, ONLY))
         #: The sources of score, the game's own first.
@@ -46,6 +50,33 @@ class KitEngine(Engine[Game]):
     @classmethod
     def edition(cls, game: Description) -> str:
         return f"{edition.of_code(cls.game)}-{edition.of_play(game)}"
+
+    def check(self) -> None:
+        """Once for each edit, number of players, and set of its own parameters that are on."""
+        # House rules and a setup are left out, since they could keep a verb from being played.
+        own = {
+            name: value
+            for name, value in self.rules.written().items()
+            if name not in Rules.model_fields and not self.rules.takes(name)
+        }
+        checked = self.variant.edition, self.players, *map(bool, own.values())
+        if checked in _passed:
+            return
+        engine = Variant.read(self.variant.game, self.players, own).engine()
+        assert isinstance(engine, KitEngine)
+        for fault in engine._quick_faults():
+            raise InputError(
+                f"{self.title} cannot be studied, since {fault} "
+                f"kit.check({self.name!r}) runs this test and others."
+            )
+        _passed.add(checked)
+
+    def _quick_faults(self) -> Iterator[str]:
+        games = trial.Trial(self, seed=0, games=32, most=2000)
+        yield from trial.scoring_changes_nothing(games)
+        yield from trial.a_game_follows_from_its_seed(games)
+        yield from trial.a_seat_sees_no_secret(games)
+        yield from secrets.a_guess_keeps_no_secret(games, self)
 
     @property
     def batch_size(self) -> int:
@@ -66,7 +97,7 @@ class KitEngine(Engine[Game]):
             key=keys.copy(),
             rules=self.rules,
             players=players,
-            context=Context(self.house, plan.labels),
+            context=self.context,
             over=np.zeros(len(keys), bool),
             again=np.zeros(len(keys), bool),
             _cut_off=np.zeros(len(keys), bool),
@@ -78,6 +109,8 @@ class KitEngine(Engine[Game]):
         state.begin()
         for name, values in self._given.items():
             setattr(state, name, values[..., None])
+        if state.over.any():
+            playing.finish(state, where(state.over), None)
         return state
 
     def over(self, state: Game) -> Mask:
@@ -155,9 +188,6 @@ class KitEngine(Engine[Game]):
 
     def view(self, state: Game) -> Json:
         return view.view(self.plan, state)
-
-
-_same_here: set[str] = set()  # editions
 
 
 def _received(variant: Variant) -> Engine[Game]:

@@ -1,6 +1,6 @@
 """The class in which a designer writes a game's rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -29,6 +29,11 @@ class Move:
     options: Mapping[str, Ints]
 
 
+def throw(bounds: Ints, key: chance.Keys, rolls: Ints) -> Ints:
+    """[game] each game's next random number."""
+    return chance.below(bounds, key, chance.Stream.DECK, rolls)
+
+
 @dataclass(frozen=True)
 class Context:
     """What the engine lends to a batch while it asks the game's rules."""
@@ -41,6 +46,7 @@ class Context:
     log: Recorder | None = None
     #: Whether the scores are being worked out, so that no formula can read them.
     scoring: bool = False
+    throw: Callable[[Ints, chance.Keys, Ints], Ints] = throw
 
 
 @dataclass(init=False, eq=False, repr=False)
@@ -185,7 +191,7 @@ class Game(Batch):
         """
         wanted = np.broadcast_to(np.asarray(where, bool), len(self))
         bounds = np.broadcast_to(np.maximum(bound, 1), len(self))
-        numbers = chance.below(bounds, self.key, chance.Stream.DECK, self.rolls)
+        numbers = self.context.throw(bounds, self.key, self.rolls)
         self.rolls += wanted
         return np.where(wanted, numbers, 0)
 

@@ -65,14 +65,15 @@ def _play(plan: Plan, state: Game, number: int, moves: Ints, log: Recorder | Non
     state.over |= state._cut_off
     if (ended := where(state.over)).size:
         state.round[ended] = began_in[ended]
-        _finish(state, ended, log)
+        finish(state, ended, log)
 
 
 def _credit(state: Game, points: Ints) -> None:
     state.house_points = np.clip(state.house_points + points, -MAX_COUNT, MAX_COUNT)
 
 
-def _finish(state: Game, games: Ints, log: Recorder | None) -> None:
+def finish(state: Game, games: Ints, log: Recorder | None) -> None:
+    """These games have just ended."""
     if state.context.house["final_bonus"]:
         points = np.zeros_like(state.house_points)
         points[:, games] = state.context.house.for_all("final_bonus", state, games, log)

@@ -23,14 +23,14 @@ from timesim.language.phrases import sentence
 
 
 @dataclass(frozen=True)
-class Draft:
+class KitDraft:
     """A value outside its part's limits is refused, so it never has faults."""
 
     variant: Variant
     key: Keys
 
     @classmethod
-    def of(cls, engine: Engine[Any], state: Game) -> "Draft":
+    def of(cls, engine: Engine[Any], state: Game) -> "KitDraft":
         assert isinstance(engine, KitEngine)
         whole = setup.Setup.read(setup.whole(state, engine.plan))
         return cls(replace(engine.variant, setup=whole), state.key)
@@ -47,11 +47,11 @@ class Draft:
     def setup(self) -> Model:
         return self.variant.setup
 
-    def resumed(self, variant: Variant) -> "Draft":
+    def resumed(self, variant: Variant) -> "KitDraft":
         engine = variant.engine()
         return self.of(engine, engine.start(self.key))
 
-    def with_setup(self, changes: Mapping[str, Any]) -> "Draft":
+    def with_setup(self, changes: Mapping[str, Any]) -> "KitDraft":
         """Another number of players starts from a new table, since any part may depend on it."""
         changes, draft = dict(changes), self
         if (players := changes.pop("players", self.players)) != self.players:
@@ -65,7 +65,7 @@ class Draft:
             given[key] = change
         return self.resumed(replace(draft.variant, setup=setup.Setup.read(given, "setup")))
 
-    def edited(self, words: list[str], ripple: bool) -> "Draft":
+    def edited(self, words: list[str], ripple: bool) -> "KitDraft":
         raise InputError(say("This game has no board to edit. Use set, as in set(round=3)."))
 
     def inspect(self) -> tuple[Json, list[Fault]]:
@@ -138,5 +138,5 @@ class PlainWorkshop:
             ),
         ]
 
-    def draft(self, moment: Moment) -> Draft:
-        return Draft.of(moment.engine, moment.state)
+    def draft(self, moment: Moment) -> KitDraft:
+        return KitDraft.of(moment.engine, moment.state)

@@ -1,0 +1,101 @@
+"""Seeded random games on which a game is tested, and the quick tests that precede every study.
+
+Each test yields what is wrong, with its likely cause.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from timesim.bots.base import Random
+from timesim.engine import chance
+from timesim.engine.batch import ONLY, Batch, Ints, joined, where
+from timesim.engine.contract import Engine
+
+_POSITIONS = 12  # of each game, at least, if it has so many
+
+
+def random_moves(engine: Engine[Any], state: Batch, most: int) -> Iterator[tuple[Ints, Ints]]:
+    """Plays up to `most` moves in each game. Yields the games and their moves before each step."""
+    for made in range(most):
+        if not (games := where(~engine.over(state))).size:
+            return
+        moves = Random().choose(engine, state, games, np.full(len(games), made))
+        yield games, moves
+        engine.step(state, games, moves)
+
+
+def played_out(engine: Engine[Any], state: Batch, most: int) -> Batch:
+    for _ in random_moves(engine, state, most):
+        pass
+    return state
+
+
+def differing(one: Batch, other: Batch) -> str:
+    """The names of the arrays in which they differ, but for the kit's own if there are others."""
+    arrays = ((name, v) for name, v in vars(one).items() if isinstance(v, np.ndarray))
+    names = [name for name, values in arrays if not np.array_equal(values, getattr(other, name))]
+    declared = getattr(one, "_order", ())
+    return ", ".join([name for name in names if name in declared] or names)
+
+
+class Trial:
+    """A batch of random games of up to `most` moves, with positions along the way."""
+
+    def __init__(self, engine: Engine[Any], seed: int, games: int, most: int) -> None:
+        self.engine, self.seed, self.most, self.every = engine, seed, most, np.arange(games)
+        self.rng = np.random.default_rng(seed)
+        self.end = engine.start(chance.keys(seed, self.every))
+        self.positions: list[Batch] = []
+        self.first: list[int] = []  # the moves of game 0
+        stride = 1
+        for made, (going, moves) in enumerate(random_moves(engine, self.end, most)):
+            if made % stride == 0:
+                self.positions.append(self.end.copy())
+            if len(self.positions) == 2 * _POSITIONS:
+                self.positions, stride = self.positions[::2], stride * 2
+            self.first += moves[going == 0].tolist()
+        self.positions.append(self.end)
+        whole = joined(self.positions)
+        #: All those positions in which somebody is to move, as one batch.
+        self.running = whole.select(where(~engine.over(whole)))
+
+    def keys(self, count: int) -> chance.Keys:
+        return self.rng.integers(2**64, size=count, dtype=np.uint64)
+
+    def seats(self, count: int) -> Ints:
+        return self.rng.integers(self.engine.players, size=count)
+
+
+def scoring_changes_nothing(trial: Trial) -> Iterator[str]:
+    before = joined(trial.positions)
+    trial.engine.scores(after := before.copy())
+    if changed := differing(before, after):
+        yield f"scoring changes {changed}. It must only read: write a = a + b, not a += b."
+
+
+def a_game_follows_from_its_seed(trial: Trial) -> Iterator[str]:
+    engine = trial.engine
+    for games in (ONLY, trial.every[::-3]):
+        again = played_out(engine, engine.start(chance.keys(trial.seed, games)), trial.most)
+        changed = differing(again, trial.end.select(games))
+        if changed or (engine.scores(again) != engine.scores(trial.end.copy())[:, games]).any():
+            yield (
+                f"a game depends on more than its seed: played again, it differs in "
+                f"{changed or 'the score'}. Take all chance from self.random, and let no sum, max "
+                "or any run along the games: give it an axis, as in max(axis=0)."
+            )
+
+
+def a_seat_sees_no_secret(trial: Trial) -> Iterator[str]:
+    engine, state = trial.engine, trial.running
+    if not (games := np.arange(len(state))).size:
+        return
+    seats = trial.seats(len(state))
+    guessed = engine.resample(state.copy(), seats, trial.keys(len(state)))
+    if (engine.observe(state, games, seats) != engine.observe(guessed, games, seats)).any():
+        yield "a guess changes what the seat sees. Does a part or the score show a secret?"
+    mine = where(engine.decider(state, games) == seats)
+    if (engine.action_mask(state, mine) != engine.action_mask(guessed, mine)).any():
+        yield "the legal moves show a secret to the mover."
