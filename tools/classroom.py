@@ -1,11 +1,14 @@
 """A real class server on loopback, and a pupil's device without a browser. For tests and tools."""
 
+import csv
 import http.client
+import io
 import json
 import os
 import subprocess
 import sys
 import time
+import zipfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -134,6 +137,16 @@ class Device:
         reply = self.ask("table", {"page": page, "players": players})
         return reply.headers["Location"].removeprefix(self.base)
 
+    def results(self, separator: str = ",") -> list[dict[str, str]]:
+        """The rows of the teacher's CSV file."""
+        text = self.ask("teacher/results.csv").body.decode("utf-8-sig")
+        return list(csv.DictReader(io.StringIO(text, newline=""), delimiter=separator))
+
+    def games(self, folder: Path) -> list[Path]:
+        """The files of the teacher's ZIP file, unpacked there."""
+        with zipfile.ZipFile(io.BytesIO(self.ask("teacher/games.zip").body)) as archive:
+            return sorted(Path(archive.extract(name, folder)) for name in archive.namelist())
+
     def socket_url(self, page: str) -> str:
         return f"ws://127.0.0.1:{self.server.port}{self.base}socket?{urlencode({'page': page})}"
 
@@ -203,6 +216,12 @@ class OpenPage:
         request = {"type": kind, "revision": self.frames[board]["revision"], **content}
         heard = self.send("board", board=board, request=request)
         return [message["reply"] for message in heard if message["type"] == "reply"]
+
+    def request_and_leave(self, kind: str, **content: object) -> None:
+        """Use a control of the board after which the page must load again."""
+        request = {"type": kind, "revision": self.frame["revision"], **content}
+        self.socket.send(json.dumps({"type": "board", "request": request}))
+        self.until(lambda: "leave" in self.latest)
 
     def act(self, activity: str, **request: object) -> Json:
         """Use an activity's control. Returns its view once the work is done."""

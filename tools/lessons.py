@@ -41,7 +41,7 @@ def cells(name: str, lesson: Lesson) -> Iterator[Cell]:
                 yield from (("code", code, "python") for code in part.code)
             else:
                 yield "code", f'lesson.show("{part.id}")', ""
-    yield "markdown", f"{_KEY}\n\n{lesson.key}", "teacher"
+    yield "markdown", f"{_KEY}\n\n{lesson.key}\n\n{lesson.key_in_notebook}", "teacher"
     yield from (("code", code, "teacher") for code in lesson.key_code)
 
 

@@ -30,6 +30,7 @@ _LESSON_TEXTS = {
     "task",
     "why",
     "label",
+    "key",
 }
 _TITLE = 3  # of a parameter, which need not have one
 _STRING = r'\s*("(?:[^"\\]|\\.)*")'
@@ -53,7 +54,7 @@ def _in_javascript(path: Path) -> Iterator[Text]:
 
 
 def _in_lesson(value: object, key: str = "") -> Iterator[Text]:
-    """Each paragraph that pupils read. An option like "149" or "A" needs no translation."""
+    """Each paragraph that pupils or teachers read. An option like "149" or "A" needs no translation."""
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _in_lesson(inner, name)

@@ -22,4 +22,4 @@ def test_a_prediction_and_an_entry_in_german(notebook):
     page.get_by_placeholder("Name deines Bots").press_sequentially("dada’s bot")
     page.keyboard.press("Enter")
     expect(page.get_by_text("dada’s bot ist im Turnier.")).to_be_visible()
-    assert tab.python("kit.entries_in('class-7b')['dada’s bot'].weights('trekking')['treks']") == 4
+    assert tab.python("kit.Folder('class-7b').all()[0].weights['treks']") == 4

@@ -2,6 +2,8 @@
 
 import json
 import re
+import time
+from contextlib import closing
 
 import nbformat
 import pytest
@@ -167,20 +169,25 @@ def test_a_gap_in_the_network_on_the_bots_turn_passes(visit):
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
-def test_a_lesson_keeps_answers_and_place_and_obeys_the_teacher(visit):
+def test_a_lesson_keeps_answers_and_place_and_obeys_the_teacher(visit, server):
     page, desk = visit("lesson/01-cause-and-effect", "Eve"), visit(f"teacher?key={KEY}")
     button(page, "only the keep").click()
-    expect(page.get_by_text("Now try it.")).to_be_visible()
+    expect(page.get_by_text("Now try it.").first).to_be_visible()
     for played, (tile, cell) in enumerate((("chapel", "C1"), ("keep", "C3")), 1):
         press(board_of(page), tile)
         click_cell(board_of(page), "might", cell)
         after(board_of(page), played)
-    page.get_by_label("Write the ripple").fill("If it is large…")
+    page.get_by_label("Write the ripple").fill("If it is")
     expect(page.get_by_text("Kept")).to_be_visible()
     expect(
         desk.locator("#pupils li", has_text="Eve").locator('[aria-current="step"]')
     ).to_have_text("6")
-    page.reload()
+    page.context.set_offline(True)  # so that only the device has it
+    page.get_by_label("Write the ripple").fill("If it is large…")
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    page.go_back()
+    expect(page.get_by_text("Kept")).to_be_visible()
     expect(page.get_by_label("Write the ripple")).to_be_in_viewport()
     expect(page.get_by_label("Write the ripple")).to_have_value("If it is large…")
     expect(page.get_by_text("As you predicted: only the keep")).to_be_visible()
@@ -190,29 +197,105 @@ def test_a_lesson_keeps_answers_and_place_and_obeys_the_teacher(visit):
     button(desk, "Let all go on").click()
     control(desk, "page").select_option(label="History in order")
     control(desk, "step").select_option("4")
+    page.evaluate("() => { window.setTimeout = () => 0 }")  # no pause in typing ever comes
+    page.get_by_label("What is impossible").fill("A ruin without a keep")
     button(desk, "Send all to").click()
     expect(page.get_by_role("heading", name="The price of a long visit")).to_be_in_viewport()
+    assert "A ruin without a keep" in [r["Answer"] for r in Device(server).teach().results()]
+
+    # A pupil who joins sorts before Eve, whose name is being typed.
+    desk.get_by_role("button", name="Eve", exact=True).click()
+    control(desk, "nickname").press("End")
+    desk.keyboard.type("lyn")
+    with closing(Device(server)) as other:
+        other.ask(f"?token={TOKEN}")
+        other.join("Abe").open("")
+        expect(button(desk, "Abe")).to_be_visible()
+    desk.keyboard.type(" B\n")
+    expect(button(desk, "Evelyn B")).to_be_visible()
+
+    # The next pupil takes the tablet, and then Evelyn comes back to it.
+    for name, answer in (("Finn", "No. Start afresh"), ("Evelyn B", "I am Evelyn B")):
+        page.locator("a.nickname").click()
+        page.get_by_label("Nickname").fill(name)
+        button(page, "Come in").click()
+        page.get_by_role("button", name=answer).click()
+    expect(page.get_by_text("Tell your teacher.")).to_be_visible()
+    button(desk, "Allow it").click()
+    expect(page.locator("a.nickname")).to_have_text("Evelyn B")
 
 
-def test_a_removed_deck_is_no_longer_called_ready(visit):
+def test_a_deck_is_shown_and_removed_only_after_a_question(visit):
     desk, events = visit(f"teacher?key={KEY}"), b"Title,Year\nRome,-753\nVesuvius,79\nWall,1989\n"
     file = {"name": "unit.csv", "mimeType": "text/csv", "buffer": events}
     desk.get_by_label("Upload a deck").set_input_files(file)
     expect(desk.get_by_text("is ready to play")).to_be_visible(timeout=90_000)
-    button(desk, "Remove").click()
+    expect(desk.locator("#decks td").first).to_have_text("753 BCE")
+    button(desk, "Remove").dblclick()
+    expect(desk.get_by_text("is ready to play")).to_be_visible()
+    button(desk, "Remove the deck").click()
     expect(desk.get_by_text("is ready to play")).to_be_hidden()
 
 
 def test_on_a_phone_a_pupils_bot_reaches_the_tournament_and_its_chart_is_wide(visit):
     page = visit("lesson/04-write-a-bot", "Anna", **PHONE)
+    page.get_by_label("Long treks").wait_for()
+    page.context.set_offline(True)
     page.get_by_label("Long treks").press("Home")  # it now avoids them
+    page.context.set_offline(False)
+    expect(page.locator("body")).to_have_attribute("data-line", "up")
     page.get_by_placeholder("Your bot's name").fill("Anna’s bot")
     button(page, "Enter it").click()
     expect(page.get_by_text("Anna’s bot is in the tournament")).to_be_visible()
-    button(page, "Play the tournament").click()
+    expect(button(page, "Play the tournament")).to_be_hidden()
+    desk = visit(f"teacher?key={KEY}")
+    button(desk, "Play the tournament").click()
     expect(page.get_by_text("clearly more than Anna’s bot")).to_be_visible(timeout=90_000)
+    desk.goto(f"{desk.url}/projector")
+    assert desk.locator(".ls-chart").inner_text() == page.locator(".ls-chart").inner_text()
     assert page.locator(".ls-track").first.bounding_box()["width"] > 280
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def in_view(page, text):
+    """Whether one of the places that say so can be read whole, with nothing laid over it."""
+    return page.get_by_text(text).evaluate_all(
+        """(places) => places.some((place) => [0.1, 0.9].every((part) => {
+            const box = place.getBoundingClientRect();
+            const top = document.elementFromPoint(box.left + 5, box.top + part * box.height);
+            const uncovered = place.contains(top) || top?.contains(place);
+            return box.height && top && (uncovered || place.closest(".ls-verdict"));
+        }))"""
+    )
+
+
+@pytest.mark.parametrize("width", [390, 760, 1280])
+def test_a_lessons_verdict_and_an_open_question_are_in_view(visit, width):
+    page = visit(f"lesson/02-history-in-order?token={TOKEN}", width=width, height=680)
+
+    def see(text):
+        expect(page.get_by_text(text).first).to_be_attached()
+        deadline = time.monotonic() + 10
+        while not in_view(page, text):
+            assert time.monotonic() < deadline, text
+            page.wait_for_timeout(50)
+
+    button(page, "one trek").click()
+    see("Now try it.")
+    board = board_of(page)
+    for played, move in enumerate(("take 1", "take 2"), 1):
+        control(board, move).evaluate("(card) => card.scrollIntoView({block: 'center'})")
+        press(board, move)
+        after(board, played)
+    see("Surprise: two treks.")
+    button(page, "149").evaluate("(option) => option.scrollIntoView({block: 'end'})")
+    button(page, "149").click()
+    see("As you predicted: 149.")
+
+    own_day = page.locator('[data-board="own-day"]')
+    question = own_day.locator(".ts-message > span").inner_text()
+    control(own_day, "take 1").click(force=True)  # but an itinerary must be chosen first
+    see(question)
 
 
 def test_on_a_phone_solved_is_in_view(visit):

@@ -28,6 +28,11 @@ def device(server):
 
 
 @pytest.fixture
+def teacher(device):
+    return device().teach()
+
+
+@pytest.fixture
 def kit(monkeypatch, tmp_path_factory):
     """From a user's own copy, as `timesim lab` makes it."""
     notebooks.copy_to(copy := tmp_path_factory.mktemp("copy"))

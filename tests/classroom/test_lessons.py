@@ -72,20 +72,9 @@ def test_the_suspects_are_as_guilty_as_the_key_says(kit):
 def test_an_experiment_agrees_with_simulate(kit, monkeypatch):
     monkeypatch.setattr("timesim.classroom.lessons.experiments.choose_seed", lambda _: 5)
     monkeypatch.setattr("timesim.classroom.lessons.experiments.STRETCH", 40)
-    panel = kit.experiments([100], {"Rich": {"setup": {"crystals": [6, 1]}}})
-    panel.handle({"variant": 0, "size": 0})
+    panel = kit.lesson("03-is-it-fair").show("suspects")
+    panel.handle({"variant": 1, "size": 1})
     (row,) = panel.view["chart"]
     expected = kit.win_rate(100, seed=5, setup={"crystals": [6, 1]})
     assert (row["rate"], row["low"], row["high"]) == pytest.approx(expected)
-    assert row["label"] == "Rich: 100 games"
-
-
-def test_a_teachers_own_prediction_is_still_made_with_the_kit(kit, capsys):
-    game = kit.valley("civil civil", language="en")
-    count = lambda position: len(position["buildings"])  # noqa: E731
-    asked = kit.predict("How many?", [1, 3], game, "Build.", ["build might town C3"], count, "So.")
-    asked.children[0].handle({"option": 0})
-    game.play("build might town C3")
-    assert asked.children[0].view["status"] == ["Surprise: 3.", "So."]
-    kit.key()
-    assert "How many?\n    3" in capsys.readouterr().out
+    assert row["label"] == "B: 100 games"

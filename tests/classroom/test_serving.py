@@ -220,9 +220,13 @@ def test_one_page_alone_its_idle_kernel_and_a_page_that_outlives_it(tmp_path):
     assert server.log.endswith("Ctrl-C stops it.\n")
 
 
-def test_with_few_open_files_a_visitor_waits_before_the_server_would_hang():
+def test_with_few_open_files_a_visitor_waits_before_the_server_would_hang(monkeypatch):
     assert limits.files_suffice(256, pages=150, kernels=0)
     assert not limits.files_suffice(256, pages=18, kernels=18)
+    with monkeypatch.context() as windows:
+        windows.setattr(limits.sys, "platform", "win32")
+        allowed = limits.raise_open_files()
+    assert limits.most_pages(allowed) < limits.most_connections(allowed) < 512
     assert limits.SILENCE_SECONDS > 3 * limits.PING_SECONDS
 
 
@@ -238,10 +242,11 @@ def test_with_few_open_files_no_idle_connection_holds_one(tmp_path):
             for _ in range(270):
                 crowd.enter_context(socket.create_connection(("127.0.0.1", server.port)))
             deadline = time.monotonic() + 60
-            while "Too many open files" not in server.log and time.monotonic() < deadline:
+            while "Others must wait" not in server.log and time.monotonic() < deadline:
                 time.sleep(0.05)
         assert visitor.ask("").status == 200
-        assert server.log.count("Too many open files") == 1 and "Traceback" not in server.log
+        assert server.log.count("Others must wait") == 1 and "Error" not in server.log
+        assert "can keep 160 pages open" in server.log
         visitor.close()
 
 
@@ -278,10 +283,14 @@ def test_the_printed_addresses_are_this_machines():
     assert serving.origin(*serving.hosts("::1"), 80) == "http://[::1]:80"
 
 
-def test_a_port_in_use_is_named():
-    taken = socket.create_server(("127.0.0.1", 0))
-    with taken, pytest.raises(timesim.InputError, match="is in use"):
-        serving.listen("127.0.0.1", taken.getsockname()[1])
+def test_a_port_in_use_is_named_even_where_the_system_would_share_it(monkeypatch):
+    monkeypatch.setattr(serving.netutil, "bind_sockets", lambda *_, **__: [])  # as on Windows
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        for host in ("127.0.0.1", "0.0.0.0"):
+            with pytest.raises(timesim.InputError, match="is in use by another program"):
+                serving.listen(host, port)
+    assert serving.listen("127.0.0.1", port) == []
 
 
 def test_what_cannot_be_served_is_named(tmp_path):

@@ -1,23 +1,25 @@
 """The data folder, and a table whose move cannot be stored."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 
 import timesim
-from timesim.classroom import limits, records, store
+from timesim.classroom import limits, migration, records, store
 from timesim.classroom.programme import programme
 from timesim.classroom.pupils import Pupils
 from timesim.classroom.tables import Tables
 from timesim.ui.table import Viewer
 
-FORMAT_1 = {
+FORMAT_2 = {
     "pupils": "number device nickname teacher page steps sent",
     "scenarios": "digest text",
     "tables": "code owner slot title scenario players seed opened changed moves played pupils bots"
-    " names glance",
+    " names glance other_lines bots_that_moved ending replaces closed",
     "answers": "pupil lesson activity value",
     "entries": "pupil name weights",
     "decks": "name title scenario",
@@ -26,7 +28,7 @@ FORMAT_1 = {
 
 def test_the_records_change_only_with_the_format():
     columns = {kind.TABLE: " ".join(f.name for f in fields(kind)) for kind in records.OF_THE_CLASS}
-    assert (store.FORMAT, columns) == (1, FORMAT_1)
+    assert (store.FORMAT, columns) == (2, FORMAT_2)
 
 
 def test_a_second_server_takes_the_next_usual_folder_but_no_chosen_one(data_folder):
@@ -42,7 +44,7 @@ def test_a_second_server_takes_the_next_usual_folder_but_no_chosen_one(data_fold
 @pytest.mark.parametrize(
     ("script", "problem"),
     [
-        ("PRAGMA user_version = 2", "has format 2, but this Timesim reads up to 1"),
+        ("PRAGMA user_version = 3", "has format 3, but this Timesim reads up to 2"),
         ("CREATE TABLE marks (name)", "another program's file"),
         (None, "cannot be used: file is not a database"),
     ],
@@ -74,6 +76,20 @@ def test_a_damaged_file_is_named(tmp_path):
 def kept(tmp_path):
     with store.opened(tmp_path) as opened:
         yield opened
+
+
+def test_a_commit_waits_for_the_disk(kept):
+    pragmas = [kept._db.execute(f"PRAGMA {p}").fetchone()[0] for p in ("synchronous", "fullfsync")]
+    assert pragmas == [2, 1]  # FULL, and on
+
+
+def test_a_migration_that_fails_leaves_format_1_as_it_was(tmp_path, monkeypatch):
+    shutil.copy(Path(__file__).parent / "format-1" / store.FILE, tmp_path)
+    with monkeypatch.context() as failing, pytest.raises(ZeroDivisionError):
+        failing.setattr(migration, "table", lambda *_: 1 / 0)
+        store.Store(tmp_path)
+    with store.opened(tmp_path) as again:
+        assert sum(bool(record.ending) for record in again.all(records.TableRecord)) == 4
 
 
 def own_table(tables):

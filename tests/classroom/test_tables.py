@@ -7,7 +7,6 @@ import psutil
 import pytest
 import websockets
 
-import timesim
 from timesim.classroom import limits
 
 
@@ -54,6 +53,8 @@ def test_bots_take_the_free_seats_and_move_by_themselves(device):
     ada.request("play", move="end")
     ben.request("play", move="end")
     assert ben.frame["bots"] == ["", "", "random", "random", "random"]
+    names = ["Ada", "Ben", "Random 1", "Random 2", "Random 3"]
+    assert ben.frame["names"] == [seat["name"] for seat in ben.latest["seating"]["seats"]] == names
     ben.until(lambda: ben.frame["played"] == 3)
     assert ben.frame["log"][-1]["player"] == "p3"
 
@@ -110,11 +111,12 @@ def test_each_visitor_has_a_game_of_their_own_until_they_ask_for_a_new_one(devic
     assert page.request("new_game", players=9)[0]["type"] == "problem"
     (question,) = page.request("new_game", players=3)
     assert question["type"] == "confirm"
-    request = {**question["request"], "answer": next(iter(question["answers"]))}
-    page.socket.send(json.dumps({"type": "board", "request": request}))
-    page.until(lambda: "leave" in page.latest)
-    frame = one.open("game/trekking").frame
-    assert (frame["played"], frame["bots"]) == (0, ["", "greedy", "greedy"])
+    page.request_and_leave("new_game", players=3, answer=next(iter(question["answers"])))
+    fresh = one.open("game/trekking")
+    assert (fresh.frame["played"], fresh.frame["bots"]) == (0, ["", "greedy", "greedy"])
+    assert fresh.frame["names"][1:] == ["Greedy 1", "Greedy 2"] and fresh.frame["canUndo"]
+    fresh.request_and_leave("undo")
+    assert one.open("game/trekking").frame["log"][0] == page.frame["log"][0]
 
 
 def test_a_puzzle_stays_solved(device):
@@ -122,6 +124,7 @@ def test_a_puzzle_stays_solved(device):
     page = ada.open("puzzle/bridge")
     assert "new_game" not in page.frame["may"]
     page.request("play", move="build might town E4")
+    assert page.frame["names"] == ["Ada", "Player 2"]
     assert ada.open("puzzle/bridge").frame["puzzle"]["solved"]
     page.request("restart")
     assert page.frame["played"] == 0 and ada.ask("").text.count("number solved") == 1
@@ -142,6 +145,7 @@ def test_nonsense_is_answered_and_harms_nothing(device, page):
     opened = (device().teach() if page == "teacher" else device()).open(page)
     odd = [None, True, -1, 1e99, "x", "\ud800", [], {}]
     kinds = ["board", "activity", "place", "look", "send", "group", "seat", "hand_over", "rename"]
+    kinds += ["tournament"]
     keys = ["board", "activity", "request", "step", "page", "size", "pupil", "table", "name"]
     texts = ["", "[", "[]", "[" * 5000, '{"type": []}', b"\xff"]
     texts += [json.dumps({"type": kind, **dict.fromkeys(keys, v)}) for kind in kinds for v in odd]
@@ -165,14 +169,3 @@ def test_a_flood_is_slowed_and_none_of_it_lost(device):
         page.socket.send('{"type": "ping"}')
     assert [page.hear()["type"] for _ in range(flood)] == ["pong"] * flood
     assert time.monotonic() - began > 0.9
-
-
-def test_a_downloaded_game_is_the_one_that_was_played(device, tmp_path):
-    path, _, (ada, ben) = seated(device, "trekking")
-    for page in (ada, ben):
-        page.settle()
-        page.request("play", move=page.frame["view"]["pending"]["options"][-1])
-    saved = device().teach().ask(f"teacher/games/{path.partition('/')[2]}.toml").text
-    (tmp_path / "game.toml").write_text(saved, encoding="utf-8")
-    game = timesim.load(tmp_path / "game.toml")
-    assert game.snapshot().items() <= ben.frame["view"].items() and game.names == {}

@@ -1,23 +1,12 @@
 """The teacher's page, on a real server."""
 
-import csv
-import io
 import json
-import zipfile
 from urllib.parse import urlencode
 
-import pytest
-
-import timesim
 from timesim.classroom.screens.teacher import groups
 
 LESSON = "lesson/01-cause-and-effect"
 EVENTS = "Title,Year\n" + "".join(f"Event {n},{1900 + n}\n" for n in range(20))
-
-
-@pytest.fixture
-def teacher(device):
-    return device().teach()
 
 
 def overview(page, holds):
@@ -33,7 +22,7 @@ def numbers(desk, count):
 def test_nothing_of_it_opens_without_the_key(device):
     ada = device("Ada")
     code = ada.new_table("game/khronos").partition("/")[2]
-    for path in ("", "?key=", "?key=x", "/projector", "/results.csv", "/games.zip"):
+    for path in ("", "?key=", "?key=x", "/projector", "/results.csv", "/games.zip", f"/{LESSON}"):
         assert ada.ask(f"teacher{path}").status == 403
     assert ada.ask(f"teacher/games/{code}.toml").status == 403
     assert ada.ask("teacher/decks?name=a.csv", EVENTS.encode()).status == 403
@@ -85,12 +74,22 @@ def test_pairs_are_made_of_those_who_are_here(device, teacher):
     device("Absent")
     desk = teacher.open("teacher")
     desk.send("group", page="game/trekking", size=2)
+    assert "Everybody has a seat" in desk.send("group", page="game/trekking", size=2)[-1]["text"]
     tables = desk.latest["overview"]["tables"]
     assert sorted(len(table["seats"]) for table in tables) == [2, 3]
     assert sorted(seat["name"] for table in tables for seat in table["seats"]) == list("ABCDE")
     for each, page in zip(devices, pages, strict=True):
         page.settle()
-        assert len(each.open(page.latest["room"]["sent"][0]).frame["seats"]) == 1
+        seat = each.open(path := page.latest["room"]["sent"][0])
+        assert len(seat.frame["seats"]) == 1
+    desk.send("close", tables=[table["code"] for table in tables])
+    seat.until(lambda: "leave" in seat.latest)
+    assert desk.latest["overview"]["tables"] == [] and devices[-1].ask(path).status == 404
+    assert (
+        path not in devices[-1].ask("").text and devices[0].open("").latest["room"]["sent"] is None
+    )
+    desk.send("group", page="game/trekking", size=2)
+    assert len(desk.latest["overview"]["tables"]) == 2
     assert groups([1, 2, 3, 4, 5], 4, [2, 3, 4]) == [[1, 2, 3, 4], [5]]
 
 
@@ -111,7 +110,7 @@ def test_a_projector_that_watches_a_table_is_no_pupil(device, teacher):
     desk.send("group", page="game/khronos", size=2)
     assert list(numbers(desk, 2)) == ["Ada", "Ben"]
     wall.settle(), ben.settle()
-    assert wall.latest["room"] == {"type": "room", "paused": False, "sent": None}
+    assert (wall.latest["room"]["paused"], wall.latest["room"]["sent"]) == (False, None)
     assert ben.latest["room"]["paused"] and ben.latest["room"]["sent"]
     desk.send("erase")
     wall.until(lambda: "leave" in wall.latest)
@@ -146,31 +145,9 @@ def test_nicknames_stay_text_and_differ(device, teacher):
         assert "<img src=x" not in pupil.ask("").text + pupil.ask("join").text
     for name, problem in (("", "1 to 24"), ("x" * 25, "1 to 24"), ("ZOË'S @a1", "is taken")):
         assert problem in device().ask("join", {"nickname": name}).text
-    table = teacher.ask("teacher/results.csv").body.decode("utf-8-sig")
-    rows = list(csv.DictReader(io.StringIO(table, newline="")))
+    rows = teacher.results()
     assert [row["Pupil"] for row in rows] == ["<img src=x>", '\'=1+1,"x"', "Zoë’s @A1"]
     assert {row["Answer"] for row in rows} == {"'=SUM(A1)\r\n+2"}
-
-
-def test_a_finished_game_is_in_the_results_and_is_read_as_a_playtest(device, teacher, tmp_path):
-    devices = device("Ada"), device("Ben")
-    path = devices[0].new_table("game/khronos")
-    pages = [each.open(path) for each in devices]
-    while not pages[1].frame["view"]["over"]:
-        pages[pages[1].frame["played"] % 2].request("play", move="end")
-        pages[1].settle()
-    devices[0].open("pair/trekking")  # without a move, it is no game yet
-    rows = list(csv.DictReader(io.StringIO(teacher.ask("teacher/results.csv").text[1:])))
-    view = pages[1].frame["view"]
-    assert [(row["Pupil"], int(row["Score"]), row["Won"] == "1") for row in rows] == [
-        (name, view["coins"][seat], f"p{seat + 1}" in view["winners"])
-        for seat, name in enumerate(["Ada", "Ben"])
-    ]
-    zipfile.ZipFile(io.BytesIO(teacher.ask("teacher/games.zip").body)).extractall(tmp_path)
-    (file,) = tmp_path.glob("*/*.toml")
-    summary = timesim.playtests([file]).summary()
-    assert file.parent.name == "finished"
-    assert summary.loc["mean_score_p1", "estimate"] == view["coins"][0]
 
 
 def test_a_deck_is_checked_mended_by_a_button_and_played(device, teacher):
@@ -184,24 +161,34 @@ def test_a_deck_is_checked_mended_by_a_button_and_played(device, teacher):
     assert "22" in refused["problems"][0] and "timesim-" not in str(refused)
     assert device().ask("game/deck-rome-1").status == 404
     switches = dict(refused["ways"])["Take the first year of each span"]
-    assert [1914, "The Great War"] in upload(table, switches)["events"]
+    events = upload(table + "Rome is founded,-753\n", switches)["events"]
+    assert events[0] == ["753 BCE", "Rome is founded"] and ["1914", "The Great War"] in events
     ada = device("Ada")
     assert "Rome &lt;1&gt;" in ada.ask("").text
     path = ada.new_table("game/deck-rome-1")
     ada.open(path)
     for page in (ada.open("game/deck-rome-1"), device("Ben").open(path)):
-        assert page.frame["view"]["offers"][0]["card"]["title"].startswith(("Event", "The Great"))
+        assert page.frame["view"]["offers"][0]["card"]["title"].startswith(("Event", "The", "Rome"))
 
 
-def test_an_open_start_page_loads_again_when_a_deck_comes_or_goes(device, teacher):
+def test_a_deck_comes_and_goes_and_strands_nobody(device, teacher):
     ada, guest = device("Ada"), device().open("")
     page = ada.open("")
     teacher.ask("teacher/decks?name=rome.csv", EVENTS.encode())
     page.until(lambda: "leave" in page.latest)
+    game = ada.open("pair/deck-rome")
+    game.request("reveal")
+    game.request("play", move=game.frame["view"]["pending"]["options"][0])
+    teacher.ask("teacher/decks?name=rome.csv", f"{EVENTS}One more,2000\n".encode())
+    assert ada.open("pair/deck-rome").frame["played"] == 1
     page = ada.open("")
     teacher.open("teacher").send("remove_deck", name="rome")
     page.until(lambda: "leave" in page.latest)
     assert guest.settle() == []
+    assert 'href="/pair/deck-rome"' in ada.ask("").text
+    frame = ada.open("pair/deck-rome").frame
+    assert frame["played"] == 1 and "new_game" not in frame["may"]
+    assert device("Ben").ask("pair/deck-rome").status == 404
 
 
 def test_a_table_that_all_have_left_before_the_game_is_not_listed(device, teacher):
@@ -229,14 +216,60 @@ def test_deleting_the_class_leaves_no_trace_in_the_folder(server, device, teache
     assert ada.open(LESSON).views["questions"]["texts"][0] == ""
 
 
-def test_a_bot_is_replaced_by_its_own_pupil_alone(device):
-    ada, ben = (device(name) for name in ("Ada", "Ben"))
-    lesson = "lesson/04-write-a-bot"
-    assert ada.open(lesson).act("sliders", type="enter", name="Anna’s bot")["problem"] == ""
-    theirs, again = ben.open(lesson), ada.open(lesson)
-    assert "is taken" in theirs.act("sliders", type="enter", name="anna's bot")["problem"]
-    again.act("sliders", type="slide", slider=0, tenths=0)
-    assert again.act("sliders", type="enter", name="Anna’s bot")["problem"] == ""
-    ranked = theirs.act("tournament", type="play")
+def test_the_tournament_is_the_classs(device, teacher):
+    lesson, german = "lesson/04-write-a-bot", {"Accept-Language": "de"}
+    ada, ben = device("Ada").open(lesson), device("Ben", **german).open(lesson)
+    assert ada.act("sliders", type="enter", name="Anna’s bot")["problem"] == ""
+    assert "vergeben" in ben.act("sliders", type="enter", name="anna's bot")["problem"]
+    assert ada.act("sliders", type="enter", name="Anna’s bot", values=[-1, 1, 1, 1, 0])["entered"]
+    ben.act("sliders", type="enter", name="Rude word")
+    refusal = ada.send("activity", activity="tournament", request={"type": "play"})[-1]
+    assert refusal["text"] == "Your teacher starts the tournament."
+
+    desk, wall = teacher.open("teacher"), teacher.open("teacher/projector")
+    wall.send("look", page=lesson, step=1)
+    desk.send("tournament", request={"type": "tick", "name": "Rude word", "on": False})
+    desk.send("tournament", request={"type": "play"})
+    ranked = overview(desk, lambda seen: seen["tournament"]["chart"])["tournament"]
     assert [row["label"] for row in ranked["chart"]] == ["Standard bot", "Anna’s bot"]
     assert "clearly more than Anna’s bot" in ranked["status"]
+    (projected,) = overview(wall, lambda seen: "rates" in str(seen))["answers"]["charts"]
+    ada.settle(), ben.settle()
+    assert projected["rates"] == ada.views["tournament"]["chart"] == ranked["chart"]
+    in_german = [(row["label"], row["rate"]) for row in ben.views["tournament"]["chart"]]
+    assert in_german[0] == ("Standard-Bot", ranked["chart"][0]["rate"])
+    assert "Rude" not in str(ada.heard + wall.heard)
+    ada.act("sliders", type="enter", name="Another")
+    rows = [(r["Pupil"], r["Answer"]) for r in teacher.results() if r["Step"] == "4"]
+    assert rows == [
+        (pupil, f"Place {n}: {row['label']} wins {row['figure']} of its games.")
+        for n, (pupil, row) in enumerate(zip(["", "Ada"], ranked["chart"], strict=True), 1)
+    ]
+
+
+def test_on_a_shared_tablet_a_new_name_asks_and_a_taken_one_leads_back_in(device, teacher):
+    tablet, desk = device("Ada"), teacher.open("teacher")
+    adas = tablet.open(LESSON)
+    adas.act("what-lasts", option=3)
+    assert "holds the work of Ada" in tablet.ask("join", {"nickname": "Ben"}).text
+    tablet.ask("join", {"nickname": "Ada L.", "who": "same"})
+    tablet.ask("join", {"nickname": "Ben", "who": "new"})
+    adas.until(lambda: "leave" in adas.latest)
+    assert tablet.open(LESSON).act("what-lasts", option=2)["chosen"] == 2
+    answers = [(row["Pupil"], row["Answer"]) for row in teacher.results()]
+    assert answers == [("Ada L.", "both"), ("Ben", "only the keep")]
+
+    assert "your teacher can give you" in tablet.ask("join", {"nickname": "ada l."}).text
+    tablet.ask("join", {"nickname": "ada l.", "who": "back"})
+    assert "go on as Ada L." in tablet.ask("").text
+    assert tablet.open(LESSON).views["what-lasts"]["chosen"] is None  # until the teacher agrees
+    pupils = overview(desk, lambda seen: any("claims" in p for p in seen["pupils"]))["pupils"]
+    (guest,) = (pupil for pupil in pupils if "claims" in pupil)
+    grant = {"pupil": guest["claims"]["number"], "device_of": guest["number"], "claimed": True}
+    desk.send("hand_over", **grant), desk.send("hand_over", **grant)  # a double click
+    assert tablet.open(LESSON).views["what-lasts"]["chosen"] == 3
+    assert [(row["Pupil"], row["Answer"]) for row in teacher.results()] == answers
+
+    nameless = device()
+    nameless.open(LESSON).act("what-lasts", option=0)
+    assert "Was it you?" in nameless.ask("join", {"nickname": "Cy"}).text

@@ -6,7 +6,7 @@ import pytest
 
 import timesim
 from timesim.classroom.lessons import widgets
-from timesim.classroom.lessons.entries import VISITOR, Folder
+from timesim.classroom.lessons.entries import VISITOR, Entry, Folder
 from timesim.classroom.lessons.tournament import Tournament, _verdict
 
 #: By name: a bot's source, and a part of the reason why it is out.
@@ -49,18 +49,18 @@ def test_a_pupil_replaces_their_own_entry_and_code_runs_only_on_request(kit, tmp
         monkeypatch.setenv(VISITOR, pupil)
 
     new_kernel("1.json", "ada")
-    kit.enter("Ada", {"treks": 2.0}, tmp_path)
-    kit.enter("Ada  II", {"treks": 2.5}, tmp_path)
+    folder = Folder(tmp_path)
+    folder.enter(Entry("Ada", {"treks": 2.0}))
+    folder.enter(Entry("Ada  II", {"treks": 2.5}))
     new_kernel("2.json", "ada")
-    kit.enter("Ada II", {"treks": 3.0}, tmp_path)
+    folder.enter(Entry("Ada II", {"treks": 3.0}))
     new_kernel("3.json", "zoe")
     for name in ("", "ada ii", "standard bot", "Standard-Bot", "x" * 25):
         with pytest.raises(timesim.InputError):
-            kit.enter(name, {}, tmp_path)
+            kit.enter(name, first_move, tmp_path)
     kit.enter("Zoë", first_move, tmp_path)
-    assert kit.entries_in(tmp_path) == {"Ada II": timesim.bot("greedy", treks=3)}
-    game = timesim.new("trekking")
-    assert kit.entries_in(tmp_path, functions=True)["Zoë"](game) == first_move(game)
+    assert folder.all() == [Entry("Ada II", {"treks": 3.0})]
+    assert Folder(tmp_path, functions=True).all()[1].function == "first_move"
 
 
 def test_two_bots_that_win_alike_are_level():

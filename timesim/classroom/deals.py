@@ -41,6 +41,11 @@ def deal(scenario: str, players: int | None = None, seed: int | None = None) -> 
     return game
 
 
+def same(one: str, other: str) -> bool:
+    """Whether two scenarios say the same, even if different releases wrote them."""
+    return one == other or deal(one).to_scenario() == deal(other).to_scenario()
+
+
 def deal_afresh(scenario: str, players: int | None = None) -> Game:
     return deal(scenario, players, choose_seed(None))
 

@@ -1,6 +1,7 @@
 """The class's work on its lessons: each pupil's answers and entered bot."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from timesim.classroom.lessons.activity import Activity, Compute, Desk
@@ -21,21 +22,29 @@ class Desks:
         self._tasks: set[asyncio.Task[None]] = set()
 
     def answer(self, pupil: int, lesson: str, activity: Activity) -> Json:
-        return self._answers.get((pupil, lesson, activity.id), {})
+        return self._answers.get(_key(pupil, lesson, activity), {})
+
+    def has_answers(self, pupil: int) -> bool:
+        return any(key[0] == pupil for key in self._answers)
 
     def desk(self, pupil: int, lesson: str, activity: Activity) -> Desk:
         """The same for all of a pupil's pages, so that long work goes on through a reload."""
-        key = pupil, lesson, activity.id
+        key = _key(pupil, lesson, activity)
 
         def save(answer: Json) -> None:
             self._store.put(Answer(*key, answer))
             self._answers[key] = answer
 
         if key not in self._desks:
-            entries = _Entries(self._store, self._bots, pupil)
-            answer = self.answer(pupil, lesson, activity)
+            entries = _Entries(self._store, self._bots, key[0], self._show_the_classs_desks)
+            answer = self._answers.get(key, {})
             self._desks[key] = Desk(activity, self._compute, entries, answer, save)
         return self._desks[key]
+
+    def _show_the_classs_desks(self) -> None:
+        for desk in self._desks.values():
+            if desk.activity.of_the_class:
+                desk.changed()
 
     def handle(self, desk: Desk, request: Json) -> None:
         """It goes on by itself, in the language that is being spoken."""
@@ -55,7 +64,7 @@ class Desks:
         self._desks = {
             key: desk
             for key, desk in self._desks.items()
-            if desk.listeners or desk.progress is not None
+            if desk.listeners or desk.progress is not None or desk.activity.of_the_class
         }
 
     def cancel_work(self) -> None:
@@ -63,16 +72,22 @@ class Desks:
             task.cancel()
 
 
+def _key(pupil: int, lesson: str, activity: Activity) -> tuple[int, str, str]:
+    return 0 if activity.of_the_class else pupil, lesson, activity.id
+
+
 @dataclass
 class _Entries:
     store: Store
     bots: dict[int, EnteredBot]
     pupil: int
+    entered: Callable[[], None]
 
     def all(self) -> list[Entry]:
-        return [Entry(bot.name, bot.weights) for bot in self.bots.values()]
+        return [Entry(bot.name, bot.weights, pupil=bot.pupil) for bot in self.bots.values()]
 
     def enter(self, entry: Entry) -> None:
         entry = admitted(entry, (bot.name for bot in self.bots.values() if bot.pupil != self.pupil))
         self.store.put(bot := EnteredBot(self.pupil, entry.name, entry.weights))
         self.bots[self.pupil] = bot
+        self.entered()

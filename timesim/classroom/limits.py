@@ -17,13 +17,15 @@ DECKS = 50
 PING_SECONDS, SILENCE_SECONDS = 20, 75
 
 _FILES_WANTED = 8192
+#: Tornado waits with `select` there, which fails for all sockets once there are more.
+_SOCKETS_ON_WINDOWS = 512
 _FILES_IN_RESERVE, _FILES_PER_KERNEL = 96, 16
 
 
 def raise_open_files() -> int:
     """Ask for more open files than the 256 that macOS gives unasked. Returns how many there are."""
     if sys.platform == "win32":
-        return _FILES_WANTED
+        return _SOCKETS_ON_WINDOWS
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -33,6 +35,15 @@ def raise_open_files() -> int:
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+def most_pages(open_files: int) -> int:
+    return open_files - _FILES_IN_RESERVE
+
+
+def most_connections(open_files: int) -> int:
+    """Those of open pages, and of pages that are loading."""
+    return open_files - _FILES_IN_RESERVE // 2
 
 
 def files_suffice(open_files: int, pages: int, kernels: int) -> bool:

@@ -26,6 +26,11 @@ def checked_name(given: object) -> str:
     return name
 
 
+def numbered(seat: int) -> str:
+    """What a seat is called whose player has no name."""
+    return say("Player {n}", n=seat + 1)
+
+
 def same_name(one: str, other: str) -> bool:
     """Whether a class would take them for the same. Tablets curl an apostrophe by themselves."""
     return one.casefold().replace("’", "'") == other.casefold().replace("’", "'")

@@ -2,15 +2,14 @@
 
 from collections import Counter
 
-from timesim.bots import titles
 from timesim.classroom.lessons.activity import content
 from timesim.classroom.lessons.lesson import lessons
 from timesim.classroom.programme import Page, Way
 from timesim.classroom.records import Pupil, TableRecord
 from timesim.classroom.room import Room
+from timesim.classroom.seats import seats
 from timesim.engine.contract import Json
 from timesim.language import say, translated
-from timesim.language.english import player_names
 
 MOST_TABLES = 150  # the latest; the downloads hold all
 
@@ -23,7 +22,7 @@ def attendance(room: Room) -> int:
 def pupils(room: Room) -> list[Json]:
     """Those who are here first. A guest who has gone is left out, unless they hold a seat."""
     here = room.here()
-    known = here | {n for r in room.tables for n in (r.owner * bool(r.played), *r.pupils.values())}
+    known = here | {n for r in room.tables for n in (r.owner * bool(r.moves), *r.pupils.values())}
     listed = [p for p in room.pupils if p.nickname or p.steps or p.number in known]
     rows = [_pupil(room, pupil, pupil.number in here) for pupil in listed]
     return sorted(rows, key=lambda row: (not row["here"], row["name"].casefold()))
@@ -31,10 +30,12 @@ def pupils(room: Room) -> list[Json]:
 
 def _pupil(room: Room, pupil: Pupil, here: bool) -> Json:
     row = {"number": pupil.number, "name": room.pupils.name(pupil.number), "here": here}
+    if claimed := room.claims.get(pupil.number):
+        row["claims"] = {"number": claimed, "name": room.pupils.name(claimed)}
     kind, _, code = pupil.page.partition("/")
     if kind in ("table", "watch"):
         return {**row, "where": say("Table {code}", code=code)}
-    if (page := room.pages.get(pupil.page)) is None:
+    if (page := room.page_for(pupil, pupil.page)) is None:
         return {**row, "where": say("Start page")}
     if page.way is not Way.LESSON:
         return {**row, "where": content(page.title)}
@@ -52,7 +53,7 @@ def tables(room: Room) -> list[Json]:
     listed = [
         record
         for record in room.tables
-        if (record.shared and (record.pupils or not record.waiting))
+        if (record.shared and not record.closed and (record.pupils or not record.waiting))
         or ("#" not in record.slot and room.tables.watched(record))
     ]
     return [_table(room, record, here) for record in reversed(listed[-MOST_TABLES:])]
@@ -64,11 +65,11 @@ def _table(room: Room, record: TableRecord, here: set[int]) -> Json:
         "code": record.code,
         "title": content(record.title),
         "shared": record.shared,
-        "seats": seats(room, record, here),
+        "seats": attended_seats(room, record, here),
         "scores": glance["scores"],
         "decider": None if glance["over"] or record.waiting else glance["decider"],
         "winners": glance["winners"] if glance["solved"] is None else [],
-        "played": record.played,
+        "played": record.as_played.played,
         "standing": standing(record),
     }
 
@@ -84,19 +85,10 @@ def standing(record: TableRecord) -> str:
     return f"{translated(glance['stage'][0])} {glance['stage'][1]}" if glance["stage"] else ""
 
 
-def seats(room: Room, record: TableRecord, present: set[int]) -> list[Json]:
-    """Who sits in each seat: a `pupil`'s number, a `bot`, or neither while it is free."""
-    listed = []
-    for seat in player_names(record.players):
-        if (bot := record.bots.get(seat)) is not None:
-            name = titles.title(bot if isinstance(bot, str) else bot["name"])
-            listed.append({"seat": seat, "name": name, "bot": True, "here": True})
-        elif number := record.pupils.get(seat) if record.shared else record.owner:
-            name = record.names.get(seat) or room.pupils.name(number)
-            listed.append({"seat": seat, "name": name, "pupil": number, "here": number in present})
-        else:
-            listed.append({"seat": seat, "name": ""})
-    return listed
+def attended_seats(room: Room, record: TableRecord, present: set[int]) -> list[Json]:
+    """The seats, each with whether its player is `here`."""
+    listed = seats(record, room.pupils)
+    return [{**seat, "here": "bot" in seat or seat.get("pupil") in present} for seat in listed]
 
 
 def pages(room: Room) -> list[Json]:
@@ -115,6 +107,12 @@ def _page(page: Page) -> Json:
     }
 
 
+def tournament(room: Room) -> Json | None:
+    """The class's tournament as the teacher runs it, from the first entered bot on."""
+    found = room.tournament()
+    return found[2].view() if found and found[2].entries.all() else None
+
+
 def answers(room: Room, chosen: tuple[str, int] | None) -> Json | None:
     """The tallies of a lesson's step; by default of the one that most pupils are at."""
     served = {page.path: page for page in room.pages.values() if page.way is Way.LESSON}
@@ -126,7 +124,7 @@ def answers(room: Room, chosen: tuple[str, int] | None) -> Json | None:
         if (page := served.get(pupil.page))
     )
     first = next(iter(served.values())).name, 1
-    name, number = chosen or max(places, key=places.__getitem__, default=first)
+    name, number = chosen or room.spotlight or max(places, key=places.__getitem__, default=first)
     steps = lessons()[name].steps
     number = min(number, len(steps))
     charts = [

@@ -1,6 +1,6 @@
 """Who is in the class. A device's cookie is all the account that a pupil has."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ from timesim.classroom import limits
 from timesim.classroom.names import checked_name, same_name
 from timesim.classroom.records import Pupil
 from timesim.classroom.store import Store
+from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say
 
@@ -40,6 +41,13 @@ class Pupils:
         self._keep(pupil := Pupil(max(self._by_number, default=0) + 1, device, teacher=teacher))
         return pupil
 
+    def make_up_for(self, numbers: Iterable[int]) -> None:
+        """Those that a damaged file has lost become guests, or a newcomer would get their work."""
+        self._keep(*(Pupil(n, f"lost {n}") for n in numbers if n not in self))
+
+    def called(self, nickname: str) -> Pupil | None:
+        return next((pupil for pupil in self if same_name(nickname, pupil.nickname)), None)
+
     def change(self, number: int, **changes: Any) -> Pupil:
         if (changed := replace(self[number], **changes)) != self[number]:
             self._keep(changed)
@@ -47,9 +55,12 @@ class Pupils:
 
     def rename(self, number: int, given: object) -> None:
         nickname = checked_name(given)
-        if any(same_name(nickname, other.nickname) for other in self if other.number != number):
+        if (other := self.called(nickname)) and other.number != number:
             raise InputError(say("The name {name} is taken. Choose another.", name=nickname))
         self.change(number, nickname=nickname)
+
+    def send(self, numbers: Iterable[int], sent: Json) -> None:
+        self._keep(*(replace(self[number], sent=sent) for number in numbers))
 
     def swap_devices(self, one: int, other: int) -> None:
         """Each goes on with their work at the other's device. So nobody's work is lost."""

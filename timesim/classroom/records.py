@@ -1,6 +1,6 @@
 """What is kept of a class. Each kind of record is one table of the store, field by field."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from timesim.engine.contract import Json
@@ -70,7 +70,7 @@ class TableRecord(Record):
     #: When it was opened and last changed, in seconds since 1970.
     opened: float
     changed: float
-    #: The whole line, of which the first `played` are on the board and the rest were undone.
+    #: The board's line. It stands after the first `played` of these moves.
     moves: list[str] = field(default_factory=list)
     played: int = 0
     #: By seat, as in "p1". A shared table waits until each seat has a pupil or a bot.
@@ -78,8 +78,18 @@ class TableRecord(Record):
     bots: dict[str, Any] = field(default_factory=dict)
     #: By seat, the names that were typed in at a table's only screen.
     names: dict[str, str] = field(default_factory=dict)
-    #: How the game stands, so that the teacher's page need not replay it.
+    #: How the game `as_played` stands, so that the teacher's page need not replay it.
     glance: Json = field(default_factory=dict)
+    #: The lines that the board has left, each from the first move on.
+    other_lines: list[list[str]] = field(default_factory=list)
+    #: By seat, even if a person has taken it since.
+    bots_that_moved: dict[str, Any] = field(default_factory=dict)
+    #: Once the game is over or the puzzle solved: its `moves`, `pupils`, `bots` and `names` then.
+    ending: Json = field(default_factory=dict)
+    #: The code of the table at which New game was pressed.
+    replaces: str = ""
+    #: Whether the teacher has closed it. It stays in the results.
+    closed: bool = False
 
     @property
     def shared(self) -> bool:
@@ -89,11 +99,18 @@ class TableRecord(Record):
     def waiting(self) -> bool:
         return self.shared and len(self.pupils) + len(self.bots) < self.players
 
+    @property
+    def as_played(self) -> "TableRecord":
+        """What counts: the finished line if there is one, and the board at the last move."""
+        counted = replace(self, **self.ending or {"bots": self.bots_that_moved | self.bots})
+        return replace(counted, played=len(counted.moves))
+
 
 @dataclass(frozen=True)
 class Answer(Record):
     TABLE, KEY = "answers", ("pupil", "lesson", "activity")
 
+    #: 0 for the whole class.
     pupil: int
     lesson: str
     activity: str

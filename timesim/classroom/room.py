@@ -3,19 +3,22 @@
 import asyncio
 import shutil
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from timesim.classroom import limits
+from timesim.classroom import limits, messages
 from timesim.classroom.desks import Desks
-from timesim.classroom.programme import Page, deck_pages
+from timesim.classroom.lessons.activity import Desk
+from timesim.classroom.lessons.lesson import lessons
+from timesim.classroom.programme import Page, Way, deck_pages
 from timesim.classroom.pupils import Pupils
-from timesim.classroom.records import Deck, Setting
+from timesim.classroom.records import Deck, Pupil, Setting, TableRecord
 from timesim.classroom.store import Store
 from timesim.classroom.tables import Tables
 from timesim.classroom.workers import Workers
+from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say
 
@@ -59,6 +62,10 @@ class Room:
         self.pupils = Pupils(self.store)
         #: When each pupil last closed a page.
         self._left: dict[int, float] = {}
+        #: By guest, the pupil who they say they are. The teacher decides.
+        self.claims: dict[int, int] = {}
+        #: The lesson and step that the projector shows, if it is not to follow the class.
+        self.spotlight: tuple[str, int] | None = None
         self.tables = Tables(self.store, self.pupils, self.workers)
         self.tables.paused = bool(self.store.setting("paused", ""))
         self.desks = Desks(self.store, self.workers.slow.compute)
@@ -68,6 +75,25 @@ class Room:
     def _list_pages(self) -> None:
         uploaded = [page for deck in self.decks.values() for page in deck_pages(deck)]
         self.pages = {page.path: page for page in [*self._programme, *uploaded]}
+
+    def page_for(self, pupil: Pupil | None, path: str) -> Page | None:
+        """A removed deck's page stays for those who have a game with it."""
+        if path in self.pages or not pupil or "/deck-" not in path:
+            return self.pages.get(path)
+        if (table := self.tables.own(pupil.number, path)) is None:
+            return None
+        record = table.record
+        deck = Deck(path.partition("/deck-")[2], record.title, self.tables.scenario(record))
+        return next(replace(page, fresh=False) for page in deck_pages(deck) if page.path == path)
+
+    def tournament(self) -> tuple[str, int, Desk] | None:
+        """Its lesson, its step and the class's desk, if that lesson is served."""
+        served = (page.name for page in self.pages.values() if page.way is Way.LESSON)
+        for name in served:
+            for step, activity in lessons()[name].activities():
+                if activity.of_the_class:
+                    return name, step, self.desks.desk(0, name, activity)
+        return None
 
     @property
     def entries_folder(self) -> Path:
@@ -108,7 +134,12 @@ class Room:
 
     def rename(self, pupil: int, nickname: object) -> None:
         self.pupils.rename(pupil, nickname)
+        self.claims.pop(pupil, None)
         self.tables.refresh(pupil)
+
+    def has_work(self, pupil: int) -> bool:
+        tables = (r for r in self.tables if pupil in (r.owner, *r.pupils.values()))
+        return self.desks.has_answers(pupil) or any(record.moves for record in tables)
 
     # What the teacher does.
 
@@ -119,28 +150,52 @@ class Room:
         for screen in list(self.screens):
             screen.show_room()
 
-    def send(self, pupils: Iterable[int], page: str, step: int = 0) -> None:
+    def send(self, pupils: Sequence[int], page: str, step: int = 0) -> None:
         """Each goes there at once, or as soon as their device is back."""
-        for number in pupils:
-            self.pupils.change(number, sent={"page": page, "step": step, "time": time.time()})
-            for screen in self.screens_of(number):
-                screen.show_room()
+        self.pupils.send(pupils, {"page": page, "step": step, "time": time.time()})
+        for screen in self.screens_of(*pupils):
+            screen.show_room()
 
     def destination(self, pupil: int) -> tuple[str, int] | None:
         """The page and step that a pupil has been sent to, and has yet to reach."""
         sent = self.pupils[pupil].sent
         if not sent or time.time() - sent["time"] > _SENT_SECONDS:
             return None
-        served = sent["page"] in self.pages or sent["page"].startswith("table/")
+        served = self.page_for(self.pupils[pupil], sent["page"]) or self.table_at(sent["page"])
         return (sent["page"], sent["step"]) if served else None
+
+    def table_at(self, path: str) -> TableRecord | None:
+        """The table of a path like table/CODE, if one can sit at it, or watch/CODE."""
+        kind, _, code = path.partition("/")
+        record = self.tables.record(code) if kind in ("table", "watch") else None
+        return (
+            record if record and not record.closed and (record.shared or kind == "watch") else None
+        )
+
+    def close_table(self, record: TableRecord) -> None:
+        self.tables.keep(replace(record, closed=True))
+        for kind in ("table", "watch"):
+            for screen in self.screens_at(f"{kind}/{record.code}"):
+                screen.dismiss(home=bool(screen.number))
 
     def hand_over(self, pupil: int, device_of: int) -> None:
         """A pupil goes on, with all their seats and answers, at the device that another has now."""
         screens = self.screens_of(pupil, device_of)
         self.pupils.swap_devices(pupil, device_of)
+        self.claims.pop(device_of, None)
         for screen in screens:
             screen.dismiss()
         self.send([pupil], self.pupils[pupil].page)
+
+    def run_tournament(self, request: Json) -> None:
+        """One of its controls. Once it is played, the projectors show it."""
+        if found := self.tournament():
+            lesson, step, desk = found
+            self.desks.handle(desk, request)
+            if messages.field(request, "type", str) == "play":
+                self.spotlight = lesson, step
+                for screen in self.screens_at("teacher"):
+                    screen.follow_the_class()
 
     def add_deck(self, deck: Deck) -> None:
         """It replaces one of its name. Tables that play the old one keep it."""
@@ -151,6 +206,7 @@ class Room:
         self._show_decks()
 
     def remove_deck(self, name: str) -> None:
+        """Games with it can still be played to their end."""
         self.store.remove(self.decks[name])
         del self.decks[name]
         self._show_decks()

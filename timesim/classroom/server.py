@@ -5,6 +5,7 @@ import errno
 import gc
 import ipaddress
 import logging
+import os
 import re
 import signal
 import socket
@@ -16,12 +17,12 @@ from threading import Thread
 from typing import Any
 
 import psutil
-from tornado import httpserver, netutil
+from tornado import httpserver, iostream, netutil
 
 from timesim.classroom import codes, limits, store, web
 from timesim.classroom.programme import Way, programme
 from timesim.classroom.room import Options, Room
-from timesim.classroom.terminal import complain
+from timesim.classroom.terminal import complain, print_once
 from timesim.classroom.web.gate import is_loopback
 from timesim.classroom.workers import Workers
 from timesim.errors import InputError, shown
@@ -77,13 +78,35 @@ def listen(host: str, port: int | None) -> list[socket.socket]:
     """Without a port of the user's choice, the first free one from the usual."""
     for number in range(USUAL_PORT, USUAL_PORT + 50) if port is None else [port]:
         try:
-            return netutil.bind_sockets(number, host, backlog=1024)
+            if not _in_use(number):
+                return netutil.bind_sockets(number, host, backlog=1024)
         except (OSError, UnicodeError) as error:
             if getattr(error, "errno", None) != errno.EADDRINUSE:
                 raise InputError(
                     f"cannot listen on {shown(host)}, port {number}: {error}."
                 ) from None
-    raise InputError(f"--port: {number} is in use. Choose another.")
+    raise InputError(
+        f"--port: {number} is in use by another program, perhaps another class. Choose another."
+    )
+
+
+def _in_use(port: int) -> bool:
+    """At any address of this machine.
+
+    Windows and macOS let one server have a port at 0.0.0.0 and another at 127.0.0.1. The teacher
+    would then be in one class and the pupils in the other. Only the very same address is refused.
+    """
+    for family, anywhere in ((socket.AF_INET, "0.0.0.0"), (socket.AF_INET6, "::")):
+        for host in (anywhere, *hosts(anywhere)):
+            try:
+                with socket.socket(family) as trial:  # it never listens
+                    if os.name != "nt":  # there it would take the port from its owner
+                        trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+                    trial.bind((host, port))
+            except OSError as error:
+                if error.errno == errno.EADDRINUSE:
+                    return True
+    return False
 
 
 def hosts(bound: str) -> list[str]:
@@ -95,6 +118,23 @@ def hosts(bound: str) -> list[str]:
     own = [each.address for card in cards for each in card if each.family == family]
     usable = [host for host in own if not ipaddress.ip_address(host).is_link_local]
     return sorted(usable, key=lambda host: not is_loopback(host)) or [bound]
+
+
+class _Server(httpserver.HTTPServer):
+    """It turns a connection away before the system's limit would stop all the others."""
+
+    def initialize(self, *args: Any, most: int, **kwargs: Any) -> None:  # type: ignore[override]
+        super().initialize(*args, **kwargs)
+        self._most, self._streams = most, set[iostream.IOStream]()
+
+    def handle_stream(self, stream: iostream.IOStream, address: tuple[Any, ...]) -> None:
+        self._streams = {each for each in self._streams if not each.closed()}
+        if len(self._streams) < self._most:
+            self._streams.add(stream)
+            super().handle_stream(stream, address)
+        else:
+            stream.close()
+            print_once(f"This system allows {self._most} connections at once. Others must wait.")
 
 
 def origin(host: str, port: int) -> str:
@@ -113,6 +153,8 @@ def _announce(room: Room, listening: socket.socket, browser: bool) -> None:
         print(f"Visitors need the token: {options.token}")
     print("The teacher's page is at this address. Keep its key off the projector.\n   ", desk)
     print(f"The class's work is kept in {room.store.folder}")
+    if (pages := limits.most_pages(options.open_files)) < (options.most_visitors or limits.PAGES):
+        print(f"This system can keep {pages} pages open. Further visitors are asked to wait.")
     if room.tables.paused:
         print("The class is still paused. The teacher's page lets it go on.")
     if is_loopback(bound):
@@ -146,8 +188,9 @@ async def _run(room: Room, sockets: list[socket.socket], browser: bool) -> None:
 
             routes, settings = await running.enter_async_context(voila.serving(room))
         logging.getLogger("tornado.general").setLevel(logging.ERROR)  # a torn request is no news
-        server = httpserver.HTTPServer(
+        server = _Server(
             web.application(room, routes, settings),
+            most=limits.most_connections(room.options.open_files),
             max_body_size=MAX_FILE_BYTES + 1,
             # An idle connection holds an open file, and a browser would keep six for minutes.
             idle_connection_timeout=10,

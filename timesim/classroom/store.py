@@ -1,4 +1,4 @@
-"""A class's records in one SQLite file. What `put` has returned from outlives a killed server."""
+"""A class's records in one SQLite file. What `put` has returned from outlives a power cut."""
 
 import json
 import sqlite3
@@ -9,12 +9,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
-from timesim.classroom.records import OF_THE_CLASS, Record, Setting
+from timesim.classroom import migration
+from timesim.classroom.records import OF_THE_CLASS, Record, Scenario, Setting, TableRecord
 from timesim.errors import InputError
 from timesim.play.autosave import data_folder
 
 #: SQLite's `user_version`. A change to a record's fields needs a new one, and a migration.
-FORMAT = 1
+FORMAT = 2
 FILE = "class.sqlite"
 _COLUMN_TYPES = {int: "INTEGER", bool: "INTEGER", float: "REAL", str: "TEXT"}  # others are JSON
 Kept = TypeVar("Kept", bound=Record)
@@ -70,12 +71,21 @@ class Store:
             )
         if version == 0 and self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise InputError(f"--data: {self.folder / FILE} is another program's file.")
-        # A commit reaches the system without waiting for the disk: only a power cut can lose it.
-        for pragma in ("journal_mode = WAL", "synchronous = NORMAL", "secure_delete = ON"):
+        # A commit waits for the disk. Without `fullfsync`, macOS would only wait for its cache.
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON"):
             self._db.execute(f"PRAGMA {pragma}")
         if version == 0:
             schema = "".join(map(_definition, (Setting, *OF_THE_CLASS)))
             self._db.executescript(f"BEGIN; {schema} PRAGMA user_version = {FORMAT}; COMMIT;")
+        elif version == 1:
+            self._migrate()
+
+    def _migrate(self) -> None:
+        with self._db:  # all of it, or none
+            for statement in ("BEGIN", *migration.STATEMENTS, f"PRAGMA user_version = {FORMAT}"):
+                self._db.execute(statement)
+            texts = {scenario.digest: scenario.text for scenario in self.all(Scenario)}
+            self.put(*(migration.table(r, texts.get(r.scenario)) for r in self.all(TableRecord)))
 
     def close(self) -> None:
         self._open.close()

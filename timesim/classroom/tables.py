@@ -7,60 +7,26 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from timesim.classroom import codes, deals, limits
+from timesim.classroom import codes, limits, played
 from timesim.classroom.pupils import Pupils
 from timesim.classroom.records import Scenario, TableRecord
 from timesim.classroom.store import Store
 from timesim.classroom.terminal import complain
 from timesim.classroom.workers import Workers
-from timesim.engine.contract import Json
-from timesim.engine.workshop import workshop
-from timesim.errors import IllegalMove, InputError
+from timesim.errors import InputError
 from timesim.language import say
 from timesim.play.game import Game
-from timesim.play.session import session
-from timesim.ui.table import Table, secrets
+from timesim.ui.table import Table
 
 BOT_PAUSE_SECONDS = 0.9  # so that each move can be followed
 BOT_RETRY_SECONDS = 5
-
-
-def replayed(record: TableRecord, scenario: str) -> Game:
-    """The record's game. Raises `InputError` if today's rules refuse one of its moves."""
-    game = deals.deal(scenario, record.players, record.seed)
-    history = session(game).history
-    history.cursor = 0
-    try:
-        for move in record.moves:
-            history.extend(history.now.after(move))
-    except IllegalMove as refusal:
-        raise InputError(say("This game cannot be opened again: {cause}", cause=refusal)) from None
-    history.cursor = record.played
-    return game
-
-
-def glance(game: Game) -> Json:
-    """How it stands, in no language yet. Its stage is the first plain number that it labels."""
-    now, puzzle = session(game).history.now, game.puzzle
-    # Not a snapshot: the pages are about to be shown this view, so it costs nothing more.
-    view, labels = secrets.seen(now, ()).view(), workshop(now.engine).LABELS
-    stages = ([label, view[key]] for key, label in labels.items() if type(view.get(key)) is int)
-    return {
-        "game": game.name,
-        "scores": now.engine.scores(now.state)[:, 0].tolist(),
-        "stage": next(stages, None),
-        "decider": now.decider,
-        "over": now.over,
-        "winners": view["winners"],
-        "solved": puzzle and puzzle.solved,
-    }
 
 
 class OpenTable:
     """A table in memory. Its bots move while some page looks at it."""
 
     def __init__(self, tables: "Tables", record: TableRecord, game: Game) -> None:
-        self._tables, self.record = tables, record
+        self._tables, self._first = tables, record
         #: Called after each change, once it is stored.
         self.watchers: list[Callable[[], None]] = []
         self.used = time.monotonic()
@@ -68,8 +34,13 @@ class OpenTable:
         # By the clock, so that a click from before a restart counts on no later position.
         first = time.time_ns() // 1000
         self.table = Table(game, record.bots, drives_bots=True, revision=first)
+        self.table.session.names = dict(record.names)
         self.table.observe(self._changed)
         self.refresh()
+
+    @property
+    def record(self) -> TableRecord:
+        return self._tables.record(self._first.code) or self._first
 
     def watch(self, watcher: Callable[[], None]) -> None:
         self.watchers.append(watcher)
@@ -80,41 +51,24 @@ class OpenTable:
         self.used = time.monotonic()
 
     def refresh(self) -> None:
-        """Take up the pupils' nicknames and the teacher's pause, and show the table again."""
-        record, own, pupils = self.record, self.table.session, self._tables.pupils
-        nicknames = {seat: pupils[number].nickname for seat, number in record.pupils.items()}
-        own.names = {seat: name for seat, name in {**record.names, **nicknames}.items() if name}
-        self.table.paused = record.waiting or self._tables.holds(record)
+        """Take up the teacher's pause, and show the table again, with its pupils' nicknames."""
+        self.table.paused = self.record.waiting or self._tables.holds(self.record)
 
     def seat(self, pupils: Mapping[str, int], bots: Mapping[str, Any]) -> None:
         """Who sits at a shared table from now on."""
         changed = replace(self.record, pupils=dict(pupils), bots=dict(bots), changed=time.time())
-        self._keep(changed)
+        self._tables.keep(changed)
         self.table.seat(bots)
         self.refresh()
 
     def _changed(self) -> None:
         own, record = self.table.session, self.record
-        history = own.history
-        changed = replace(
-            record,
-            moves=[history.nodes[number].moment.move for number in history.path[1:]],
-            played=history.cursor,
-            bots=dict(own.bots),
-            names={} if record.shared else dict(own.names),
-        )
-        if changed != record or not record.glance:
-            standing = glance(self.table.game)
-            if record.glance.get("solved"):  # a puzzle stays solved, even if it is tried again
-                standing["solved"] = True
-            self._keep(replace(changed, changed=time.time(), glance=standing))
+        seated = replace(record, bots=dict(own.bots), names=dict(own.names))
+        if (changed := played.updated(seated, own.history)) != record:
+            self._tables.keep(replace(changed, changed=time.time()))
         for watcher in list(self.watchers):
             watcher()
         self._time_the_bot()
-
-    def _keep(self, record: TableRecord) -> None:
-        self._tables.keep(record)
-        self.record = record
 
     def _time_the_bot(self, seconds: float = BOT_PAUSE_SECONDS) -> None:
         if self._timer:
@@ -159,6 +113,7 @@ class Tables:
         self._scenarios = {scenario.digest: scenario.text for scenario in store.all(Scenario)}
         self._records = {r.code: r for r in sorted(store.all(TableRecord), key=lambda r: r.opened)}
         self._latest = {(r.owner, r.slot): r.code for r in self._records.values()}
+        pupils.make_up_for({n for r in self for n in (r.owner, *r.pupils.values()) if n})
         self._open: dict[str, OpenTable] = {}
 
     def __iter__(self) -> Iterator[TableRecord]:
@@ -169,6 +124,10 @@ class Tables:
         return self._records.get(code.strip().upper())
 
     def scenario(self, record: TableRecord) -> str:
+        """Raises `InputError` if a damaged file has lost it."""
+        if record.scenario not in self._scenarios:
+            cause = say("Its rules are missing from the class's folder.")
+            raise InputError(say("This game cannot be opened again: {cause}", cause=cause))
         return self._scenarios[record.scenario]
 
     def watched(self, record: TableRecord) -> bool:
@@ -180,7 +139,7 @@ class Tables:
 
     def open(self, record: TableRecord) -> OpenTable:
         if record.code not in self._open:
-            game = replayed(record, self.scenario(record))
+            game = played.replayed(record, self.scenario(record))
             self._open[record.code] = OpenTable(self, record, game)
         return self._open[record.code]
 
@@ -203,6 +162,8 @@ class Tables:
         slot: str = "",
         pupils: Mapping[str, int] | None = None,
         bots: Mapping[str, Any] | None = None,
+        names: Mapping[str, str] | None = None,
+        replaces: str = "",
     ) -> OpenTable:
         """A new table for a game that was dealt from that scenario."""
         owned = owner and sum(record.owner == owner for record in self._records.values())
@@ -217,6 +178,7 @@ class Tables:
         now = time.time()
         record = TableRecord(code, owner, slot, title, digest, game.players, game.seed, now, now)
         record = replace(record, pupils=dict(pupils or {}), bots=dict(bots or {}))
+        record = replace(record, names=dict(names or {}), replaces=replaces)
         self._open[code] = OpenTable(self, record, game)  # which stores it
         self._latest[owner, slot] = code
         return self._open[code]
@@ -224,6 +186,12 @@ class Tables:
     def keep(self, record: TableRecord) -> None:
         self._store.put(record)
         self._records[record.code] = record
+
+    def bring_back(self, record: TableRecord) -> None:
+        """Make it the latest of its owner's tables of that page again."""
+        self.open(record)
+        self.keep(replace(record, opened=time.time()))
+        self._latest[record.owner, record.slot] = record.code
 
     def refresh(self, pupil: int | None = None) -> None:
         """The open tables at which this pupil sits, or all of them."""

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 def complain(place: str, error: BaseException) -> None:
     """One line and no traceback, since the terminal may be on the projector."""
-    _print_once(f"{place}: {type(error).__name__}: {error}")
+    print_once(f"{place}: {type(error).__name__}: {error}")
 
 
 @lru_cache(maxsize=256)  # what is tried again and again would fill the screen
-def _print_once(line: str) -> None:
+def print_once(line: str) -> None:
     print(line, file=sys.stderr, flush=True)

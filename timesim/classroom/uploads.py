@@ -1,8 +1,6 @@
 """Checking a deck that a teacher has uploaded. A worker does it, since a workbook can be slow."""
 
-import csv
 import hashlib
-import io
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
@@ -12,9 +10,11 @@ from timesim.classroom.names import visible
 from timesim.classroom.programme import game_with_cards, slug
 from timesim.classroom.records import Deck
 from timesim.engine.contract import Json
+from timesim.engine.workshop import workshop
 from timesim.errors import InputError
 from timesim.language import say_number, speaking
 from timesim.play.game import Game
+from timesim.play.session import session
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,10 @@ def check(upload: Upload) -> tuple[Json, Deck | None]:
                 "problems": [line.rpartition(f"{path}: ")[2] for line in lines],
                 "ways": [[offer.label, " ".join(offer.rules)] for offer in error.offers],
             }, None
-        rows = csv.DictReader(io.StringIO(game.rules["cards"]))
-        events = sorted({(int(row["year"]), row["title"] or row["id"]) for row in rows})
+        now = session(game).history.now  # its sandbox lists the cards as a board writes them
+        cards = workshop(now.engine).draft(now).inspect()[0]["choices"]["cards"]
+        in_order = sorted(cards, key=lambda card: card["year"])
+        events = list(dict.fromkeys((c["date"], c["title"] or c["id"]) for c in in_order))
         read = say_number("{n} event was read.", "{n} events were read.", len(events))
     report = {"title": title, "remarks": [read, *remarks], "events": events}
     return report, Deck(_name(title), title, game.to_scenario())

@@ -2,6 +2,8 @@
 import { button, fill, html } from "../shell/dom.js";
 import { say } from "../shell/say.js";
 import { rateChart } from "./chart.js";
+import { Drafts } from "./drafts.js";
+import { bringIntoView } from "./verdict.js";
 
 /** @typedef {(request: object) => void} Send */
 
@@ -17,14 +19,14 @@ export class ActivityPanel {
     place.append(this.element);
     /** @type {any} */
     this.view = null;
-    /** @type {Map<string, string>} by field, what has been typed or slid and is not in the view yet */
-    this.drafts = new Map();
+    this.drafts = new Drafts();
     /** @type {Map<number, number>} by question, the timer that sends what was typed */
     this.timers = new Map();
   }
 
   /** @param {any} view */
   draw(view = this.view) {
+    const before = this.view;
     this.view = view;
     const busy = view.progress !== null;
     const parts = this.content(view, busy);
@@ -36,13 +38,24 @@ export class ActivityPanel {
       busy && html("progress", { "aria-label": say("One moment…"), value: view.progress || undefined }),
       view.problem && html("p", { class: "ls-problem", role: "alert" }, view.problem),
     );
+    if (!before) return;
+    const news = view.problem && view.problem !== before.problem ? ".ls-problem[role]" : view.options && `${view.status}` !== `${before.status}` && '[role="status"]';
+    const told = news && this.element.querySelector(news);
+    if (told && told.textContent) bringIntoView(told);
   }
 
-  /** Send again whatever was typed while the line was down. */
-  resend() {
-    for (const [key, text] of this.drafts) {
-      if (this.view.kind === "questions") this.send({ question: Number(key), text });
+  /** Send whatever has been typed or slid, and is not in the view yet. */
+  sendDrafts() {
+    if (this.view?.kind === "questions") {
+      for (const [key, text] of this.drafts) this.send({ question: Number(key), text });
+    } else if (this.view?.kind === "sliders" && [...this.drafts.keys()].some((key) => key !== "name")) {
+      this.send({ type: "slide", values: this.slid() });
     }
+  }
+
+  /** Where the sliders stand on the page. @returns {number[]} */
+  slid() {
+    return this.view.sliders.map((/** @type {{value: number}} */ { value }, /** @type {number} */ n) => Number(this.drafts.get(`slider ${n}`) ?? value));
   }
 
   /** @param {any} view @param {boolean} busy @returns {(Node | null | false)[]} */
@@ -122,23 +135,23 @@ export class ActivityPanel {
         this.drafts.set(key, target.value);
         this.draw();
       };
-      const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) =>
-        this.send({ type: "slide", slider, tenths: Math.round(10 * (target.valueAsNumber - min)) });
+      const onchange = () => this.send({ type: "slide", values: this.slid() });
       const input = html("input", { type: "range", "data-key": key, min, max, step: 0.1, value: shown, disabled, oninput, onchange });
       const figure = shown.toLocaleString(view.language, { minimumFractionDigits: 1 });
       return html("label", { class: "ls-slider" }, html("span", {}, label), input, html("b", { "aria-hidden": true }, figure));
     };
+    if (this.drafts.get("name") === view.name) this.drafts.delete("name");
     const name = this.drafts.get("name") ?? view.name;
     const oninput = (/** @type {{target: HTMLInputElement}} */ { target }) => this.drafts.set("name", target.value);
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
-      this.send({ type: "enter", name: this.drafts.get("name") ?? view.name });
+      this.send({ type: "enter", name: this.drafts.get("name") ?? view.name, values: this.slid() });
     };
     const called = say("Your bot's name");
     const field = html("input", { type: "text", "data-key": "name", value: name, placeholder: called, "aria-label": called, oninput });
     return [
       ...view.sliders.map(control),
-      row(button("test", () => this.send({ type: "test" }), { disabled }, say("Test my bot"))),
+      row(button("test", () => this.send({ type: "test", values: this.slid() }), { disabled }, say("Test my bot"))),
       status(view.status),
       html("div", {}, rateChart(view.chart)),
       html("form", { class: "ls-row", onsubmit }, field, html("button", { "data-key": "enter", disabled }, say("Enter it"))),
@@ -146,16 +159,17 @@ export class ActivityPanel {
     ];
   }
 
-  /** @param {{entries: [string, boolean][], status: string, out: string[], chart: any[]}} view @param {boolean} disabled */
+  /** @param {{entries: [string, boolean][] | null, fetched: boolean, count: string, status: string, out: string[], chart: any[]}} view @param {boolean} disabled */
   tournament(view, disabled) {
-    const ticks = view.entries.map(([name, checked]) => {
+    const ticks = (view.entries ?? []).map(([name, checked]) => {
       const onchange = (/** @type {{target: HTMLInputElement}} */ { target }) => this.send({ type: "tick", name, on: target.checked });
       return html("label", {}, html("input", { type: "checkbox", "data-key": `tick ${name}`, checked, disabled, onchange }), ` ${name}`);
     });
     return [
       row(
-        button("fetch", () => this.send({ type: "fetch" }), { disabled }, say("Fetch the entries")),
-        button("play", () => this.send({ type: "play" }), { disabled }, say("Play the tournament")),
+        view.fetched ? button("fetch", () => this.send({ type: "fetch" }), { disabled }, say("Fetch the entries")) : "",
+        view.entries ? button("play", () => this.send({ type: "play" }), { disabled }, say("Play the tournament")) : "",
+        html("span", {}, view.count, !view.entries && ` ${say("Your teacher starts the tournament.")}`),
       ),
       row(...ticks),
       status(view.status),

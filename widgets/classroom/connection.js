@@ -11,7 +11,7 @@ export class Connection {
   /** @param {URL} url */
   constructor(url) {
     this.url = url;
-    /** @type {Map<string, ((message: any) => void)[]>} by the message's type, or "up" and "down" */
+    /** @type {Map<string, ((message: any) => void)[]>} by the message's type, or "up", "down" and "leaving" */
     this.listeners = new Map();
     /** @type {WebSocket | null} */
     this.socket = null;
@@ -36,12 +36,19 @@ export class Connection {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
+  /** Go to another page, once the server has all that this one has to send. @param {string} url */
+  leaveFor(url) {
+    this.tell({ type: "leaving" });
+    this.on("pong", ({ leaving }) => leaving && location.assign(url));
+    this.send({ type: "ping", leaving: true });
+  }
+
   start() {
     this.connect();
     setInterval(() => this.check(), PING_MS);
     addEventListener("online", () => this.connect());
     addEventListener("offline", () => this.lose());
-    addEventListener("pagehide", () => this.drop());
+    addEventListener("pagehide", () => (this.tell({ type: "leaving" }), this.drop()));
     addEventListener("pageshow", (event) => event.persisted && this.connect());
     document.addEventListener("visibilitychange", () => document.hidden || this.check());
   }

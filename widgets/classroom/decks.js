@@ -1,9 +1,10 @@
 /** Uploading the class's own deck: what was read, or what is wrong and the ways on. */
 import { button, fill, html } from "../shell/dom.js";
 import { say } from "../shell/say.js";
+import { question } from "./question.js";
 
 /** @import { Connection } from "./connection.js" */
-/** @typedef {{title?: string, remarks?: string[], events?: [number, string][], problems?: string[], ways?: [string, string][]}} Report */
+/** @typedef {{title?: string, remarks?: string[], events?: [string, string][], problems?: string[], ways?: [string, string][]}} Report */
 
 const MOST_MEGABYTES = 8;
 
@@ -16,6 +17,8 @@ export function mountDecks(connection, el, home) {
   /** @type {{name: string, data: ArrayBuffer} | null} */
   let file = null;
   let busy = false;
+  /** The deck that is about to be removed. */
+  let doomed = "";
 
   /** @param {string} ways the switches of an offer that was taken */
   async function upload(ways) {
@@ -50,7 +53,13 @@ export function mountDecks(connection, el, home) {
         { class: "line" },
         html("b", { translate: "no" }, called),
         html("a", { href: `${home}game/deck-${name}`, target: "_blank" }, say("Try it out")),
-        button(`remove ${name}`, () => connection.send({ type: "remove_deck", name }), { class: "link" }, say("Remove")),
+        button(`remove ${name}`, () => ((doomed = name), draw()), { class: "link" }, say("Remove")),
+        doomed === name &&
+          question(say("Nobody can then start a game with this deck. Games that have begun go on."), say("Remove the deck"), (yes) => {
+            if (yes) connection.send({ type: "remove_deck", name });
+            doomed = "";
+            draw();
+          }),
       ),
     );
     const input = html("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xlsm,.ods", disabled: busy, onchange });

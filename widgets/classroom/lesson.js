@@ -28,6 +28,13 @@ export function mountLesson(connection) {
     steps.forEach((step, n) => links[n].classList.toggle("done", !step.querySelector('[data-activity]:not([data-finished="true"])')));
   });
 
+  const sendDrafts = () => panels.forEach(({ panel }) => panel.sendDrafts());
+  connection.on("room", ({ owner }) => {
+    for (const [activity, { panel }] of panels) panel.drafts.keepAs(`timesim ${owner} ${location.pathname} ${activity}`);
+  });
+  connection.on("leaving", sendDrafts);
+  document.addEventListener("visibilitychange", () => document.hidden && sendDrafts());
+
   /** @param {number} step */
   function mark(step) {
     if (step === place || !arrived) return;
@@ -46,7 +53,7 @@ export function mountLesson(connection) {
 
   // It comes last, when all else is drawn.
   connection.on("place", ({ step }) => {
-    for (const { panel } of panels.values()) panel.resend();
+    sendDrafts();
     if (arrived) return connection.send({ type: "place", step: place });
     arrived = true;
     goTo(wanted || Number(location.hash.replace("#step-", "")) || step);

@@ -27,7 +27,7 @@ export function start(words) {
   connection.on("room", ({ sent }) => {
     if (!sent || window.top !== window) return;
     const [page, step] = sent;
-    if (page !== path) return location.assign(home + page);
+    if (page !== path) return connection.leaveFor(home + page);
     goToStep?.(step || 1);
     connection.send({ type: "arrived" });
   });

@@ -2,8 +2,10 @@
 import { button, fill, html } from "../shell/dom.js";
 import { choice, labelled } from "../shell/fields.js";
 import { say } from "../shell/say.js";
+import { ActivityPanel } from "./activities.js";
 import { mountAnswers } from "./answers.js";
 import { mountDecks } from "./decks.js";
+import { question } from "./question.js";
 import { pupilList, tableList } from "./roster.js";
 
 /** @import { Connection } from "./connection.js" */
@@ -22,8 +24,12 @@ export function mountTeacher(connection, home) {
   mountAnswers(connection, part("answers"), false);
   mountDecks(connection, part("decks"), home);
   mountData(connection, part("data"), home);
+  fill(part("tournament"), html("h2", {}, say("The tournament")));
+  const tournament = new ActivityPanel(part("tournament"), (request) => connection.send({ type: "tournament", request }));
   connection.on("overview", (changed) => {
     Object.assign(overview, changed);
+    part("tournament").hidden = !overview.tournament;
+    if (changed.tournament) tournament.draw(changed.tournament);
     if ("pages" in changed || "paused" in changed) drawCommands(overview.pages, overview.paused);
     if (changed.pupils) drawPupils(overview.pupils);
     if (changed.pupils || changed.tables) drawTables(overview.tables, overview.pupils);
@@ -52,8 +58,10 @@ function commands(connection, el) {
     const game = menu("game", say("Game"), titles(pages.filter((each) => each.players.length)));
     const size = menu("size", say("Players"), (pageAt(chosen.game)?.players ?? []).map((n) => [`${n}`, `${n}`]));
     const send = () => connection.send({ type: "send", page: chosen.page, step: Number(chosen.step) });
-    const group = () => connection.send({ type: "group", page: chosen.game, size: Number(chosen.size) });
-    const pause = () => connection.send({ type: "pause", on: !paused });
+    /** @param {MouseEvent} click */
+    const group = ({ detail }) => detail < 2 && connection.send({ type: "group", page: chosen.game, size: Number(chosen.size) });
+    /** @param {MouseEvent} click */
+    const pause = ({ detail }) => detail < 2 && connection.send({ type: "pause", on: !paused });
     fill(
       el,
       html(
@@ -73,14 +81,10 @@ function commands(connection, el) {
 function mountData(connection, el, home) {
   /** @param {boolean} asking */
   function draw(asking) {
-    const erase = () => {
-      connection.send({ type: "erase" });
+    const sure = question(say("This deletes all nicknames, answers, games and decks for good."), say("Delete them"), (yes) => {
+      if (yes) connection.send({ type: "erase" });
       draw(false);
-    };
-    const question = [
-      html("p", { class: "wrong" }, say("This deletes all nicknames, answers, games and decks for good.")),
-      html("div", { class: "line" }, button("keep", () => draw(false), { class: "press second" }, say("Keep them")), button("erase", erase, { class: "press danger" }, say("Delete them"))),
-    ];
+    });
     fill(
       el,
       html("h2", {}, say("The class's work")),
@@ -90,7 +94,7 @@ function mountData(connection, el, home) {
         html("a", { class: "press second", href: `${home}teacher/results.csv` }, say("Results as CSV")),
         html("a", { class: "press second", href: `${home}teacher/games.zip` }, say("All games as ZIP")),
       ),
-      ...(asking ? question : [html("p", {}, button("delete", () => draw(true), { class: "link" }, say("Delete the class's data…")))]),
+      asking ? sure : html("p", {}, button("delete", () => draw(true), { class: "link" }, say("Delete the class's data…"))),
     );
   }
   draw(false);

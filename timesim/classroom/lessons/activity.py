@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from timesim.classroom.lessons.entries import Entries
 from timesim.engine.contract import Json
@@ -34,9 +34,15 @@ class Activity(Model):
     kind: str
     #: Names the pupils' stored answers, so it must outlast changes to the lesson.
     id: str = ""
+    #: Whether a served class has one answer to it, which only the teacher can change.
+    of_the_class: ClassVar[bool] = False
 
     def view(self, desk: "Desk") -> Json:
         """All that its panel shows, in the spoken language. Nothing in it gives the key away."""
+        return {}
+
+    def pupils_view(self, desk: "Desk") -> Json:
+        """What replaces parts of that for those who only watch an activity of the class."""
         return {}
 
     async def act(self, desk: "Desk", request: Json) -> None:
@@ -49,7 +55,7 @@ class Activity(Model):
         return []
 
     def tally(self, answers: Sequence[Json]) -> list[Json]:
-        """The class's answers without names: charts of `bars`, or lists of `texts`."""
+        """The class's answers without names: charts of `bars` or `rates`, or lists of `texts`."""
         return []
 
 
@@ -80,8 +86,10 @@ class Desk:
             self.answer = answer
 
     def report(self, progress: float) -> None:
-        self.progress = progress
-        self.changed()
+        """In twentieths, since a whole class may be watching."""
+        if (progress := int(20 * progress) / 20) != self.progress:
+            self.progress = progress
+            self.changed()
 
     def changed(self) -> None:
         for listener in list(self.listeners):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from timesim.classroom import deals
-from timesim.classroom.lessons.activity import Activity, Desk, Result, content
+from timesim.classroom.lessons.activity import Activity, Desk, content
 from timesim.classroom.lessons.questions import Choice
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
@@ -68,15 +68,13 @@ class Play(AtBoard):
     def reached(self, game: Game) -> bool:
         return puzzle.solved if (puzzle := game.puzzle) else game.over
 
-    def _title(self) -> str:
+    @property
+    def title(self) -> str:
         return content(deals.deal(self.start).title) or say("A game against the computer")
-
-    def results(self, answer: Json) -> list[Result]:
-        return [Result(self._title(), say("finished"), True)] if self.finished(answer) else []
 
     def tally(self, answers: Sequence[Json]) -> list[Json]:
         bars = [{"label": say("finished"), "count": sum(map(self.finished, answers))}]
-        return [{"question": self._title(), "bars": bars}]
+        return [{"question": self.title, "bars": bars}]
 
 
 class Predict(AtBoard, Choice):

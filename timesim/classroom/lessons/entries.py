@@ -33,6 +33,8 @@ class Entry:
     source: str = ""
     #: Whether it stands for a file that is no entry.
     damaged: bool = False
+    #: On a server, the number of the pupil who has entered it.
+    pupil: int = 0
 
 
 class Entries(Protocol):
@@ -49,15 +51,21 @@ def standard_name() -> str:
     return say("Standard bot")
 
 
+def is_standard(name: str) -> bool:
+    """In any language, since one ranking is shown in all of them."""
+    for language in LANGUAGES:
+        with speaking(language):
+            if same_name(name, standard_name()):
+                return True
+    return False
+
+
 def admitted(entry: Entry, others: Iterable[str]) -> Entry:
     """The entry under its tidied name. Raises `InputError` if the others leave it no room."""
     name, taken = checked_name(entry.name), list(others)
     if len(taken) >= MOST_ENTRIES:
         raise InputError(say("The tournament is full."))
-    for language in LANGUAGES:
-        with speaking(language):
-            taken.append(standard_name())
-    if any(same_name(name, other) for other in taken):
+    if is_standard(name) or any(same_name(name, other) for other in taken):
         raise InputError(say("The name {name} is taken. Choose another.", name=name))
     return replace(entry, name=name)
 
@@ -75,7 +83,7 @@ class Folder:
         found: dict[str, Entry] = {}
         for entry, _ in self._read().values():
             name = entry.name
-            while name in found or name == standard_name():  # files from several machines
+            while name in found or is_standard(name):  # files from several machines
                 name += "+"
             if self._functions or not entry.source:
                 found[name] = replace(entry, name=name)

@@ -40,7 +40,7 @@ class Experiments(Activity):
         return {
             "variants": [content(variant.label) for variant in self.variants],
             "sizes": [say("Play {games} games", games=numeral(size)) for size in self.sizes],
-            "status": say("How often p1 won. A shared win counts as half.") if runs else "",
+            "status": say("How often Player 1 won. A shared win counts as half.") if runs else "",
             "chart": [rates.chart_row(_label(run), run["rate"], self.intervals) for run in runs],
         }
 
@@ -67,7 +67,7 @@ class Experiments(Activity):
         counts = Counter(round(10 * answer["first"]["rate"][0]) for answer in answers if answer)
         bars = [{"label": numeral(n / 10, ".0%"), "count": counts[n]} for n in range(11)]
         games = numeral(self.sizes[0])
-        question = say("How often did p1 win in each pupil's first {games} games?", games=games)
+        question = say("How often did Player 1 win in each pupil's first {n} games?", n=games)
         return [{"question": question, "bars": bars}]
 
 

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from timesim import catalog
-from timesim.classroom.lessons.activity import Activity
+from timesim.classroom.lessons.activity import Activity, content
 from timesim.classroom.lessons.boards import Play, Predict
 from timesim.classroom.lessons.experiments import Coins, Experiments
-from timesim.classroom.lessons.questions import Questions, Quiz
+from timesim.classroom.lessons.questions import Choice, Questions, Quiz
 from timesim.classroom.lessons.sliders import Sliders
 from timesim.classroom.lessons.tournament import Tournament
 from timesim.engine.parameters import Model
@@ -53,14 +53,21 @@ class Lesson(Model):
     about: str
     text: str
     steps: tuple[Step, ...]
-    #: The teacher's key in Markdown, and the cells that end it. Only the notebook has them.
+    #: The teacher's key in Markdown. The notebook adds more of it, and some cells.
     key: str = ""
+    key_in_notebook: str = ""
     key_code: tuple[str, ...] = ()
 
     def activities(self) -> Iterator[tuple[int, Activity]]:
         """Each with the number of its step, from 1."""
         for number, step in enumerate(self.steps, 1):
             yield from ((number, activity) for activity in step.activities)
+
+    def right_answers(self) -> Iterator[tuple[str, str]]:
+        """Each question that has one, with it, in the spoken language."""
+        for _, activity in self.activities():
+            if isinstance(activity, Choice) and activity.answer is not None:
+                yield content(activity.question), content(activity.answer)
 
 
 @cache

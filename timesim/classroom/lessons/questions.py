@@ -84,15 +84,19 @@ class Questions(Activity):
     questions: tuple[str, ...]
 
     def _texts(self, answer: Json) -> list[str]:
+        """For others to read. The pupil's page gets them as typed, and so knows they are kept."""
+        return [visible(text) for text in self._typed(answer)]
+
+    def _typed(self, answer: Json) -> list[str]:
         return [answer.get(str(number), "") for number in range(len(self.questions))]
 
     def view(self, desk: Desk) -> Json:
         questions = [content(question) for question in self.questions]
-        return {"questions": questions, "texts": self._texts(desk.answer), "most": LONGEST_ANSWER}
+        return {"questions": questions, "texts": self._typed(desk.answer), "most": LONGEST_ANSWER}
 
     async def act(self, desk: Desk, request: Json) -> None:
         number = messages.index(request, "question", len(self.questions))
-        desk.keep(**{str(number): visible(messages.field(request, "text", str))[:LONGEST_ANSWER]})
+        desk.keep(**{str(number): messages.field(request, "text", str)[:LONGEST_ANSWER]})
 
     def finished(self, answer: Json) -> bool:
         return all(text.strip() for text in self._texts(answer))

@@ -48,12 +48,16 @@ class Sliders(Activity):
         }
 
     async def act(self, desk: Desk, request: Json) -> None:
-        values = self._values(desk.answer)
+        # Each request says where all sliders stand, so what is shown is what is entered.
+        values, slid = self._values(desk.answer), request.get("values")
+        if slid is not None:
+            if not isinstance(slid, list) or len(slid) != len(values) or not all(map(_fits, slid)):
+                raise messages.nonsense()
+            values = dict(zip(values, map(float, slid), strict=True))
+            desk.keep(weights=values)
         match request.get("type"):
             case "slide":
-                weight = self.weights[messages.index(request, "slider", len(self.weights))]
-                tenths = messages.index(request, "tenths", 10 * (MOST - LEAST) + 1)
-                desk.keep(weights={**values, weight.name: (10 * LEAST + tenths) / 10})
+                pass
             case "test":
                 desk.report(0)
                 bot = bot_library.bot("greedy", **values)
@@ -74,6 +78,10 @@ class Sliders(Activity):
         if not self.finished(answer):
             return []
         return [Result(say("The entered bot"), f"{answer['name']}: {_listed(answer['entered'])}")]
+
+
+def _fits(value: object) -> bool:
+    return isinstance(value, int | float) and LEAST <= value <= MOST
 
 
 def entered(name: str) -> str:

@@ -1,17 +1,18 @@
 """The class tournament: each bot meets each, and a faulty one is out without stopping the rest."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import combinations
 from math import comb
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from timesim import bots as bot_library
 from timesim.classroom import messages
 from timesim.classroom.lessons import rates, referee
-from timesim.classroom.lessons.activity import Activity, Desk
-from timesim.classroom.lessons.entries import Entry, standard_name
+from timesim.classroom.lessons.activity import Activity, Desk, Result
+from timesim.classroom.lessons.entries import Entry, Folder, is_standard, standard_name
 from timesim.classroom.lessons.referee import Out, Referee
 from timesim.engine.batch import Array
 from timesim.engine.chance import choose_seed
@@ -25,9 +26,10 @@ Duels = dict[tuple[str, str], Array]
 
 
 class Tournament(Activity):
-    """Fetch the entries, untick any that should not play, and play."""
+    """Untick any entries that should not play, and play."""
 
     kind: Literal["tournament"] = "tournament"
+    of_the_class: ClassVar[bool] = True
     game: str
     #: For each pair. Small fields play more, so that each bot has about as many games.
     deals: int = 10
@@ -35,37 +37,38 @@ class Tournament(Activity):
     seconds: float = referee.SECONDS
 
     def view(self, desk: Desk) -> Json:
-        answer = desk.answer
-        fetched, ranking = answer.get("fetched"), answer.get("ranking", [])
-        names = [] if fetched is None else [*fetched, standard_name()]
-        count = "" if fetched is None else say("Entries so far: {n}.", n=len(fetched))
+        names, unticked = [entry.name for entry in desk.entries.all()], _unticked(desk.answer)
+        out = desk.answer.get("out", [])
         return {
-            "entries": [[name, name not in answer.get("unticked", ())] for name in names],
-            "status": _verdict(ranking, answer["clear"]) if ranking else count,
-            "out": [say("{name} is out.", name=n) + f" {why}" for n, why in answer.get("out", [])],
-            "chart": [rates.chart_row(name, rate) for name, rate in ranking],
+            "entries": [[name, name not in unticked] for name in [*names, standard_name()]],
+            "fetched": isinstance(desk.entries, Folder),
+            "count": say("Entries so far: {n}.", n=len(names)),
+            "out": [say("{name} is out.", name=name) + f" {why}" for name, why in out],
+            **_ranking(desk.answer),
         }
+
+    def pupils_view(self, desk: Desk) -> Json:
+        return {"entries": None, "problem": ""}  # no name before the teacher has read it
 
     async def act(self, desk: Desk, request: Json) -> None:
         match request.get("type"):
             case "fetch":
-                desk.keep(fetched=[entry.name for entry in desk.entries.all()], ranking=[], out=[])
+                pass  # the next view has them
             case "tick":
-                name, unticked = request.get("name"), {*desk.answer.get("unticked", ())}
-                if name not in [*desk.answer.get("fetched", ()), standard_name()]:
+                name = messages.field(request, "name", str)
+                if not is_standard(name) and all(e.name != name for e in desk.entries.all()):
                     raise messages.nonsense()
-                off = [] if messages.field(request, "on", bool) else [name]
-                desk.keep(unticked=[*sorted(unticked - {name}), *off])
+                off = set() if messages.field(request, "on", bool) else {_shown(name)}
+                desk.keep(unticked=sorted(_unticked(desk.answer) - {_shown(name)} | off))
             case "play":
                 await self._play(desk)
             case _:
                 raise messages.nonsense()
 
     async def _play(self, desk: Desk) -> None:
-        entered = desk.entries.all()
-        unticked = desk.answer.get("unticked", ())
-        field = [e for e in [*entered, Entry(standard_name())] if e.name not in unticked]
-        desk.keep(fetched=[entry.name for entry in entered], ranking=[], out=[])
+        """The last ranking stands until there is a new one."""
+        unticked = _unticked(desk.answer)
+        field = [e for e in [*desk.entries.all(), Entry(standard_name())] if e.name not in unticked]
         if not 2 <= len(field) <= MOST_PLAYING:
             raise InputError(say("A tournament takes 2 to {most} bots.", most=MOST_PLAYING))
         duels, out = await self._duels(desk, field)
@@ -73,7 +76,7 @@ class Tournament(Activity):
         if not duels:
             raise InputError(say("Fewer than two bots are left."))
         ranking, clear = await desk.compute(rank, duels)
-        desk.keep(ranking=ranking, clear=clear)
+        desk.keep(ranking=ranking, clear=clear, pupils={e.name: e.pupil for e in field})
 
     async def _duels(self, desk: Desk, field: list[Entry]) -> tuple[Duels, dict[str, str]]:
         """The duels among the bots that stay in, and why each of the others is out."""
@@ -108,6 +111,35 @@ class Tournament(Activity):
 
     def finished(self, answer: Json) -> bool:
         return bool(answer.get("ranking"))
+
+    def tally(self, answers: Sequence[Json]) -> list[Json]:
+        shown = _ranking(answers[0] if answers else {})
+        return [{"question": shown["status"], "rates": shown["chart"]}] if shown["chart"] else []
+
+    def places(self, answer: Json) -> Iterator[tuple[str, Result]]:
+        """Best first: each bot's name, and its result. Bots that win alike share a place."""
+        ranking = answer.get("ranking", [])
+        for name, rate in ranking:
+            place = 1 + sum(other[0] > rate[0] for _, other in ranking)
+            fields = {"place": place, "name": _shown(name), "rate": rates.percent(rate[0])}
+            told = say("Place {place}: {name} wins {rate} of its games.", **fields)
+            yield name, Result(say("The tournament"), told)
+
+
+def _shown(name: str) -> str:
+    return standard_name() if is_standard(name) else name
+
+
+def _unticked(answer: Json) -> set[str]:
+    return set(map(_shown, answer.get("unticked", ())))
+
+
+def _ranking(answer: Json) -> Json:
+    ranking = [(_shown(name), rate) for name, rate in answer.get("ranking", [])]
+    return {
+        "status": _verdict(ranking, answer["clear"]) if ranking else "",
+        "chart": [rates.chart_row(name, rate) for name, rate in ranking],
+    }
 
 
 def rank(duels: Duels) -> tuple[list[list[object]], bool]:

@@ -9,22 +9,25 @@ import anywidget
 import ipywidgets
 import mistune
 import traitlets
+from IPython.display import display_markdown
 
 from timesim.classroom.lessons.activity import Activity, Desk, content
 from timesim.classroom.lessons.boards import AtBoard
 from timesim.classroom.lessons.entries import Entries, Folder
 from timesim.classroom.lessons.lesson import Text, lessons
-from timesim.classroom.lessons.questions import Choice
+from timesim.classroom.names import numbered
 from timesim.engine.contract import Json
 from timesim.errors import InputError, shown, suggest
 from timesim.formats.files import FilePath
 from timesim.language import catalogue, choose_language, say, speaking
-from timesim.play.game import Game
 from timesim.ui import assets
 from timesim.ui.board import Board
 
 _ENTRY = "classroom/widget.js"
-_MODULES = (_ENTRY, "classroom/activities.js", "classroom/chart.js", "shell/dom.js", "shell/say.js")
+_MODULES = (
+    *(f"classroom/{name}.js" for name in ("widget", "activities", "chart", "drafts", "verdict")),
+    *("shell/dom.js", "shell/say.js"),
+)
 
 
 def _script() -> str:
@@ -65,14 +68,14 @@ class Panel(anywidget.AnyWidget):
                 self.desk.changed()
 
 
-def show(
-    activity: Activity, language: str, entries: Entries, game: Game | None = None
-) -> ipywidgets.DOMWidget:
-    """The activity's panel, and below it any board. That plays `game`, or else its own."""
+def show(activity: Activity, language: str, entries: Entries) -> ipywidgets.DOMWidget:
+    """The activity's panel, and below it any board."""
     desk = Desk(activity, _in_place, entries)
     if not isinstance(activity, AtBoard):
         return Panel(desk, language)
-    desk.game = game or activity.new_game()
+    desk.game = activity.new_game()
+    with speaking(language):  # as the lesson's text calls them
+        desk.game.names = [numbered(seat) for seat in range(desk.game.players)]
     desk.game.language = language
     desk.game.observe(lambda: activity.notice(desk))
     board = Board(desk.game, bots=activity.bots, tools=False, without=activity.without)
@@ -138,8 +141,9 @@ class NotebookLesson:
         return leads
 
     def key(self) -> None:
-        """Print each question's right answer."""
+        """Print each question's right answer. In another language, the key comes first."""
         with speaking(self._language):
-            for activity in self._activities.values():
-                if isinstance(activity, Choice) and activity.answer is not None:
-                    print(f"{content(activity.question)}\n    {content(activity.answer)}")
+            if self._language != "en":
+                display_markdown(content(self._lesson.key), raw=True)  # type: ignore[no-untyped-call]
+            for question, answer in self._lesson.right_answers():
+                print(f"{question}\n    {answer}")

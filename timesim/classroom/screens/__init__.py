@@ -18,11 +18,10 @@ def screen_for(path: str, room: Room, visitor: Visitor, line: Line) -> Screen | 
             (Projector if code else TeacherScreen)(room, visitor, line) if visitor.teacher else None
         )
     if kind in ("table", "watch"):
-        record = room.tables.record(code)
-        if record is None or (kind == "table" and not record.shared):
+        if (record := room.table_at(path)) is None:
             return None
         return SharedTable(room, visitor, line, record, watching=kind == "watch")
-    if (page := room.pages.get(path)) is None:
+    if (page := room.page_for(room.pupils.at(visitor.device), path)) is None:
         return None if path else PupilScreen(room, visitor, line, path)
     if page.way is Way.NOTEBOOK:
         return PupilScreen(room, visitor, line, path)

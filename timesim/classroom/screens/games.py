@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from timesim.bots import titles
-from timesim.classroom import messages, overview
+from timesim.classroom import deals, messages, overview
 from timesim.classroom.lessons.boards import WITHOUT
 from timesim.classroom.programme import Page, Way
 from timesim.classroom.records import TableRecord
@@ -15,6 +15,7 @@ from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say, speaking
 from timesim.language.english import player_names
+from timesim.play.game import Game
 from timesim.ui.table import opponents
 from timesim.ui.table.request import Request
 
@@ -45,38 +46,66 @@ class OwnTable(PupilScreen):
         super().open()
         page, tables = self._page, self.room.tables
         table = tables.own(self.number, page.path)
-        # A teacher's file may have changed since the pupil was last here.
-        if table is None or (page.own and tables.scenario(table.record) != page.scenario):
-            table = self._new_table(None, {})
+        if table is None or self._outdated(table.record):
+            table = self._new_table(page.deal())
         without = WITHOUT if page.way is Way.PUZZLE else () if page.fresh else {"new_game"}
         self._board = Board(self, table, shared_screen=page.way is Way.ONE_SCREEN, without=without)
         follow(self, table, self._board.show)
 
-    def _new_table(self, players: int | None, earlier_bots: Json) -> OpenTable:
+    def _outdated(self, record: TableRecord) -> bool:
+        """Whether the teacher's file has changed. A game under way is played to its end first."""
         page = self._page
-        game = page.deal(players)
-        bots = {seat: earlier_bots.get(seat, bot) for seat, bot in page.bots(game).items()}
+        under_way = page.fresh and record.moves and not record.ending
+        scenario = self.room.tables.scenario(record)
+        return page.own and not under_way and not deals.same(scenario, page.scenario)
+
+    def _new_table(self, game: Game, old: TableRecord | None = None) -> OpenTable:
+        """It keeps the old table's seats. Those that the old one lacks are as the page has them."""
+        page, seats = self._page, player_names(game.players)
+        kept = seats[: old.players] if old else []
+        bots = {seat: bot for seat, bot in page.bots(game).items() if seat not in kept}
         return self.room.tables.add(
-            game, page.scenario, page.title, owner=self.number, slot=page.path, bots=bots
+            game,
+            page.scenario,
+            page.title,
+            owner=self.number,
+            slot=page.path,
+            bots=bots | {s: bot for s, bot in old.bots.items() if s in kept} if old else bots,
+            names={s: name for s, name in old.names.items() if s in kept} if old else {},
+            replaces=old.code if old else "",
         )
 
     def receive(self, message: Json) -> None:
         if message.get("type") != "board":
             return super().receive(message)
-        content, viewer = messages.field(message, "request", dict), self._board.viewer
-        if content.get("type") != "new_game" or "new_game" not in viewer.may() or self.paused:
-            return self._board.handle(content)
-        request = Request(viewer, content, ())
-        return request.attempt(lambda: self._new_game(request))
+        content, board = messages.field(message, "request", dict), self._board
+        kind, request = content.get("type"), Request(board.viewer, content, ())
+        if kind == "new_game" and kind in board.viewer.may() and not self.paused:
+            return request.attempt(lambda: self._new_game(request))
+        if kind == "undo" and (old := board.left_behind()) and not self.paused:
+            return request.attempt(lambda: self._go_back(request, old))
+        return board.handle(content)
 
     def _new_game(self, request: Request) -> None:
         """At a new table, so that the teacher can still download the old game."""
         players = request.field("players", int)
         if players not in self._page.player_counts:
             raise InputError(say("This game is not for {n} players.", n=players))
-        if request.game.moves and not request.game.over:
-            request.ask(say("This game is not over yet."), leave=say("Start a new one"))
-        self._new_table(players, self._board.table.record.bots)
+        self._ask_before_leaving(request, say("Start a new one"))
+        self._new_table(self._page.deal(players), self._board.table.record)
+        self._load_again()
+
+    def _go_back(self, request: Request, old: TableRecord) -> None:
+        self._ask_before_leaving(request, say("Go back to the game before"))
+        self.room.tables.bring_back(old)
+        self._load_again()
+
+    def _ask_before_leaving(self, request: Request, answer: str) -> None:
+        record = self._board.table.record
+        if record.moves and not record.ending:
+            request.ask(say("This game is not over yet."), leave=answer)
+
+    def _load_again(self) -> None:
         for screen in self.room.screens_of(self.number):
             if screen.path == self.path:
                 screen.dismiss()
@@ -134,7 +163,7 @@ class SharedTable(PupilScreen):
             "code": record.code,
             "waiting": record.waiting,
             "mine": self._mine(),
-            "seats": overview.seats(self.room, record, self._present()),
+            "seats": overview.attended_seats(self.room, record, self._present()),
             "bots": [[name, titles.title(name)] for name in opponents.offered(game.name)]
             if record.waiting
             else [],

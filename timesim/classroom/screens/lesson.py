@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from timesim.classroom import messages
+from timesim.classroom import deals, messages
 from timesim.classroom.lessons.activity import Desk
 from timesim.classroom.lessons.boards import AtBoard
 from timesim.classroom.lessons.lesson import lessons
@@ -13,7 +13,8 @@ from timesim.classroom.screens.board import Board
 from timesim.classroom.screens.games import follow
 from timesim.classroom.screens.screen import Line, PupilScreen, Visitor
 from timesim.engine.contract import Json
-from timesim.language import speaking
+from timesim.errors import InputError
+from timesim.language import say, speaking
 
 
 class LessonScreen(PupilScreen):
@@ -40,7 +41,7 @@ class LessonScreen(PupilScreen):
     def _set_up_board(self, activity: AtBoard, desk: Desk) -> None:
         tables, slot, source = self.room.tables, f"{self.path}#{activity.id}", activity.start
         table = tables.own(self.number, slot)
-        if table is None or tables.scenario(table.record) != source:
+        if table is None or not deals.same(tables.scenario(table.record), source):
             game, title = activity.new_game(), self._lesson.title
             table = tables.add(
                 game, source, title, owner=self.number, slot=slot, bots=activity.bots
@@ -58,7 +59,11 @@ class LessonScreen(PupilScreen):
 
     def _show(self, desk: Desk) -> None:
         with speaking(self.visitor.language):
-            self.send("activity", activity=desk.activity.id, view=desk.view())
+            view = desk.view() | ({} if self._works_at(desk) else desk.activity.pupils_view(desk))
+            self.send("activity", activity=desk.activity.id, view=view)
+
+    def _works_at(self, desk: Desk) -> bool:
+        return self.visitor.teacher or not desk.activity.of_the_class
 
     def _desk(self, message: Json, key: str) -> Desk:
         if (desk := self._desks.get(messages.field(message, key, str))) is None:
@@ -75,9 +80,15 @@ class LessonScreen(PupilScreen):
                     self._boards[desk.activity.id].handle(messages.field(message, "request", dict))
             case "activity":
                 desk = self._desk(message, "activity")
-                # What was being typed when the pause began is still kept.
-                if not self.paused or isinstance(desk.activity, Questions):
-                    self.room.desks.handle(desk, messages.field(message, "request", dict))
+                request = messages.field(message, "request", dict)
+                if not self._works_at(desk):
+                    raise InputError(say("Your teacher starts the tournament."))
+                # What was being typed or slid when the pause began is still kept.
+                drafted = isinstance(desk.activity, Questions) or request.get("type") == "slide"
+                if desk.activity.of_the_class:
+                    self.room.run_tournament(request)
+                elif drafted or not self.paused:
+                    self.room.desks.handle(desk, request)
             case "place":
                 step = messages.index(message, "step", len(self._lesson.steps) + 1) or 1
                 steps = {**self.room.pupils[self.number].steps, self._name: step}

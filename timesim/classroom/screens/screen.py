@@ -52,6 +52,9 @@ class Screen:
     def show_room(self) -> None:
         self.send("room", paused=False, sent=None)
 
+    def follow_the_class(self) -> None:
+        """A screen that shows the class's answers gives up the step that was chosen on it."""
+
     def tick(self) -> None:
         """Called about once a second."""
 
@@ -85,7 +88,9 @@ class PupilScreen(Screen):
 
     def show_room(self) -> None:
         sent = self.room.destination(self.number) if self.number else None
-        self.send("room", paused=self.paused, sent=sent)
+        # The page keeps unsent text under `owner`, so the next pupil at it never gets that.
+        owner = f"{self.number} {self.visitor.device[:8]}"
+        self.send("room", paused=self.paused, sent=sent, owner=owner)
 
     def receive(self, message: Json) -> None:
         if message.get("type") != "arrived" or not self.number:

@@ -26,6 +26,9 @@ class Projector(Screen):
         super().open()
         self.tick()
 
+    def follow_the_class(self) -> None:
+        self._step = None
+
     def content(self) -> Json:
         answers = overview.answers(self.room, self._step)
         return {"here": overview.attendance(self.room), "answers": answers}
@@ -67,6 +70,7 @@ class TeacherScreen(Projector):
             "tables": overview.tables(room),
             "pages": overview.pages(room),
             "decks": [[deck.name, deck.title] for deck in room.decks.values()],
+            "tournament": overview.tournament(room),
         }
 
     def receive(self, message: Json) -> None:
@@ -77,12 +81,22 @@ class TeacherScreen(Projector):
             case "send":
                 page = self._page(message)
                 room.send([p.number for p in room.pupils], page.path, self._step_of(page, message))
+                room.spotlight = None
+            case "tournament":
+                room.run_tournament(messages.field(message, "request", dict))
+            case "close":
+                for code in messages.field(message, "tables", list):
+                    if record := room.table_at(f"table/{code}"):
+                        room.close_table(record)
             case "group":
                 self._group(self._page(message), messages.field(message, "size", int))
             case "seat":
                 self._seat(message)
             case "hand_over":
-                room.hand_over(self._pupil(message, "pupil"), self._pupil(message, "device_of"))
+                pupil, device_of = self._pupil(message, "pupil"), self._pupil(message, "device_of")
+                # A claim is granted once: a second click would swap the devices back.
+                if not message.get("claimed") or room.claims.get(device_of) == pupil:
+                    room.hand_over(pupil, device_of)
             case "rename":
                 room.rename(self._pupil(message, "pupil"), message.get("name"))
             case "remove_deck":
@@ -100,7 +114,7 @@ class TeacherScreen(Projector):
         return number
 
     def _group(self, page: Page, size: int) -> None:
-        """Seat those who are here at random, and send them to their tables."""
+        """Seat at random those who are here and do not play it yet, and send them there."""
         room = self.room
         if page.way is not Way.COMPUTER or size not in page.player_counts:
             raise InputError(say("This game is not for {n} players.", n=size))
@@ -108,8 +122,11 @@ class TeacherScreen(Projector):
         present = [pupil.number for pupil in room.pupils if pupil.number in here]
         if not present:
             raise InputError(say("Nobody is here yet."))
-        random.shuffle(present)
-        for group in groups(present, size, page.player_counts):
+        unseated = [number for number in present if not self._plays(number, page)]
+        if not unseated:
+            raise InputError(say("Everybody has a seat. For new groups, close the tables first."))
+        random.shuffle(unseated)
+        for group in groups(unseated, size, page.player_counts):
             game = page.deal(max(size, len(group)))
             seats = player_names(game.players)
             pupils = dict(zip(seats, group, strict=False))
@@ -117,11 +134,19 @@ class TeacherScreen(Projector):
             table = room.tables.add(game, page.scenario, page.title, pupils=pupils, bots=bots)
             room.send(group, f"table/{table.record.code}")
 
+    def _plays(self, pupil: int, page: Page) -> bool:
+        """Whether they are at, or on the way to, their seat in an unfinished game of this page."""
+        path, _ = self.room.destination(pupil) or (self.room.pupils[pupil].page, 0)
+        record = self.room.table_at(path)
+        if record is None or record.waiting or record.ending:
+            return False
+        return record.title == page.title and pupil in record.pupils.values()
+
     def _seat(self, message: Json) -> None:
         """Hand a seat to a pupil, or with 0 for the pupil to a bot."""
-        record = self.room.tables.record(messages.field(message, "table", str))
+        record = self.room.table_at(f"table/{messages.field(message, 'table', str)}")
         seat, number = message.get("seat"), messages.field(message, "pupil", int)
-        if not record or not record.shared or seat not in player_names(record.players):
+        if not record or seat not in player_names(record.players):
             raise messages.nonsense()
         pupils = {s: pupil for s, pupil in record.pupils.items() if s != seat}
         bots = {s: bot for s, bot in record.bots.items() if s != seat}

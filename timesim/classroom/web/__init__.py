@@ -22,6 +22,7 @@ def application(room: Room, more_routes: list[Any], more_settings: dict[str, Any
         (r"(table|watch)/(\w+)", pages.TablePage),
         ("teacher/?", teacher.Desk),
         ("teacher/projector", teacher.Projector),
+        (r"teacher/lesson/([\w-]+)", teacher.Key),
         ("teacher/results.csv", teacher.Results),
         ("teacher/games.zip", teacher.Games),
         (r"teacher/games/(\w+)\.toml", teacher.Game),

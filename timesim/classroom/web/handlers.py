@@ -16,11 +16,13 @@ from tornado import web
 
 from timesim.classroom import limits
 from timesim.classroom.lessons.activity import content
-from timesim.classroom.records import Pupil
+from timesim.classroom.names import numbered
+from timesim.classroom.records import Pupil, TableRecord
 from timesim.classroom.room import Room
 from timesim.classroom.screens import Visitor
 from timesim.classroom.terminal import complain
 from timesim.classroom.web.texts import texts
+from timesim.errors import InputError
 from timesim.language import LANGUAGES, catalogue, speaking
 from timesim.ui import assets
 
@@ -52,11 +54,17 @@ def preferred_language(accept_language: str) -> str:
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True)
-    markdown = mistune.create_markdown(escape=True)
+    markdown = mistune.create_markdown(escape=True, plugins=["table"])
     environment.filters["content"] = content
+    environment.filters["named"] = _with_numbered_players
     environment.filters["markdown"] = lambda text: Markup(markdown(text))
     environment.globals["art"] = assets.art
     return environment
+
+
+def _with_numbered_players(text: str) -> str:
+    """A puzzle's task, away from its board."""
+    return re.sub(r"\bp(\d)\b", lambda seat: numbered(int(seat[1]) - 1), text)
 
 
 class Plain(web.RequestHandler):
@@ -141,6 +149,16 @@ class Plain(web.RequestHandler):
         if full := self.must_wait(new_kernels):
             self.show("notice.html", 503, notice="full", retry=True)
         return full
+
+    def cannot_open(self, record: TableRecord) -> bool:
+        """Tell the visitor why, if this table's game cannot be replayed."""
+        try:
+            with speaking(self.language):
+                self.room.tables.open(record)
+        except InputError as error:
+            self.show("notice.html", 404, problem=str(error))
+            return True
+        return False
 
     def frame(self) -> dict[str, Any]:
         """What every template is given. Call it in the visitor's language."""

@@ -5,6 +5,7 @@ import re
 
 import segno
 
+from timesim.classroom.names import checked_name
 from timesim.classroom.web.gate import is_loopback
 from timesim.classroom.web.handlers import Plain
 from timesim.errors import InputError
@@ -31,22 +32,42 @@ class Join(Plain):
         self.show("join.html", next=self._next)
 
     def post(self) -> None:
+        """`who` answers the page's question: "same", "new" for the next pupil, or "back"."""
         self.welcome()
-        if self.typed("new"):  # the next pupil at a school's tablet
-            self.become_a_new_device()
-            self.redirect(f"{self.home}join?next={self._next}", status=303)
-            return
-        visitor = self.visitor
+        typed = self.typed("nickname")
         try:
-            with speaking(visitor.language):
-                pupil = self.room.pupils.admit(visitor.device, visitor.teacher)
-                self.room.rename(pupil.number, self.typed("nickname"))
+            with speaking(self.language):
+                question = self._join(checked_name(typed), self.typed("who"))
         except InputError as error:
-            self.show(
-                "join.html", next=self._next, problem=str(error), typed=self.typed("nickname")
-            )
+            self.show("join.html", next=self._next, typed=typed, problem=str(error))
+            return
+        if question:
+            self.show("join.html", next=self._next, typed=checked_name(typed), question=question)
+        else:  # who wants to get back in waits on the start page
+            self.redirect(self.home + self._next * (self.typed("who") != "back"), status=303)
+
+    def _join(self, name: str, who: str) -> str:
+        """Returns the question that must be answered first, if there is one."""
+        room, pupil = self.room, self.pupil
+        owner = room.pupils.called(name)
+        if owner and owner == pupil:
+            room.rename(owner.number, name)
+            return ""
+        if owner and who != "back":
+            return "taken"
+        if pupil and (pupil.nickname or room.has_work(pupil.number)):
+            if who not in ("same", "new", "back"):
+                return "whose"
+            if who != "same":
+                for screen in room.screens_of(pupil.number):  # other tabs are still theirs
+                    screen.dismiss(home=True)
+                self.become_a_new_device()
+        number = room.pupils.admit(self.visitor.device, self.visitor.teacher).number
+        if owner:
+            room.claims[number] = owner.number
         else:
-            self.redirect(self.home + self._next, status=303)
+            room.rename(number, name)
+        return ""
 
 
 class QrCode(Plain):

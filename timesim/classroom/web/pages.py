@@ -1,5 +1,7 @@
 """The pupils' pages. They hold only what never changes; the rest comes over the socket."""
 
+from itertools import pairwise
+
 from timesim import catalog
 from timesim.classroom.lessons.boards import AtBoard
 from timesim.classroom.lessons.lesson import lessons
@@ -13,22 +15,29 @@ class Start(Plain):
     def get(self) -> None:
         pages = list(self.room.pages.values())
         # A position is one thing to do, though it can be played in several ways.
-        if sum(not page.twin for page in pages) == 1 and not pages[0].fresh:
+        waits = self.pupil and self.pupil.number in self.room.claims
+        if sum(not page.twin for page in pages) == 1 and not pages[0].fresh and not waits:
             query = self.request.query and f"?{self.request.query}"
             self.redirect(self.home + pages[0].path + query)
             return
         self.welcome()
         if self.turned_away():
             return
-        number = self.pupil.number if self.pupil else None
-        seated = [r for r in self.room.tables if number in r.pupils.values()]
-        solved = {r.slot for r in self.room.tables if r.owner == number and r.glance["solved"]}
+        room, number = self.room, self.pupil.number if self.pupil else -1
+        own = {r.slot: r for r in room.tables if r.owner == number}
+        solved = {r.slot for r in room.tables if r.owner == number and r.glance["solved"]}
+        # By path: their seats, and their games with a deck that has no card here any more.
+        tables = {
+            r.slot: r for r in own.values() if "/deck-" in r.slot and r.slot not in room.pages
+        }
+        tables |= {f"table/{r.code}": r for r in room.tables if number in r.pupils.values()}
         self.show(
             "start.html",
             pages=pages,
             Way=Way,
             games={game.name: game.title for game in catalog.working_games()},
-            tables=[record for record in seated if not record.glance["over"]][::-1][:4],
+            tables=[(p, r) for p, r in tables.items() if not r.ending and not r.closed][::-1][:4],
+            claimed=room.pupils.name(room.claims[number]) if number in room.claims else "",
             solved=solved,
         )
 
@@ -37,7 +46,7 @@ class Shown(Plain):
     """A game, a puzzle or a lesson."""
 
     def get(self, path: str) -> None:
-        if (page := self.room.pages.get(path)) is None:
+        if (page := self.room.page_for(self.pupil, path)) is None:
             self.show("notice.html", 404, notice="missing")
             return
         self.welcome()
@@ -51,17 +60,15 @@ class Shown(Plain):
             self.show("board.html", title=page.title, following=self._following(page))
 
     def _following(self, page: Page) -> Page | None:
-        pages = list(self.room.pages.values())
-        later = pages[pages.index(page) + 1 :]
-        return later[0] if later and page.kind == later[0].kind == "puzzle" else None
+        puzzles = [each for each in self.room.pages.values() if each.kind == "puzzle"]
+        return next((later for each, later in pairwise(puzzles) if each is page), None)
 
 
 class FindTable(Plain):
     def get(self) -> None:
         """By the code that a pupil has typed."""
         self.welcome()
-        record = self.room.tables.record(self.typed("code"))
-        if record and record.shared:
+        if record := self.room.table_at(f"table/{self.typed('code')}"):
             self.redirect(f"{self.home}table/{record.code}")
         else:
             self.show("notice.html", 404, notice="no_table")
@@ -87,8 +94,7 @@ class FindTable(Plain):
 
 class TablePage(Plain):
     def get(self, kind: str, code: str) -> None:
-        record = self.room.tables.record(code)
-        if record is None or (kind == "table" and not record.shared):
+        if (record := self.room.table_at(f"{kind}/{code}")) is None:
             self.show("notice.html", 404, notice="no_table")
             return
         self.welcome()
@@ -96,6 +102,6 @@ class TablePage(Plain):
         seated = pupil is not None and pupil.number in record.pupils.values()
         if kind == "table" and record.waiting and not seated and not (pupil and pupil.nickname):
             self.show("join.html", next=path)
-        elif not self.turned_away():
+        elif not self.turned_away() and not self.cannot_open(record):
             bare = self.typed("bare")  # a picture on the teacher's page
             self.show("board.html", title=record.title, shared=True, path=path, bare=bare)

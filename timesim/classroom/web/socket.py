@@ -65,7 +65,7 @@ class Socket(Plain, websocket.WebSocketHandler):
             try:
                 content = _parsed(message)
                 if content.get("type") == "ping":  # a script cannot see the protocol's own
-                    self.send({"type": "pong"})
+                    self.send({"type": "pong", "leaving": content.get("leaving") is True})
                 else:
                     self._screen.receive(content)
             except Exception as error:

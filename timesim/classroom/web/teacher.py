@@ -3,6 +3,7 @@
 from tornado import web
 
 from timesim.classroom import codes, exports, uploads
+from timesim.classroom.lessons.lesson import lessons
 from timesim.classroom.web.handlers import Plain
 from timesim.classroom.web.joining import class_address
 from timesim.errors import InputError
@@ -47,6 +48,14 @@ class Projector(Private):
         self.show("projector.html", address=class_address(self), token=self.room.options.token)
 
 
+class Key(Private):
+    def get(self, name: str) -> None:
+        if (lesson := lessons().get(name)) is None:
+            raise web.HTTPError(404)
+        self.welcome()
+        self.show("key.html", title=lesson.title, lesson=lesson)
+
+
 class Results(Private):
     def get(self) -> None:
         with speaking(self.language):
@@ -55,13 +64,16 @@ class Results(Private):
 
 class Games(Private):
     async def get(self) -> None:
-        self.download("games.zip", "application/zip", await exports.games(self.room))
+        with speaking(self.language):
+            self.download("games.zip", "application/zip", await exports.games(self.room))
 
 
 class Game(Private):
     async def get(self, code: str) -> None:
         if (record := self.room.tables.record(code)) is None:
             raise web.HTTPError(404)
+        if self.cannot_open(record):
+            return
         scenario = self.room.tables.scenario(record)
         text = await self.room.workers.slow.compute(exports.saved_game, record, scenario)
         self.download(f"{record.code}.toml", "application/toml", text.encode())

@@ -4,6 +4,7 @@ from timesim.language import say
 
 
 def texts() -> dict[str, str]:
+    unfilled = {"name": "{name}"}
     return {
         "motto": say("Two board games about time. Play them, and see what changes."),
         "games": say("Board games"),
@@ -33,7 +34,17 @@ def texts() -> dict[str, str]:
         "nickname": say("Nickname"),
         "ask_nickname": say("What shall the class call you?"),
         "choose_nickname": say("Choose a nickname"),
-        "someone_else": say("I am somebody else"),
+        "other_nickname": say("If not, choose another nickname."),
+        "taken": say(
+            "The name {name} is taken. If that is you, your teacher can give you your work back.",
+            **unfilled,
+        ),
+        "i_am": say("I am {name}. Ask my teacher", **unfilled),
+        "claimed": say("Tell your teacher. One click lets you go on as {name}.", **unfilled),
+        "used_by": say("This device holds the work of {name}. Is it yours?", **unfilled),
+        "used": say("Somebody has already worked at this device. Was it you?"),
+        "someone_else": say("No. Start afresh as {name}", **unfilled),
+        "same": say("Yes. Keep it, and call me {name}", **unfilled),
         "table": say("Table"),
         "table_code": say("A table's code"),
         "sit_down": say("Sit down"),
