@@ -22,7 +22,9 @@ def _any_legal(masks: Any, rng: np.random.Generator) -> Any:
 
 def vector_rate(game: str, games: int, opponents: str = "random") -> float:
     """A random learner's steps per CPU second of the environment, with two players."""
-    env, rng = timesim.vector_environment(game, 2, games, opponents), np.random.default_rng(1)
+    # In this mode, every step of every game is a move.
+    env = timesim.vector_environment(game, 2, games, opponents, autoreset_mode="SameStep")
+    rng = np.random.default_rng(1)
     info, spent = env.reset(seed=1)[1], 0.0
     for _ in range(STEPS):
         actions, began = _any_legal(info["action_mask"], rng), time.process_time()

@@ -63,7 +63,8 @@ class Games(VecEnv):
 
 
 def main() -> None:
-    env = Games(timesim.vector_environment("trekking", games=GAMES, opponents="random"), seed=1)
+    games = timesim.vector_environment("trekking", games=GAMES, autoreset_mode="SameStep")
+    env = Games(games, seed=1)
     settings = {"n_steps": 24, "batch_size": 1024, "n_epochs": 4, "learning_rate": 1e-3, "gamma": 1}
     model = MaskablePPO("MlpPolicy", env, seed=1, policy_kwargs={"net_arch": [128, 64]}, **settings)
     policy = model.policy

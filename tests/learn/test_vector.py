@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 import pytest
 from example import lowtide  # noqa: F401
+from gymnasium.wrappers import vector as wrappers
 
 import timesim
 
@@ -23,9 +24,12 @@ def agent(observations, masks):
     return (masks.cumsum(axis=1) > nth[:, None]).argmax(axis=1)
 
 
-@pytest.mark.parametrize("name", SHORT)
-def test_its_games_are_those_of_a_study_in_which_the_agent_is_a_bot(name):
-    env = timesim.vector_environment(name, 3, 4, ["random", "greedy"], **SHORT[name])
+@pytest.mark.parametrize(
+    ("name", "mode"), [*((name, "NextStep") for name in SHORT), ("trekking", "SameStep")]
+)
+def test_its_games_are_those_of_a_study_in_which_the_agent_is_a_bot(name, mode):
+    opponents = ["random", "greedy"]
+    env = timesim.vector_environment(name, 3, 4, opponents, autoreset_mode=mode, **SHORT[name])
     (seen, info), found = env.reset(seed=7), {}
     assert isinstance(env, gymnasium.vector.VectorEnv)
     while not set(found) >= set(range(8)):
@@ -37,6 +41,7 @@ def test_its_games_are_those_of_a_study_in_which_the_agent_is_a_bot(name):
         for i in np.flatnonzero(over):
             final = {key: values[i] for key, values in info["final_info"].items()}
             assert info["final_obs"][i] in env.single_observation_space
+            assert np.array_equal(seen[i], info["final_obs"][i]) == (mode == "NextStep")
             found[final["deal"]] = final["seat"], final["scores"].tolist(), rewards[i]
     for seat in range(3):
         bots = np.roll(np.array([agent, "random", "greedy"], object), seat).tolist()
@@ -116,10 +121,22 @@ def test_a_learner_that_never_ends_its_turn_is_truncated():
     assert (steps, rewards[0], over[0]) == (201, 0, False)
 
 
+def test_so_is_an_agent_of_the_pettingzoo_environment():
+    env = timesim.environment("khronos", travel_cost=0, map="....\n" * 4)
+    env.reset(seed=1)
+    travels = np.char.startswith(env.moves, "travel")
+    for _ in env.agent_iter(300):
+        seen, reward, over, truncated, _ = env.last()
+        assert (reward, over) == (0, False)
+        env.step(None if truncated else (seen["action_mask"] & travels).argmax())
+    assert (len(env.game.moves), env.agents) == (201, [])
+
+
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
         ({"games": 0}, "games: must be"),
+        ({"autoreset_mode": "samestep"}, "Did you mean 'SameStep'"),
         ({"seat": "p3"}, "seat: 'p3' is not known"),
         ({"opponents": "gredy"}, "opponents: 'gredy' is not known"),
         ({"opponents": ["random"] * 2}, "opponents: names 2"),
@@ -140,6 +157,36 @@ def test_an_agent_is_asked_for_whole_batches():
 
     timesim.simulate("lowtide", 2, 300, first, seed=1, rounds=1)
     assert max(sizes) > 100
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        lambda observations, masks=None: masks.argmax(axis=1),
+        lambda obs=None, legal=None: legal.argmax(axis=1),
+        lambda seen, greedy=True, *, action_mask=None: action_mask.argmax(axis=1),
+        lambda game, mask=None: min(game.legal_moves()),
+    ],
+)
+def test_a_mask_may_have_a_default(first):
+    assert timesim.simulate("trekking", 2, 1, [first, "random"], seed=1, days=1).decisions[0] > 0
+
+
+@pytest.mark.parametrize("games", [1, 3])
+def test_gymnasiums_wrappers_take_it_and_count_its_games_rightly(games):
+    env = timesim.vector_environment("trekking", games=games, days=1)
+    env = wrappers.DtypeObservation(wrappers.FlattenObservation(env), np.float32)
+    env = wrappers.RecordEpisodeStatistics(wrappers.NormalizeObservation(env))
+    env.action_space.seed(1)
+    info, moves, ended, wins = env.reset(seed=1)[1], np.zeros(games), np.zeros(games, bool), []
+    while len(wins) < 3 * games:
+        moves = np.where(ended, 0, moves + 1)
+        actions = env.action_space.sample(mask=info["action_mask"].view(np.int8))
+        seen, rewards, ended, _, info = env.step(np.where(ended, 5, actions))
+        for i in np.flatnonzero(ended):
+            assert (info["episode"]["l"][i], info["episode"]["r"][i]) == (moves[i], rewards[i])
+            wins.append(rewards[i])
+    assert abs(seen).max() < 10
 
 
 OWN = np.random.default_rng(1)

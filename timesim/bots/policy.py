@@ -18,19 +18,32 @@ from timesim.language import say
 _MOST_NUMBERS = 8_000_000  # in the observations of one call
 
 
-def required(function: Callable[..., Any]) -> list[str]:
-    """The names of its parameters that have no default."""
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):  # it has no signature
         return []
-    named = (p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD))
-    return [each.name for each in named if each.default is each.empty]
+    return [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+
+
+def _required(function: Callable[..., Any]) -> list[str]:
+    return [each.name for each in _parameters(function) if each.default is each.empty]
+
+
+def _for_masks(function: Callable[..., Any]) -> inspect.Parameter | None:
+    """The parameter that takes the masks. If it has a default, the names tell."""
+    named = [each for each in _parameters(function) if each.name not in ("rng", "luck")]
+    if (required := sum(each.default is each.empty for each in named)) >= 2:
+        return named[1] if required == 2 else None
+    if len(named) < 2 or named[0].name == "game":
+        return None
+    called_so = next((each for each in named[1:] if "mask" in each.name.lower()), None)
+    return called_so or (named[1] if named[0].name.startswith("obs") else None)
 
 
 def is_policy(function: Callable[..., Any]) -> bool:
     """Whether it takes observations and masks, and not a game."""
-    return len([name for name in required(function) if name not in ("rng", "luck")]) == 2
+    return _for_masks(function) is not None
 
 
 class Policy:
@@ -43,7 +56,7 @@ class Policy:
     def __init__(self, function: Callable[..., Any], name: str, own: Sequence[object], salt: int):
         """`own` are the generators that it holds, and `salt` goes into their seeds."""
         self._function, self._name, self._own, self._salt = function, name, own, salt
-        self._wants = required(function)
+        self._wants, self._masks = _required(function), _for_masks(function)
 
     def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
         step = max(_MOST_NUMBERS // width(engine.layout), 1)
@@ -85,8 +98,15 @@ class Policy:
             more["luck"] = (bits >> np.uint64(11)) * 2.0**-53
         if "rng" in self._wants:
             more["rng"] = np.random.default_rng(int(bits[0]))
+        given = [masks]
+        if (
+            (to := self._masks)
+            and to.kind is not to.POSITIONAL_ONLY
+            and (to.kind is to.KEYWORD_ONLY or to.default is not to.empty)
+        ):
+            more[to.name] = given.pop()
         try:
-            answer = self._function(observations, masks, **more)
+            answer = self._function(observations, *given, **more)
         except Exception as error:
             fault = say("raised {error}", error=f"{type(error).__name__}: {error}")
             raise Misplay(self._name, int(games[0]), fault) from error

@@ -114,9 +114,10 @@ class Arena:
             games.number[:] = -1  # none of them is ready
             raise
 
-    def play(self, moves: Ints) -> tuple[Mask, Mask]:
+    def play(self, places: Ints, moves: Ints) -> tuple[Mask, Mask]:
         """The learner's legal moves, and the bots' replies. Returns [place] (over, given up)."""
-        self._step(self._now, self.every, moves)
+        if places.size:
+            self._step(self._now, places, moves)
         stuck = self._now.idle > MOST_IDLE
         self._let_bots_play(self._now, where(~stuck))
         return self.engine.over(self.state).copy(), stuck

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from timesim import catalog
+from timesim.errors import InputError, shown, suggest
 from timesim.extras import need
-from timesim.lab.studies import base
 
 if TYPE_CHECKING:
     from timesim.learn.pettingzoo import Environment
@@ -37,6 +37,7 @@ def environment(
     need("pettingzoo", "learning", "timesim.environment")
     from timesim.learn.pettingzoo import Environment
 
-    if render_mode is not None:
-        base.choose("render_mode", render_mode, Environment.metadata["render_modes"])
+    if render_mode not in (None, *(modes := Environment.metadata["render_modes"])):
+        cause = f"{shown(render_mode)} is not known. {suggest(render_mode, modes)}"
+        raise InputError(f"render_mode: {cause}")
     return Environment(catalog.configure(game, players, rules, setup), render_mode)

@@ -15,7 +15,7 @@ from timesim.engine.batch import Array, Ints, Mask, where
 from timesim.engine.contract import Json
 from timesim.errors import IllegalMove, InputError, shown
 from timesim.learn.arena import Arena
-from timesim.learn.spaces import Numbered, ResetNeeded
+from timesim.learn.spaces import NO_GAME, Spaces
 
 
 class _Spares:
@@ -38,18 +38,29 @@ class _Spares:
         self._free = [memory]
 
 
-class VectorEnvironment(Numbered, VectorEnv[Any, Any, Any]):
+class _Actions(spaces.MultiDiscrete):
+    """Also samples by a mask of games × actions. Gymnasium's own wants a tuple of its rows."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Array:
+        rows = tuple(mask.astype(np.int8)) if isinstance(mask, np.ndarray) else mask
+        return super().sample(rows, probability)
+
+
+class VectorEnvironment(Spaces, VectorEnv[Any, Any, Any]):
     """Action n is the move `moves[n]`. Make one with `timesim.vector_environment`."""
 
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, arena: Arena, same_step: bool) -> None:
         self._arena, self._engine, self.num_envs = arena, arena.engine, len(arena.every)
-        self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP, "render_modes": []}
+        mode = AutoresetMode.SAME_STEP if same_step else AutoresetMode.NEXT_STEP
+        self.metadata, self._same_step = {"autoreset_mode": mode, "render_modes": []}, same_step
         self.single_observation_space = box = self._box()
         self.single_action_space = spaces.Discrete(len(self._engine.actions))
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.action_space = _Actions(np.full(self.num_envs, len(self._engine.actions)))
         self._spares = _Spares(self.num_envs, box.shape[0])
         #: [game, action] as bits, since the caller may change the mask that it was given.
         self._legal: Array | None = None
+        #: [game] whether it has ended, and starts again in the next step.
+        self._ended = np.zeros(self.num_envs, bool)
 
     @cached_property
     def observation_space(self) -> spaces.Space[Any]:  # type: ignore[override]
@@ -75,7 +86,7 @@ class VectorEnvironment(Numbered, VectorEnv[Any, Any, Any]):
         if seed is not None:
             self._arena.reseed(chance.choose_seed(seed))
             super().reset(seed=self._arena.seed)
-        self._legal = None
+        self._legal, self._ended[:] = None, False
         self._arena.restart(self._arena.every)
         return self._show()
 
@@ -90,30 +101,36 @@ class VectorEnvironment(Numbered, VectorEnv[Any, Any, Any]):
         Returns
         -------
         observations, rewards, terminated, truncated, info
-            Where a game has ended, the observation and the mask are those of the next one.
+            A game that has ended starts again in the next step, whatever its action is then.
 
         Examples
         --------
         >>> observations, rewards, over, _, info = env.step(info["action_mask"].argmax(axis=1))
         """
-        arena, moves = self._arena, self._moves(actions)
+        arena, playing = self._arena, where(~self._ended)
+        moves = self._moves(actions, playing)
         self._legal = None  # if an opponent fails, the games stand halfway
-        terminated, truncated = arena.play(moves)
+        if self._ended.any():
+            arena.restart(where(self._ended))
+        terminated, truncated = arena.play(playing, moves)
+        self._ended = (terminated | truncated) & (not self._same_step)
         rewards, final = np.zeros(self.num_envs, np.float32), {}
         if (ended := where(terminated | truncated)).size:
             rewards[ended], scores = arena.outcome(ended)
             final = self._final(ended, scores)
-            arena.restart(ended)
+            if self._same_step:
+                arena.restart(ended)
         observations, info = self._show()
         return observations, rewards, terminated, truncated, info | final
 
-    def _moves(self, given: object) -> Ints:
+    def _moves(self, given: object, playing: Ints) -> Ints:
         if self._legal is None:
-            raise ResetNeeded
+            raise InputError(NO_GAME)
         if (actions := as_actions(given, self.num_envs)) is None:
             wanted = f"one whole number for each of the {self.num_envs} games"
             raise IllegalMove("notation", f"The actions are {wanted}, not {shown(given)}.")
         every, engine = self._arena.every, self._engine
+        actions[self._ended] = 0
         if (wrong := where((actions < 0) | (actions >= len(engine.actions)))).size:
             raise _in_game(wrong[0], self._no_action(int(actions[wrong[0]])))
         if (wrong := where(self._legal[every, actions >> 3] >> (actions & 7) & 1 == 0)).size:
@@ -123,12 +140,14 @@ class VectorEnvironment(Numbered, VectorEnv[Any, Any, Any]):
             except IllegalMove as refusal:
                 raise _in_game(wrong[0], refusal, f", {text!r} is refused") from None
             raise _in_game(wrong[0], IllegalMove("notation", f"{text!r} is masked."))
-        moves: Ints = engine.actions[actions]
+        moves: Ints = engine.actions[actions[playing]]
         return moves
 
     def _show(self) -> tuple[Array, Json]:
         arena, engine = self._arena, self._engine
         mask = engine.action_mask(arena.state, arena.every)
+        mask[self._ended] = False
+        mask[self._ended, 0] = True  # so that an agent has something to choose
         self._legal = np.packbits(mask, axis=1, bitorder="little")
         info = _marked({"action_mask": mask, "seat": arena.seats}, np.ones(self.num_envs, bool))
         return engine.observe(arena.state, arena.every, arena.seats, self._spares.take()), info

@@ -11,25 +11,26 @@ from timesim.engine.batch import ONLY, Array
 from timesim.engine.contract import Engine
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import plain
-from timesim.errors import IllegalMove, shown
+from timesim.errors import IllegalMove, InputError, shown
+from timesim.lab.run.match import MOST_IDLE
 from timesim.language.english import player_names
 from timesim.learn.arena import win_shares
-from timesim.learn.spaces import Numbered, ResetNeeded
+from timesim.learn.spaces import NO_GAME, Spaces
 from timesim.play.game import Game
 from timesim.play.session import session
 
 
-class _Standing:
+class _Agents:
     """What PettingZoo keeps by agent, at one moment of a game."""
 
-    def __init__(self, moment: Moment) -> None:
+    def __init__(self, moment: Moment, given_up: bool = False) -> None:
         self.moment, self.agents = moment, player_names(moment.engine.players)
         self.agent_selection = self.agents[moment.decider]
         shares = win_shares(moment.engine, moment.state)[:, 0].tolist() if moment.over else None
         self.rewards = dict(zip(self.agents, shares or [0.0] * len(self.agents), strict=True))
         self.collected = dict(self.rewards)
         self.terminations = dict.fromkeys(self.agents, moment.over)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, given_up and not moment.over)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def leave(self) -> None:
@@ -51,12 +52,12 @@ class _Standing:
 def _following_the_game(name: str) -> Any:
     """An attribute that is right even after `env.game` has been played, undone or replaced."""
     return property(
-        lambda env: getattr(env._standing, name),
-        lambda env, value: setattr(env._standing, name, value),
+        lambda env: getattr(env._agents_now, name),
+        lambda env, value: setattr(env._agents_now, name, value),
     )
 
 
-class Environment(Numbered, AECEnv):  # type: ignore[misc]
+class Environment(Spaces, AECEnv):  # type: ignore[misc]
     """Action n is the move `moves[n]`. The only reward is each agent's part of the win."""
 
     metadata: dict[str, Any] = {  # noqa: RUF012  (PettingZoo sets it on instances)
@@ -77,8 +78,9 @@ class Environment(Numbered, AECEnv):  # type: ignore[misc]
         self.render_mode, self.possible_agents = render_mode, player_names(engine.players)
         self._engine, self._seed, self._deal = engine, chance.choose_seed(None), -1
         self.game = Game(engine, self._seed)
-        self._last = _Standing(session(self.game).history.now)
-        actions = len(engine.actions)
+        self._last = _Agents(session(self.game).history.now)
+        actions, idle = len(engine.actions), engine.actions[engine.idles(engine.actions)]
+        self._idle = set(map(engine.write, idle.tolist()))  # moves that use nothing up
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -88,9 +90,11 @@ class Environment(Numbered, AECEnv):  # type: ignore[misc]
         }
 
     @property
-    def _standing(self) -> _Standing:
-        if (now := session(self.game).history.now) is not self._last.moment:
-            self._last = _Standing(now)
+    def _agents_now(self) -> _Agents:
+        history = session(self.game).history
+        if history.now is not self._last.moment:
+            latest = history.past[-MOST_IDLE - 1 :]
+            self._last = _Agents(history.now, all(each.move in self._idle for each in latest))
         return self._last
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -120,14 +124,14 @@ class Environment(Numbered, AECEnv):  # type: ignore[misc]
     def step(self, action: Any) -> None:
         """A masked action raises `IllegalMove`, and changes nothing. At the end, give `None`."""
         if self._deal < 0:
-            raise ResetNeeded
+            raise InputError(NO_GAME)
         if not self.agents:
-            raise ResetNeeded("step: the game is over, and all agents have left. Call reset.")
+            raise InputError("step: the game is over, and all agents have left. Call reset.")
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             if action is not None:
                 cause = f"The game is over, so the only action is None, not {shown(action)}."
                 raise IllegalMove("game-over", cause)
-            self._standing.leave()
+            self._agents_now.leave()
             return
         if type(number := plain(action)) is not int or not 0 <= number < len(self.moves):
             raise self._no_action(action)

@@ -4,22 +4,18 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from gymnasium import error, spaces
+from gymnasium import spaces
 
 from timesim.engine import layout
 from timesim.engine.batch import Array
 from timesim.engine.contract import Engine
 from timesim.errors import IllegalMove, InputError, shown
 
-_LARGEST = 1e10  # the released bound; above any count or score that the printed rules allow
+_LARGEST = 1e10  # above any count or score that the printed rules allow
+NO_GAME = "step: there is no game yet. Call reset first."
 
 
-class ResetNeeded(InputError, error.ResetNeeded):
-    def __init__(self, *problems: str) -> None:
-        super().__init__(*problems or ["step: there is no game yet. Call reset first."])
-
-
-class Numbered:
+class Spaces:
     """An environment's actions and observations."""
 
     _engine: Engine[Any]

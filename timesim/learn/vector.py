@@ -12,11 +12,13 @@ from timesim.engine.parameters import whole_number
 from timesim.errors import InputError, shown, suggest
 from timesim.extras import need
 from timesim.language.english import player_names
+from timesim.learn import cache
 from timesim.learn.arena import Arena
 
 if TYPE_CHECKING:
     from timesim.learn.gymnasium import VectorEnvironment
 
+_MODES = ("NextStep", "SameStep")
 _MOST_BYTES = 2 * 10**9  # of one step's observations and masks
 
 
@@ -27,13 +29,14 @@ def vector_environment(
     opponents: bots.Player | Sequence[bots.Player] = "random",
     *,
     seat: str | None = None,
+    autoreset_mode: object = "NextStep",
     setup: Mapping[str, Any] | None = None,
     **rules: Any,
 ) -> "VectorEnvironment":
     """A Gymnasium `VectorEnv`: many games at once, in each of which a learner has one seat.
 
     The legal actions are in `info["action_mask"]`. The only reward is the learner's part of the
-    win, and a finished game starts again in the same step.
+    win, and a finished game starts again by itself.
 
     Parameters
     ----------
@@ -45,6 +48,9 @@ def vector_environment(
         Any bot that a study takes, or one for each seat after the learner's, round the table.
     seat
         The learner's, such as "p1". By default it takes all seats in turn.
+    autoreset_mode
+        When a finished game starts again: "NextStep", which Gymnasium's observation wrappers
+        need, or "SameStep".
     setup, **rules
         As for `timesim.new`.
 
@@ -63,10 +69,12 @@ def vector_environment(
     places, names = whole_number("games", games, 1, most), player_names(engine.players)
     if seat is not None and str(seat).lower() not in names:
         raise InputError(f"seat: {shown(seat)} is not known. {suggest(seat, names)}")
+    if (mode := getattr(autoreset_mode, "value", autoreset_mode)) not in _MODES:
+        raise InputError(f"autoreset_mode: {shown(mode)} is not known. {suggest(mode, _MODES)}")
     seated = _seated(opponents, engine)
-    bots.prepare(seated, engine)
+    cache.prepare(seated, engine)
     number = None if seat is None else names.index(seat.lower())
-    return VectorEnvironment(Arena(engine, seated, places, number))
+    return VectorEnvironment(Arena(engine, seated, places, number), mode == "SameStep")
 
 
 def _seated(opponents: object, engine: Engine[Any]) -> tuple[bots.Bot, ...]:
