@@ -109,6 +109,7 @@ def past_limits(folder: Path) -> Iterator[tuple[str, Job]]:
     yield "limit of 16 MB", table(workbook(1, " " * 17 * MB))
     yield "limit of 500,000 XML tags", table(workbook(1, f"<row>{'<c/>' * MB}</row>"))
     yield "limit of 2 MB", table(workbook(1, f'<row><c t="str"><v>{"a" * 3 * MB}</v></c></row>'))
+    yield "10,000,000 cells", table(workbook(1, '<row><c r="CU999999"><v>1</v></c></row>'))
     yield "limit of 50 sheets", table(workbook(1, sheets=51))
     yield "the limit is 1,000", trekking(itineraries=plans(1001, 19))
     yield "more than 30 rows", trekking(itineraries=plans(1, 19_000))

@@ -1,6 +1,6 @@
 """Whatever goes into a parser, only IllegalMove or InputError comes out.
 
-For a long run with fresh examples: TIMESIM_FUZZ=20000 pytest tests/files/test_fuzz.py
+For a long run with fresh examples: TIMESIM_FUZZ=20000 pytest tests/formats/test_fuzz.py
 """
 
 import io

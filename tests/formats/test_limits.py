@@ -30,10 +30,11 @@ LIMITS = {
     "play.script.MAX_STARTS",
     "Moves in a replay page": "ui.replay.MAX_MOVES",
     "A table as text": "formats.cells.MAX_TABLE_BYTES formats.delimited.MAX_LINES",
-    "Filled rows": "formats.sheets.MAX_ROWS",
+    "Filled rows": "formats.cells.MAX_ROWS",
     "Columns that are read": "formats.cells.MAX_COLUMNS",
     "A workbook, unpacked": "formats.styles.MAX_UNPACKED_BYTES formats.styles.MAX_TAGS "
     "formats.styles.MAX_SHEETS formats.styles.MAX_AREA",
+    "Copies of a card": "formats.copies.MAX_COPIES",
     "Cards": "games.trekking.decks.content.MAX_CARDS",
     "Characters in an id, title or note": "games.trekking.decks.card_rows.MAX_TEXT",
     "Years, either way": "games.trekking.terms.MAX_YEAR",
@@ -55,7 +56,7 @@ LIMITS = {
     "Games in a simulation": "lab.studies.simulation.MAX_GAMES",
     "Workers": "lab.run.workers.MAX_WORKERS",
     "A study": "lab.run.request.MAX_VARIANTS lab.run.request.MAX_STUDY_GAMES",
-    "A search bot's `budget`": "bots.MAX_BUDGET",
+    "A search bot's `budget`": "bots.registry.MAX_BUDGET",
 }
 
 

@@ -63,6 +63,24 @@ def test_any_encoding_separator_and_line_end(tmp_path, encoding, separator, end)
     assert content.read_cards(tmp_path / "t") == CARDS
 
 
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [
+        ("Die Brücke", "cp1252"),
+        ("Molière writes Tartuffe", "cp1252"),
+        ("Colón llega a España", "cp1252"),
+        ("BMW wird gegründet", "cp1252"),
+        ("Unità d'Italia", "cp850"),
+        ("Bitva na Bílé hoře", "cp1250"),
+        ("Hołd pruski złożony królowi", "cp1250"),
+    ],
+)
+def test_one_title_with_accents_among_plain_ones(tmp_path, title, encoding):
+    rows = f"title;year\n{title};1\n" + "A public railway opens;1825\n" * 30
+    (tmp_path / "t").write_bytes(rows.encode(encoding))
+    assert content.read_cards(tmp_path / "t")[0].title == title
+
+
 def test_windows_punctuation_is_not_taken_for_another_encoding(tmp_path):
     title = "„Wir“ – l’uomo è “qui”… Dušan, 5 €"
     (tmp_path / "t").write_bytes(f"year;title\n1;{title}".encode("cp1252"))
@@ -205,6 +223,28 @@ def test_a_cell_that_the_spreadsheet_changed(workbook, place, value, shown_as, c
         sheet[place].number_format = shown_as
 
     assert cause in problems(workbook([["title", "year", "hours"], ["a", 1, 1]], change))
+
+
+@pytest.mark.parametrize(
+    ("value", "shown_as", "year"),
+    [
+        (44, '0 "BC"', -44),
+        (44, "0\\ \\B\\C", -44),
+        (44, '[<0]0" BC";0" AD"', 44),
+        (44, '[>3000]#,##0;0" v. Chr."', -44),
+        (-44, '0" AD";0" BC"', -44),
+        (datetime.date(1815, 6, 18), "dd.mm.yyyy", 1815),
+        (datetime.date(1969, 7, 20), "mm-dd-yy", 1969),
+    ],
+)
+@pytest.mark.parametrize("epoch", [1899, 1904])
+def test_a_year_is_read_as_its_format_shows_it(workbook, value, shown_as, year, epoch):
+    def change(sheet):
+        sheet["B2"].number_format = shown_as
+        if epoch == 1904:
+            sheet.parent.epoch = datetime.datetime(1904, 1, 1)
+
+    assert years(workbook([["title", "year"], ["a", value]], change)) == [year]
 
 
 def test_a_table_may_lie_anywhere_among_other_sheets(workbook):

@@ -38,7 +38,7 @@ class Faulty(str):
     """A cell whose value is lost. Its text is the cause."""
 
 
-class Doubtful(Faulty):
+class DateOrYear(Faulty):
     """A date around 1900, which is also what a year becomes in a cell that is meant for dates."""
 
     year: int  # if it is a date
@@ -49,7 +49,7 @@ def dated(date: datetime.date, epoch: datetime.date) -> str:
     """A date's cell, in a spreadsheet that counts its days from `epoch`."""
     if (number := (date - epoch).days) not in _TYPED_YEARS:
         return Dated(date.isoformat())
-    cell = Doubtful(made_a_date())
+    cell = DateOrYear(made_a_date())
     cell.year, cell.number = date.year, number
     return cell
 

@@ -34,9 +34,12 @@ def decode(data: bytes) -> str:
     try:
         text = plain_lines(data.decode(encoding or "utf-8").rstrip("\x1a"))  # as MS-DOS ends a file
     except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(say("is not a text file in a known encoding. Save it as UTF-8."))
+        raise InputError(say("is not a text file in a known encoding. Save it as UTF-8.")) from None
+    if (place := text.find("\0")) >= 0:
+        line = text.count("\n", 0, place) + 1
+        raise InputError(
+            say("is not a text file: line {line} has a NUL character. Save it as UTF-8.", line=line)
+        )
     if encoding and not encoding.startswith("utf") and (odd := _GARBLED.search(data)):
         raise InputError(
             say(

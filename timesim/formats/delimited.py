@@ -18,8 +18,9 @@ _ROW_LINES = 50  # a quote that is open for longer was never meant to be
 _FORMULA = re.compile(r"'*[-=+@\uff0d\uff1d\uff0b\uff20]")
 #: What ends a cell in CSV, and what else does so in some spreadsheet or other.
 _BREAK, _ANY_BREAK = re.compile(r'[,"\r\n]'), re.compile(r'[,;"\t-\r\x1c-\x1e\x85\u2028\u2029]')
-#: The line below the header of a Markdown table, and the marks for bold text and links in one.
-_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*--)[-:| \t]+\n?")
+#: In Markdown: the line below a table's header, what ends a table, and bold text and links.
+_RULE = re.compile(r"(?=[^|]*\|)(?=.*(?:--|:-|-:))[-:| \t]+\n?")
+_HEADING = re.compile(r"#+ [^|]|[-_*]{3,}$|\*\*[^|]*$")
 _MARKUP = re.compile(r"\*\*|\[([^\[\]]*)\]\((?:[^()\s]|\([^()\s]*\))*\)")
 
 
@@ -35,9 +36,16 @@ def sheets(text: str) -> list[Sheet]:
 
 
 def _without_markdown(lines: list[str]) -> list[str]:
-    if not any(map(_RULE.fullmatch, lines[:_ROW_LINES])):
+    """If there are Markdown tables, just their rows. All else becomes empty lines."""
+    if not (rule := next(filter(_RULE.fullmatch, lines), "")):
         return lines
-    return ["\n" if _RULE.fullmatch(line) else _MARKUP.sub(r"\1", line) for line in lines]
+    is_framed, kept = rule.lstrip().startswith("|"), [""]
+    for line, below in zip(lines, [*lines[1:], ""], strict=True):
+        text = line.strip()
+        has_bars = "|" in (text[:1] + text[-1:] if is_framed else text)
+        goes_on = text and kept[-1] and not _HEADING.match(text)
+        kept.append(line if has_bars or goes_on or _RULE.fullmatch(below) else "")
+    return ["\n" if _RULE.fullmatch(line) else _MARKUP.sub(r"\1", line) for line in kept[1:]]
 
 
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -1,6 +1,7 @@
 """Finding a table's header among its sheets and rows, and the columns that it names."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import chain, islice
 from statistics import mode
 
 from timesim.errors import InputError, Offer, nearest, shown
-from timesim.formats.cells import Line, Sheet
+from timesim.formats.cells import MAX_COLUMNS, Line, Sheet
 from timesim.language import say
 from timesim.language.phrases import Listing
 
@@ -70,6 +71,31 @@ class Header:
     def is_complete(self) -> bool:
         return all(name in self.names for name, column in self.columns.items() if column.required)
 
+    def join(self, words: list[str]) -> list[int | None] | None:
+        """If this row heads a further table of the same kind, the place for each of its columns.
+
+        Those that are new are added at the right.
+        """
+        if any(word[:1].isdigit() for word in words):
+            return None
+        names = _header([(0, words)], 0, list(self.columns.values())).names
+        by_heading = {key(word): place for place, word in enumerate(self.words) if key(word)}
+        by_name = {name: place for place, name in enumerate(self.names) if name}
+        places = [by_heading.get(key(w), by_name.get(n)) for n, w in zip(names, words, strict=True)]
+        known = [place for place in places if place is not None]
+        needed = {by_name[name] for name, column in self.columns.items() if column.required}
+        if len(known) > len(set(known)) or not needed <= set(known):
+            return None
+        if len(self.words) + len(places) - len(known) > 2 * MAX_COLUMNS:
+            return None
+        found = []
+        for name, word, place in zip(names, words, places, strict=True):
+            if place is None and word:
+                place = len(self.words)
+                self.names, self.words = [*self.names, name], [*self.words, word]
+            found.append(place)
+        return found
+
     def fit(self) -> tuple[bool, int]:
         return self.is_complete(), len(set(self.names) - {""})
 
@@ -81,6 +107,13 @@ Recognise = Callable[[Header], None]
 def key(header: str) -> str:
     """A header without its case, its punctuation and a remark in brackets."""
     return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[\W_]", "", header[:200].casefold())
+
+
+def identifier(heading: str) -> str:
+    """A heading as a formula spells it, or "" if none can: 'Fame (0-5)' is fame."""
+    plain = unicodedata.normalize("NFKC", heading[:200]).lower()
+    name = "_".join(re.findall(r"[^\W_]+", re.sub(r"\([^()]*\)|\[[^\[\]]*\]", " ", plain)))
+    return name if name.isidentifier() else ""
 
 
 def in_row(number: int, cause: str) -> str:
@@ -136,11 +169,12 @@ def _header(top: list[Line], place: int, columns: Sequence[Column]) -> Header:
 
 
 def _by_headings(top: list[Line], columns: Sequence[Column]) -> Header:
-    """The row that names most columns."""
+    """The row that names most columns, unless there is a whole table above it."""
     if (first := _header(top, 0, columns)).fit() == (True, len(columns)):
         return first
-    places = range(min(len(top), _HEADER_SEARCH + 1))
-    return max((_header(top, place, columns) for place in places), key=Header.fit)
+    found = [_header(top, place, columns) for place in range(min(len(top), _HEADER_SEARCH + 1))]
+    best = found.index(max(found, key=Header.fit))
+    return next((h for h in found[: max(best - 1, 0)] if h.is_complete()), found[best])
 
 
 def _by_cells(top: list[Line], named: Header) -> Header:

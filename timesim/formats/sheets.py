@@ -3,17 +3,15 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import TypeVar
 
 from timesim.errors import InputError, abridged, located, shown
 from timesim.formats import headers, sources
 from timesim.formats.cells import MAX_ROWS, Dated, Faulty, Merged, Sheet
 from timesim.formats.headers import Column, Header, Recognise, key
-from timesim.formats.sources import SUFFIXES
+from timesim.formats.sources import SUFFIXES as SUFFIXES
 from timesim.language import numeral, say, spoken
-
-__all__ = ["MAX_ROWS", "SUFFIXES", "Row", "read"]
 
 T = TypeVar("T")
 
@@ -94,9 +92,13 @@ def _rows(sheet: Sheet, header: Header) -> list[Row]:
     last = header.columns.get(header.names[-1])
     exact = sum(len(cells) == width for _, cells in lines)
     tight = (not last or last.prose) and 2 * exact > len(lines)
+    places = None  # of the columns of a further table, whose header differs
     for number, cells in lines:
-        named = {name: cell for name, cell in zip(header.names, cells, strict=False) if name}
-        if sheet.separator and any(cells[width - tight :]) and len(cells) > width:
+        if _repeats(cells, header.words) and not places:
+            continue
+        if further := header.join(cells):
+            places, width, tight = further, len(further), False
+        elif sheet.separator and any(cells[width - tight :]) and len(cells) > width:
             cause = say(
                 "has more cells than the header. Put quotes around a text that holds the separator."
             )
@@ -104,9 +106,20 @@ def _rows(sheet: Sheet, header: Header) -> list[Row]:
         elif number == lines[-1][0] and _is_total(cells) and len(lines) > 1:
             cause = say("is a row of totals. Delete it.")
             header.problems.append((number, headers.in_row(number, cause)))
-        elif any(named.values()) and not _repeats(cells, header.words):
-            rows.append(Row(number, named, list(_others(cells, header)), header))
+        else:
+            cells = _moved(cells, places, len(header.words)) if places else cells
+            named = {name: cell for name, cell in zip(header.names, cells, strict=False) if name}
+            if any(named.values()):
+                rows.append(Row(number, named, list(_others(cells, header)), header))
     return rows
+
+
+def _moved(cells: list[str], places: list[int | None], width: int) -> list[str]:
+    """The cells under the first table's header. Those without a heading come last."""
+    pairs = list(zip_longest(places, cells, fillvalue=None))
+    by_place = {place: cell for place, cell in pairs if cell}
+    unheaded = [cell for place, cell in pairs if cell and place is None]
+    return [*(by_place.get(place, "") for place in range(width)), *unheaded]
 
 
 def _others(cells: list[str], header: Header) -> Iterator[tuple[str, str]]:

@@ -8,10 +8,11 @@ from typing import Any
 from timesim.errors import InputError, shown
 from timesim.formats import delimited
 from timesim.formats.cells import MAX_COLUMNS, MAX_ROWS, Sheet, numbered
-from timesim.formats.files import decode, read_bytes
+from timesim.formats.decoding import decode
+from timesim.formats.files import read_bytes
 from timesim.language import say
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods")
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods", ".md")
 
 
 def sheets(source: Any) -> list[Sheet]:

@@ -19,7 +19,7 @@ MAX_NESTING = 20
 MAX_ENTRIES = 100_000  # keys, list entries and tables
 
 #: The only kinds of file that another file may name.
-_NAMED_KINDS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods")
+_NAMED_KINDS = (".csv", ".tsv", ".txt", ".md", ".xlsx", ".xlsm", ".ods")
 #: A string or a comment, closed or not, so that no search has to start over.
 _TEXT = re.compile(
     r'("""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'

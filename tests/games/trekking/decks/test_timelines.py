@@ -38,7 +38,8 @@ def table(header, row):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_each_kind_of_timeline(name):
     if "cards" in EXPECTED[name]:
-        assert list(map(list, events(FOLDER / name))) == EXPECTED[name]["cards"]
+        found = events(FOLDER / name, **EXPECTED[name].get("rules", {}))
+        assert list(map(list, found)) == EXPECTED[name]["cards"]
     else:
         message = str(refusal(FOLDER / name))
         assert "century is unknown" in message
@@ -58,6 +59,8 @@ def test_each_kind_of_timeline(name):
         ("Tag;Monat;Jahr;Ereignis", "20.;Juli;{Y};{T}"),
         ("Giorno;Mese;Anno;Evento", "20;7;{Y};{T}"),
         ("Year,Day,Event", "{Y},20 July,{T}"),
+        ("Day,Event", "{Y}-10-12 20:17,{T}"),
+        ("Jahr;Tag;Ereignis", "{Y};12. 10. {Y};{T}"),
         ("Jahr;Tag;Ereignis", "{Y};20.7.;{T}"),
         ("Date,Day,Event", "{Y}-07-20,Sunday,{T}"),
         ("Year,Date,Event", "{Y},20 July,{T}"),
@@ -219,3 +222,50 @@ def test_a_refusal_is_in_the_teachers_language():
         error = refusal("Jahr;Ereignis\n1492;Kolumbus\n1914–18;Krieg")
     assert error.problems[0].startswith("Zeile 3, Spalte 'Jahr': '1914–18' ist ein Zeitraum.")
     assert error.offers[1].label == "1 Zeile auslassen und 1 behalten"
+
+
+@pytest.mark.parametrize(
+    ("span", "first"),
+    [("12k–9k BC", -12_000), ("201 million to 145 million years ago", -201_000_000)],
+)
+def test_a_span_in_deep_time(span, first):
+    assert events(f"Year,Event\n{span},a", first_year_of_spans=True) == [(first, "a")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Unit\n\n{prose}## Old\n| Year | Event |\n|--|--|\n| 1492 | Columbus lands |\n"
+        "## New, 1900 | now\n\nOr | not.\n\n| Year | Event |\n|:-:|--|\n| 1969 | Moon landing |",
+        "Year | Event\n--|--\n1492 | Columbus lands\n**New**\nYear | Event\n--|--\n"
+        "1969 | Moon landing\n\nThat is all.",
+        "| Year | Event |\n|--|--|\n| 1492 | Columbus lands |\n\n## New\n\n"
+        "| Title | Place | Date |\n|--|--|--|\n| Moon landing | Moon | 20 July 1969 |",
+        "Year,Event\n1492,Columbus lands\n\nEvent,Note,Year\nMoon landing,a step,1969",
+    ],
+)
+def test_tables_under_several_headings_are_one_deck(text):
+    assert events(text.format(prose=f"{PROSE}\n\n" * 60)) == EVENTS
+
+
+def test_a_broken_row_of_a_markdown_table_is_not_dropped():
+    text = "| Year | Event |\n|--|--|\n| 1492 | Columbus lands |\n1969 | Moon landing"
+    assert "row 4" in str(refusal(text))
+
+
+@pytest.mark.parametrize("heading", ["Qty", "Copies", "Count", "Anzahl", "Quantità"])
+def test_a_column_of_copies(heading):
+    text = f"id,day,year,title,{heading}\na,1,1,A,3\na-2,1,2,B,\nc,2,3,C,0\nd,3,4,D,2x"
+    game = timesim.new("trekking", cards=text)
+    ids = [card.id for card in content.read_cards(game.rules["cards"])]
+    assert ids == ["a", "a-3", "a-4", "a-2", "d", "d-2"]
+    assert f"The column '{heading}' gives each card's copies." in game.remarks
+
+
+def test_a_count_that_is_no_number_of_copies():
+    assert events(table("Year,Event,Count", "{Y},{T},{N}000")) == EVENTS
+    assert events(table("Year,Event,Count", "{Y},{T},Dracula")) == EVENTS
+    assert events(table("Year,Event,Count", "{Y},{T},3"), wanted={"count"}) == EVENTS
+    assert "row 4, column 'Qty': 'two'" in str(refusal("Year,Event,Qty\n1,a,1\n2,b,2\n3,c,two"))
+    assert "has no cards" in str(refusal("Year,Event,Qty\n1,a,0"))
+    assert "has 5,100 cards" in str(refusal("Year,Event,Qty\n" + "1,a,100\n" * 51))

@@ -11,7 +11,7 @@ from timesim.formats.headers import key
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
 from timesim.games.trekking.decks import columns, spelling, years
-from timesim.games.trekking.decks.filling import Draft
+from timesim.games.trekking.decks.filling import PartialCard
 from timesim.games.trekking.decks.year_column import YearColumn
 from timesim.games.trekking.terms import ANCESTOR
 from timesim.language import numeral, say
@@ -37,7 +37,7 @@ def duplicate(name: str, first_row: int) -> str:
     return say("{text} is a duplicate of row {row}.", text=shown(name), row=first_row)
 
 
-def drafts(rows: list[Row], dates: YearColumn) -> tuple[list[Draft], list[str]]:
+def read(rows: list[Row], dates: YearColumn) -> tuple[list[PartialCard], list[str]]:
     """A card for each row, and the headings of the columns that hold something else."""
     header = rows[0].header
     meanings = _meanings(rows)
@@ -69,7 +69,7 @@ def drafts(rows: list[Row], dates: YearColumn) -> tuple[list[Draft], list[str]]:
         approximate |= row.read("approximate", spelling.yes_or_no, False)
         note = _description(row) if is_description else row.read("note", text, "")
         cards.append(
-            Draft(
+            PartialCard(
                 name or None, day, year, title, hours, rewards if given else None, approximate, note
             )
         )

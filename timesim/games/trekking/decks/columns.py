@@ -18,6 +18,7 @@ REWARD_HEADINGS = (
     *("ricompense", "ricompensa", "premi", "premio"),
 )
 _DAY = re.compile(r"(?:day|tag|giorno) ?(\d+)|(\d+)\.(?: tag)?", re.IGNORECASE)
+_DATE = re.compile(r"\d\d?[./-]\d*[1-9]0?[./-]?\d*$|-?\d{1,4}([./-]) ?\d\d?\1 ?\d")
 _HOURS = re.compile(r"(.*\d) ?(?:h|hrs?|hours?|std|stunden?|or[ae])\.?", re.IGNORECASE)
 
 # These are searched for in a heading's words.
@@ -184,9 +185,7 @@ def _drop_calendar(table: _Table) -> None:
         if not for_game and (
             months
             or table.mostly(place, lambda cell: dates.names_month(cell) or dates.is_weekday(cell))
-            or table.mostly(
-                place, lambda cell: re.fullmatch(r"\d\d?[./-]\d*[1-9]0?[./-]?\d*", cell)
-            )
+            or table.mostly(place, _DATE.match)
         ):
             header.names[place] = ""
     for place in table.named("hours"):

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from timesim.errors import InputError, shown
-from timesim.formats import delimited, sheets
+from timesim.formats import copies, delimited, sheets
 from timesim.formats.cells import Merged
 from timesim.formats.headers import Column
 from timesim.formats.numbers import whole_number
@@ -22,7 +22,7 @@ from timesim.games.trekking.decks import (
     timelinejs,
 )
 from timesim.games.trekking.decks.columns import CARD_COLUMNS
-from timesim.games.trekking.decks.filling import Filled
+from timesim.games.trekking.decks.remarks import Filled
 from timesim.games.trekking.decks.year_column import YearColumn
 from timesim.games.trekking.terms import COLUMNS
 from timesim.language import numeral, say
@@ -37,6 +37,7 @@ ITINERARY_COLUMNS = (
     *(Column(name, spelling.REWARD_ALIASES[name]) for name in COLUMNS),
     Column("bonus"),
 )
+_STORED_HEADER = ",".join(column.name for column in CARD_COLUMNS)
 _POINTS = re.compile(r"(.*\d) ?(?:points?|pts?|punkte?|pkt|punt[io]|p|pp|vp|pv)\.?", re.IGNORECASE)
 
 
@@ -81,27 +82,40 @@ def read_deck(
     """
 
     def build(lines: list[Row]) -> tuple[list[Card], Filled]:
-        if len(lines) > MAX_CARDS:
-            sizes = {"n": numeral(len(lines)), "most": numeral(MAX_CARDS)}
-            raise InputError(say("has {n} cards, but the limit is {most}.", **sizes))
+        _check_number(len(lines))
         header = lines[0].header
         rows = timelinejs.events(lines) if timelinejs.is_sheet(header) else lines
         if not rows:
             raise InputError(say("has no slide that is an event."))
         years = YearColumn(rows, first_year_of_spans)
-        drafts, unread = card_rows.drafts(rows, years)
+        given, unread = card_rows.read(rows, years)
+        # A game stores each copy as a row, beside any further column that an earlier release kept.
+        is_stored = isinstance(source, str) and source.startswith(_STORED_HEADER)
+        quantity, numbers = ("", {}) if is_stored else copies.read(rows, wanted)
+        unread = [heading for heading in unread if heading != quantity]
         bad = bad_rows.settle(rows, years.spans, skip_bad_rows, first_year_of_spans)
-        usable = {row.number: card for row, card in zip(rows, drafts, strict=True)}
+        usable = {row.number: card for row, card in zip(rows, given, strict=True)}
         usable = {number: card for number, card in usable.items() if number not in bad}
         names = extras.add(usable, rows, unread, wanted)
-        cards, filled = filling.complete(list(usable.values()), days, day_hours, MAX_CARDS)
+        times = [numbers.get(number, 1) for number in usable]
+        if usable and not any(times):
+            raise InputError(say("has no cards: the column {name} is all 0.", name=shown(quantity)))
+        _check_number(sum(times))
+        cards, filled = filling.complete(list(usable.values()), times, days, day_hours, MAX_CARDS)
         filled.extras, filled.unused = names, [w for w in unread if w not in names.values()]
         filled.guessed = {name: header.typed(name) for name in header.guessed}
+        filled.guessed["copies"] = quantity
         filled.slides, filled.spans = len(lines) - len(rows), len(years.spans - bad)
         filled.skipped, filled.carried_years = sorted(bad), years.carried
         return [Card(**vars(card)) for card in cards], filled
 
     return sheets.read(source, CARD_COLUMNS, build, columns.recognise)
+
+
+def _check_number(cards: int) -> None:
+    if cards > MAX_CARDS:
+        sizes = {"n": numeral(cards), "most": numeral(MAX_CARDS)}
+        raise InputError(say("has {n} cards, but the limit is {most}.", **sizes))
 
 
 def read_cards(source: object) -> list[Card]:

@@ -46,7 +46,7 @@ _WORDS: dict[str, dict[str, Any]] = {
             "Ein Satz zum Ereignis, wenn gewünscht.",
             "Der Spieltag, an dem die Karte erscheint: 1, 2 oder 3.",
             "Was die Karte kostet, meist 1 bis 5. Wer Stunden angibt, gibt auch Belohnungen an.",
-            "Zur Wahl stehen Person, Ereignis, Innovation, Fortschritt, Joker, Kristall. "
+            "Zur Wahl stehen Person, Ereignis, Erfindung, Fortschritt, Joker, Kristall. "
             "Fair ist eine für jede Stunde nach der ersten.",
         ),
         "size": "Zwanzig Ereignisse reichen, denn sie werden wiederholt, bis die Tage voll sind.",

@@ -1,15 +1,14 @@
 """A deck's further columns of whole numbers, which house rules read by their headings."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
 from timesim.errors import InputError, shown
-from timesim.formats.headers import in_row, key
+from timesim.formats.headers import identifier, in_row, key
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
-from timesim.games.trekking.decks.filling import Draft
+from timesim.games.trekking.decks.filling import PartialCard
 
 MAX_EXTRA = 10**9
 
@@ -21,15 +20,8 @@ _NO_PROPERTY = re.compile(
 )
 
 
-def identifier(heading: str) -> str:
-    """A heading as a formula spells it, or "" if none can: 'Fame (0-5)' is fame."""
-    plain = unicodedata.normalize("NFKC", heading[:200]).lower()
-    name = "_".join(re.findall(r"[^\W_]+", re.sub(r"\([^()]*\)|\[[^\[\]]*\]", " ", plain)))
-    return name if name.isidentifier() else ""
-
-
 def add(
-    cards: dict[int, Draft],
+    cards: dict[int, PartialCard],
     rows: list[Row],
     headings: Collection[str],
     wanted: Collection[str] = (),

@@ -5,14 +5,17 @@ import re
 from timesim.errors import nearest, shown
 from timesim.formats.cells import narrow
 from timesim.games.trekking.terms import REWARDS
-from timesim.language import say
+from timesim.language import say, translated
 
 MAX_REWARDS = 20
 
 REWARD_ALIASES = {
     "person": ("people", "persons", "personen", "persona", "persone"),
     "event": ("events", "ereignis", "ereignisse", "evento", "eventi"),
-    "innovation": ("innovations", "innovationen", "innovazione", "innovazioni"),
+    "innovation": (
+        *("innovations", "innovationen", "erfindung", "erfindungen"),
+        *("innovazione", "innovazioni"),
+    ),
     "progress": ("fortschritt", "fortschritte", "progresso", "progressi"),
     "wild": ("wilds", "wildcard", "joker", "jokers", "jolly"),
     "crystal": (
@@ -88,7 +91,7 @@ def _listed(part: str, text: str) -> list[str]:
 def _hint(word: str) -> str:
     if near := nearest(word, _REWARD_WORDS):
         return say("Did you mean {name}?", name=repr(near))
-    return say("Choose from: {names}.", names=", ".join(REWARDS))
+    return say("Choose from: {names}.", names=", ".join(map(translated, REWARDS)))
 
 
 def yes_or_no(text: str) -> bool:

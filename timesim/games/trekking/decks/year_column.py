@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from timesim.errors import shown
-from timesim.formats.cells import EPOCH, Doubtful, Faulty
+from timesim.formats.cells import EPOCH, DateOrYear, Faulty
 from timesim.formats.sheets import Row
 from timesim.games.trekking.decks import dates, years
 from timesim.games.trekking.decks.columns import LAST_LIKELY_YEAR
@@ -42,7 +42,7 @@ class YearColumn:
         is_plain = heading == "year" and "id" in header.names
         self._day_numbers = range(0) if is_plain else range(first, _LAST_DAY_NUMBER)
         self._sure: list[tuple[int, int]] = []  # rows and their years, if some others are in doubt
-        if any(isinstance(cell, Doubtful) for cell in cells):
+        if any(isinstance(cell, DateOrYear) for cell in cells):
             for row, cell in zip(rows, cells, strict=True):
                 with suppress(ValueError):
                     if not isinstance(cell, Faulty):
@@ -62,7 +62,7 @@ class YearColumn:
                 raise
 
         cell = row.cells.get("year")
-        if isinstance(cell, Doubtful) and self._is_date(cell, row.number):
+        if isinstance(cell, DateOrYear) and self._is_date(cell, row.number):
             self._above = cell.year, False
             return self._above
         if not cell and self._above and any(_is_day_of_a_year(text) for _, text in row.others):
@@ -95,7 +95,7 @@ class YearColumn:
             )
         return year, approximate
 
-    def _is_date(self, cell: Doubtful, row: int) -> bool:
+    def _is_date(self, cell: DateOrYear, row: int) -> bool:
         """Whether it is in order with the rows around it as a date, and not as a year."""
         place = bisect(self._sure, (row, 0))
         before = self._sure[place - 1][1] if place else -MAX_YEAR

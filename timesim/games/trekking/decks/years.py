@@ -36,6 +36,7 @@ _SIZES = {
     10**6: "million(?:s|en)?|milion[ei]|mio|mill?|mln|m",
     10**9: "billions?|milliarden?|miliard[oi]|mrd|mld|bn|b|g",
 }
+_SIZE = re.compile(rf"^ ?(?:{'|'.join(_SIZES.values())})(?![^\W\d])")
 _LONG_AGO = re.compile(
     rf"(?:{_ABOUT})?(?P<vor>vor)?(?:{_ABOUT})?#(?P<size>{'|'.join(_SIZES.values())})?"
     r"(?:of|di)?(?P<years>years?|yrs|yr(?=ago|b)|jahren?|anni)?"
@@ -214,7 +215,8 @@ def _of_several(plain: str, stated_era: int, text: str) -> Year:
         # The end's era or unit holds for the start too: 58–50 BC.
         shared = re.sub(r".*\d", "", end) if re.search(r"\d", end) else ""
         has_its_own = re.search(rf"{_ERA_WORD}|\d ?[^\W\d]", start)
-        for words in (f"{start} {shared}", *[start] * bool(has_its_own)):
+        unsized = f"{start} {_SIZE.sub('', shared)}"  # 201M–145M BCE
+        for words in (f"{start} {shared}", *[unsized, start] * bool(has_its_own)):
             with suppress(_Unread):
                 first = first or _one(words, stated_era, text)
         with suppress(ValueError):

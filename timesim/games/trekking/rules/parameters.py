@@ -13,7 +13,7 @@ from timesim.engine.parameters import EXACT, between, parameter
 from timesim.games.trekking.decks import content, spelling
 from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.decks.content import MAX_ITINERARIES, MAX_POINTS
-from timesim.games.trekking.decks.filling import Filled
+from timesim.games.trekking.decks.remarks import Filled
 from timesim.games.trekking.rules import entries
 from timesim.games.trekking.rules.names import Names
 from timesim.games.trekking.rules.shelf import SHELF
