@@ -20,6 +20,8 @@ from timesim import catalog
 from timesim.games.khronos.grid.maps import read_map
 from timesim.games.trekking.decks import content, spelling, years
 
+pytestmark = pytest.mark.slow
+
 LONG = int(os.environ.get("TIMESIM_FUZZ", 0))
 fuzz = settings(
     max_examples=LONG or 100,

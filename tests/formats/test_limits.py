@@ -60,6 +60,7 @@ LIMITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
 def test_refusals_need_little_memory(tmp_path):
     command = [sys.executable, "-c", CAPPED, str(tmp_path)]
