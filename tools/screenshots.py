@@ -42,13 +42,6 @@ def trekking(lab: jupyterlab.Lab) -> None:
     board.screenshot(path=IMAGES / "trekking.png")
 
 
-def start_page(browser: Browser, home: Path) -> None:
-    with classroom.served(home) as server:
-        page = jupyterlab.Tab(browser, 1366, 1040).page
-        page.goto(server.url)
-        page.screenshot(path=IMAGES / "start.png")
-
-
 def teachers_page(browser: Browser, home: Path) -> None:
     """With a made-up class: five at a lesson, and four at two tables."""
     with classroom.served(home, "--token=k7m2xq9d") as server, ExitStack() as closing:
@@ -88,5 +81,4 @@ if __name__ == "__main__":
     ):
         khronos(running)
         trekking(running)
-        start_page(browser, Path(home))
         teachers_page(browser, Path(home))

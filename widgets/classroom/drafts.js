@@ -7,6 +7,7 @@ export class Drafts extends Map {
 
   /** Take up what an earlier page has left under this name. @param {string} name */
   keepAs(name) {
+    if (this.name && this.name !== name) this.clear(); // Back has led another pupil to this page
     this.name = name;
     for (const [key, text] of attempt(() => JSON.parse(localStorage.getItem(name) ?? "[]")) ?? []) {
       if (!this.has(key)) super.set(key, text);
