@@ -159,6 +159,7 @@ SLIPS = [
     (changed(Race, run=runs(lambda self: np.random.default_rng().integers(99))), "its seed"),
     (changed(Race, run=runs(lambda self: self.random(6).max())), "along the games"),
     (changed(Race, after_move=ends_for_all), "along the games"),
+    (changed(Race, run=runs(lambda self: self.round[0])), "along the games"),
     (changed(Race, scoring=lambda self: {"x": self.place - self.place.max()}), "in the score"),
     (changed(Race, scoring=scores_in_place), "scoring changes place"),
     (changed(Quilt, scoring=lambda self: {"silk": self.hand[0]}), "show a secret"),

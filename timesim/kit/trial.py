@@ -14,6 +14,7 @@ from timesim.engine.batch import ONLY, Batch, Ints, joined, where
 from timesim.engine.contract import Engine
 
 _POSITIONS = 12  # of each game, at least, if it has so many
+_ALONE = 48  # moves that are repeated in a batch of one
 
 
 def random_moves(engine: Engine[Any], state: Batch, most: int) -> Iterator[tuple[Ints, Ints]]:
@@ -76,16 +77,25 @@ def scoring_changes_nothing(trial: Trial) -> Iterator[str]:
 
 
 def a_game_follows_from_its_seed(trial: Trial) -> Iterator[str]:
-    engine = trial.engine
-    for games in (ONLY, trial.every[::-3]):
-        again = played_out(engine, engine.start(chance.keys(trial.seed, games)), trial.most)
-        changed = differing(again, trial.end.select(games))
-        if changed or (engine.scores(again) != engine.scores(trial.end.copy())[:, games]).any():
+    for one, other, games in _repeats(trial):
+        scores = trial.engine.scores(one), trial.engine.scores(other)[:, games]
+        if (changed := differing(one, other.select(games))) or not np.array_equal(*scores):
             yield (
                 f"a game depends on more than its seed: played again, it differs in "
                 f"{changed or 'the score'}. Take all chance from self.random, and let no sum, max "
                 "or any run along the games: give it an axis, as in max(axis=0)."
             )
+
+
+def _repeats(trial: Trial) -> Iterator[tuple[Batch, Batch, Ints]]:
+    """Whole games in a smaller batch, and single moves alone. Each with its place in a large one."""
+    engine, some = trial.engine, trial.every[::-3]
+    again = played_out(engine, engine.start(chance.keys(trial.seed, some)), trial.most)
+    yield again, trial.end, some
+    yield engine.start(chance.keys(trial.seed, ONLY)), trial.positions[0], ONLY
+    together = played_out(engine, trial.running.copy(), 1)
+    for game in trial.rng.permutation(len(together))[:_ALONE, None]:
+        yield played_out(engine, trial.running.select(game), 1), together, game
 
 
 def a_seat_sees_no_secret(trial: Trial) -> Iterator[str]:
