@@ -14,15 +14,15 @@ FOLDER = ROOT / "examples/lowtide"
 sys.path.append(str(FOLDER))
 
 
-def install(site):
+def install(site, folder=FOLDER):
     """Write what pip would, from the package's own description. Returns a PYTHONPATH for it."""
-    project = tomllib.loads((FOLDER / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    project = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     info = site / f"{project['name'].replace('-', '_')}-{project['version']}.dist-info"
     info.mkdir()
     (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
     points = (f"{k} = {v}\n" for k, v in project["entry-points"][catalog.ENTRY_POINTS].items())
     (info / "entry_points.txt").write_text(f"[{catalog.ENTRY_POINTS}]\n{''.join(points)}")
-    return os.pathsep.join(filter(None, [str(site), str(FOLDER), os.environ.get("PYTHONPATH")]))
+    return os.pathsep.join(filter(None, [str(site), str(folder), os.environ.get("PYTHONPATH")]))
 
 
 @pytest.fixture

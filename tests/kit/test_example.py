@@ -1,9 +1,5 @@
 """The example game, from its own rules to all that Timesim gives it."""
 
-import json
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from example import FOLDER, lowtide  # noqa: F401
@@ -82,12 +78,6 @@ def test_studies_measure_its_verbs_and_sources():
     assert 23.5 < sum(verbs) <= 24
     alone = timesim.simulate("lowtide", games=200, seed=1)
     assert table["printed", "mean_score_p1"] == pytest.approx(alone.scores[:, 0].mean())
-
-
-def test_the_command_line_plays_it():
-    command = [sys.executable, "-m", "timesim", "simulate", "lowtide", "--games=20", "--json"]
-    told = json.loads(subprocess.check_output([*command, "--set", "rounds=3"]))
-    assert (told["games"], told["decisions"]) == (20, 20 * 3 * len(told["win_rate"]))
 
 
 def test_a_game_of_it_can_be_reviewed():

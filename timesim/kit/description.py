@@ -25,7 +25,7 @@ G = TypeVar("G", bound=type[Game])
 
 
 @dataclass(frozen=True, eq=False)
-class _Described(Description):
+class KitDescription(Description):
     #: Names it in all processes.
     token: str = ""
 
@@ -90,7 +90,7 @@ catalog.DESCRIBERS[Game] = describe
 def _described(game: type[Game], token: str) -> Description:
     about = {name: getattr(game, name) for name in ("name", "title", "player_range", "score_unit")}
     about |= {"game": game, "rules_model": game.Rules}
-    return _Described(
+    return KitDescription(
         type(game.__name__, (KitEngine,), about),
         workshop=partial(_workshop, game),
         watcher=partial(_watcher, game),

@@ -99,7 +99,7 @@ class Game(Batch):
     over: Any
 
     # The kit's own.
-    _order: ClassVar[tuple[str, ...]] = ()  # of its parts and verbs
+    _kit_order: ClassVar[tuple[str, ...]] = ()  # of its parts and verbs
     context: Context
     again: Any  # [game] whether the mover keeps the turn
     _cut_off: Any  # [game] whether `most_moves` has ended it
@@ -317,19 +317,19 @@ class Game(Batch):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        cls._declared()
+        cls._kit_members()
 
     @classmethod
-    def _declared(cls) -> dict[str, Part | Verb]:
+    def _kit_members(cls) -> dict[str, Part | Verb]:
         """Its parts and verbs in the order of writing, which numbers moves and observations.
 
         A class that is sent to a worker arrives with its members sorted, so it notes that order.
         """
-        members = dict.fromkeys(vars(cls).get("_order", ()))
+        members = dict.fromkeys(vars(cls).get("_kit_order", ()))
         for base in reversed(cls.__mro__):
             members |= vars(base)
         declared = {name: m for name, m in members.items() if isinstance(m, Part | Verb)}
-        cls._order = tuple(declared)
+        cls._kit_order = tuple(declared)
         return declared
 
     def __setattr__(self, name: str, value: Any) -> None:

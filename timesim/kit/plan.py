@@ -31,7 +31,9 @@ T = TypeVar("T")
 
 
 def _declared(game: type[Game], kind: type[T]) -> dict[str, T]:
-    return {name: member for name, member in game._declared().items() if isinstance(member, kind)}
+    return {
+        name: member for name, member in game._kit_members().items() if isinstance(member, kind)
+    }
 
 
 def parts_of(game: type[Game]) -> dict[str, Part]:

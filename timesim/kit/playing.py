@@ -13,7 +13,7 @@ from timesim.kit.names import total
 from timesim.kit.plan import Plan, verb_of
 
 
-class _Journal(Recorder):
+class _ChanceRecorder(Recorder):
     """Notes with each event whether chance has had a say in it, which a preview must not tell."""
 
     def __init__(self, state: Game) -> None:
@@ -33,12 +33,12 @@ def step(plan: Plan, state: Game, games: Ints, moves: Ints, log: Recorder | None
     for number in np.unique(verbs).tolist():
         rows = where(verbs == number)
         chosen, some = games[rows], state.select(games[rows])
-        journal = _Journal(some) if log else None
-        _play(plan, some, number, moves[rows], journal)
-        if log and journal:
-            facts = {"who": state.turn[chosen], "move": moves[rows], "chance": journal.by_chance()}
+        own_log = _ChanceRecorder(some) if log else None
+        _play(plan, some, number, moves[rows], own_log)
+        if log and own_log:
+            facts = {"who": state.turn[chosen], "move": moves[rows], "chance": own_log.by_chance()}
             log.add("played", chosen, **facts)
-            log.events += [Event(e.kind, chosen[e.games], e.facts) for e in journal.events]
+            log.events += [Event(e.kind, chosen[e.games], e.facts) for e in own_log.events]
         for name, array in vars(state).items():
             if isinstance(array, np.ndarray):
                 array[..., chosen] = getattr(some, name)

@@ -37,7 +37,7 @@ def differing(one: Batch, other: Batch) -> str:
     """The names of the arrays in which they differ, but for the kit's own if there are others."""
     arrays = ((name, v) for name, v in vars(one).items() if isinstance(v, np.ndarray))
     names = [name for name, values in arrays if not np.array_equal(values, getattr(other, name))]
-    declared = getattr(one, "_order", ())
+    declared = getattr(one, "_kit_order", ())
     return ", ".join([name for name in names if name in declared] or names)
 
 
@@ -82,13 +82,13 @@ def a_game_follows_from_its_seed(trial: Trial) -> Iterator[str]:
         if (changed := differing(one, other.select(games))) or not np.array_equal(*scores):
             yield (
                 f"a game depends on more than its seed: played again, it differs in "
-                f"{changed or 'the score'}. Take all chance from self.random, and let no sum, max "
-                "or any run along the games: give it an axis, as in max(axis=0)."
+                f"{changed or 'the score'}. Take all chance from self.random, with where= if only "
+                "some games need it. Let no sum, max or any run along the games: write max(axis=0)."
             )
 
 
 def _repeats(trial: Trial) -> Iterator[tuple[Batch, Batch, Ints]]:
-    """Whole games in a smaller batch, and single moves alone. Each with its place in a large one."""
+    """Whole games in a smaller batch, and single moves alone. Each with its place in the trial."""
     engine, some = trial.engine, trial.every[::-3]
     again = played_out(engine, engine.start(chance.keys(trial.seed, some)), trial.most)
     yield again, trial.end, some

@@ -147,13 +147,13 @@ class _Sheet:
         self.text(x + 0.45, top + 0.25, standing, weight="bold", size=12)
         y = top + 0.5
         for group in self.plain["seats"]:
-            y = self._holdings(group, seat, x + 0.15, y, width - 0.3)
+            y = self._own_parts(group, seat, x + 0.15, y, width - 0.3)
         active = player_name(seat) in (self.view["turn"], *self.view["winners"])
         edge = {"ec": style.colour(seat), "lw": 2} if active else {"ec": style.GRID, "lw": 1.2}
         self.box(x, top, width, y + 0.1 - top, fc="none", **edge)
         return y + 0.1
 
-    def _holdings(self, group: Json, seat: int, x: float, y: float, width: float) -> float:
+    def _own_parts(self, group: Json, seat: int, x: float, y: float, width: float) -> float:
         shown = [part for part in group["parts"] if self.view[part["name"]][seat] is not None]
         for part in (part for part in group["parts"] if part not in shown):
             self.text(x, y + _LINE / 2, f"{part['title']} ({say('hidden')})", color=style.QUIET)
