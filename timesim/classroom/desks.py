@@ -8,7 +8,7 @@ from timesim.classroom.lessons.activity import Activity, Compute, Desk
 from timesim.classroom.lessons.entries import Entry, admitted
 from timesim.classroom.records import Answer, EnteredBot
 from timesim.classroom.store import Store
-from timesim.classroom.terminal import complain
+from timesim.classroom.terminal import log_error
 from timesim.engine.contract import Json
 from timesim.language import say
 
@@ -53,7 +53,7 @@ class Desks:
             try:
                 await desk.handle(request)
             except Exception as error:
-                complain(f"the activity {desk.activity.id}", error)
+                log_error(f"the activity {desk.activity.id}", error)
                 desk.problem = say("That did not work. Try again, or tell your teacher.")
                 desk.changed()
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from timesim.classroom.lessons.activity import content
 from timesim.classroom.lessons.lesson import lessons
-from timesim.classroom.programme import Page, Way
+from timesim.classroom.programme import Mode, Page
 from timesim.classroom.records import Pupil, TableRecord
 from timesim.classroom.room import Room
 from timesim.classroom.seats import seats
@@ -37,7 +37,7 @@ def _pupil(room: Room, pupil: Pupil, here: bool) -> Json:
         return {**row, "where": say("Table {code}", code=code)}
     if (page := room.page_for(pupil, pupil.page)) is None:
         return {**row, "where": say("Start page")}
-    if page.way is not Way.LESSON:
+    if page.mode is not Mode.LESSON:
         return {**row, "where": content(page.title)}
     finished = [
         all(a.finished(room.desks.answer(pupil.number, page.name, a)) for a in step.activities)
@@ -98,12 +98,12 @@ def pages(room: Room) -> list[Json]:
 
 
 def _page(page: Page) -> Json:
-    steps = lessons()[page.name].steps if page.way is Way.LESSON else ()
+    steps = lessons()[page.name].steps if page.mode is Mode.LESSON else ()
     return {
         "path": page.path,
         "title": content(page.title),
         "steps": [content(step.title) for step in steps],
-        "players": page.player_counts if page.way is Way.COMPUTER else [],
+        "players": page.player_counts if page.mode is Mode.COMPUTER else [],
     }
 
 
@@ -115,7 +115,7 @@ def tournament(room: Room) -> Json | None:
 
 def answers(room: Room, chosen: tuple[str, int] | None) -> Json | None:
     """The tallies of a lesson's step; by default of the one that most pupils are at."""
-    served = {page.path: page for page in room.pages.values() if page.way is Way.LESSON}
+    served = {page.path: page for page in room.pages.values() if page.mode is Mode.LESSON}
     if not served:
         return None
     places = Counter(

@@ -22,7 +22,7 @@ from timesim.play.game import Game, new
 from timesim.play.session import session
 
 
-class Way(Enum):
+class Mode(Enum):
     """What a page does with its material."""
 
     COMPUTER = auto()  # a game with bots in all seats but one
@@ -39,7 +39,7 @@ class Page:
 
     kind: str
     name: str
-    way: Way
+    mode: Mode
     title: str
     about: str = ""
     game: str = ""
@@ -64,9 +64,9 @@ class Page:
     def bots(self, game: Game) -> dict[str, Any]:
         """Who has the seats that the pupil has not. A puzzle may put a question to one of them."""
         written = dict(session(game).bots)
-        if self.way in (Way.COMPUTER, Way.PUZZLE):
+        if self.mode in (Mode.COMPUTER, Mode.PUZZLE):
             return written or deals.opponents(game)
-        return written if self.way is Way.AS_WRITTEN else {}
+        return written if self.mode is Mode.AS_WRITTEN else {}
 
     @cached_property
     def player_counts(self) -> list[int]:
@@ -106,8 +106,8 @@ def _names(page: Page) -> set[str]:
 
 
 def _both_ways(name: str, title: str, game: str, text: str, own: bool) -> list[Page]:
-    pair = Page("pair", name, Way.ONE_SCREEN, title, "", game, text, fresh=True, own=own)
-    return [replace(pair, kind="game", way=Way.COMPUTER, twin=pair.path), pair]
+    pair = Page("pair", name, Mode.ONE_SCREEN, title, "", game, text, fresh=True, own=own)
+    return [replace(pair, kind="game", mode=Mode.COMPUTER, twin=pair.path), pair]
 
 
 def _games() -> Iterator[Page]:
@@ -126,12 +126,12 @@ def _puzzles() -> Iterator[Page]:
     for name, file in scenario.puzzle_files().items():
         written = parse_toml(text := file.read_text(encoding="utf-8"))
         task = written["puzzle"]["task"]
-        yield Page("puzzle", name, Way.PUZZLE, written["title"], task, written["game"], text)
+        yield Page("puzzle", name, Mode.PUZZLE, written["title"], task, written["game"], text)
 
 
 def _lessons() -> Iterator[Page]:
     for name, lesson in lessons().items():
-        yield Page("lesson", name, Way.LESSON, lesson.title, lesson.about)
+        yield Page("lesson", name, Mode.LESSON, lesson.title, lesson.about)
 
 
 def _own(path: Path, name: str) -> list[Page]:
@@ -139,17 +139,20 @@ def _own(path: Path, name: str) -> list[Page]:
         from timesim.classroom.notebooks.reading import read_notebook
 
         title, about, cells = read_notebook(path)
-        page = Page("own", name, Way.NOTEBOOK, title, about, own=True)
+        page = Page("own", name, Mode.NOTEBOOK, title, about, own=True)
         return [replace(page, cells=cells, folder=path.resolve().parent)]
     is_deck = path.suffix.lower() in sheets.SUFFIXES
     game = _with_deck(path) if is_deck else scenario.load(path)
     fresh = is_deck or not deals.fixes_the_cards(read_text(path))
     text = game.to_scenario()  # with its deck or map in it
-    page = Page("own", name, Way.AS_WRITTEN, game.title or path.stem, "", game.name, text, fresh)
+    page = Page("own", name, Mode.AS_WRITTEN, game.title or path.stem, "", game.name, text, fresh)
     page = replace(page, own=True)
     if puzzle := game.puzzle:
-        return [replace(page, way=Way.PUZZLE, about=puzzle.task)]
-    return [page, replace(page, kind="game", name=f"own-{name}", way=Way.COMPUTER, twin=page.path)]
+        return [replace(page, mode=Mode.PUZZLE, about=puzzle.task)]
+    return [
+        page,
+        replace(page, kind="game", name=f"own-{name}", mode=Mode.COMPUTER, twin=page.path),
+    ]
 
 
 def _with_deck(path: Path) -> Game:

@@ -12,7 +12,7 @@ from timesim.classroom import limits, messages
 from timesim.classroom.desks import Desks
 from timesim.classroom.lessons.activity import Desk
 from timesim.classroom.lessons.lesson import lessons
-from timesim.classroom.programme import Page, Way, deck_pages
+from timesim.classroom.programme import Mode, Page, deck_pages
 from timesim.classroom.pupils import Pupils
 from timesim.classroom.records import Deck, Pupil, Setting, TableRecord
 from timesim.classroom.store import Store
@@ -88,7 +88,7 @@ class Room:
 
     def tournament(self) -> tuple[str, int, Desk] | None:
         """Its lesson, its step and the class's desk, if that lesson is served."""
-        served = (page.name for page in self.pages.values() if page.way is Way.LESSON)
+        served = (page.name for page in self.pages.values() if page.mode is Mode.LESSON)
         for name in served:
             for step, activity in lessons()[name].activities():
                 if activity.of_the_class:

@@ -20,9 +20,9 @@ import psutil
 from tornado import httpserver, iostream, netutil
 
 from timesim.classroom import codes, limits, store, web
-from timesim.classroom.programme import Way, programme
+from timesim.classroom.programme import Mode, programme
 from timesim.classroom.room import Options, Room
-from timesim.classroom.terminal import complain, print_once
+from timesim.classroom.terminal import log_error, print_once
 from timesim.classroom.web.gate import is_loopback
 from timesim.classroom.workers import Workers
 from timesim.errors import InputError, shown
@@ -175,7 +175,7 @@ def _stop_signal() -> asyncio.Event:
 
 def _unhandled(_loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
     """With no file left to open, each try to accept a connection would print a traceback."""
-    complain("the server", context.get("exception") or RuntimeError(context["message"]))
+    log_error("the server", context.get("exception") or RuntimeError(context["message"]))
 
 
 async def _run(room: Room, sockets: list[socket.socket], browser: bool) -> None:
@@ -183,7 +183,7 @@ async def _run(room: Room, sockets: list[socket.socket], browser: bool) -> None:
     async with AsyncExitStack() as running:
         routes: list[Any] = []
         settings: dict[str, Any] = {}
-        if any(page.way is Way.NOTEBOOK for page in room.pages.values()):
+        if any(page.mode is Mode.NOTEBOOK for page in room.pages.values()):
             from timesim.classroom.notebooks import voila  # most classes do without its memory
 
             routes, settings = await running.enter_async_context(voila.serving(room))
@@ -207,4 +207,4 @@ async def _run(room: Room, sockets: list[socket.socket], browser: bool) -> None:
             try:
                 await room.tidy()
             except Exception as error:  # the class must go on
-                complain("tidying up", error)
+                log_error("tidying up", error)

@@ -11,7 +11,7 @@ from timesim.classroom import codes, limits, played
 from timesim.classroom.pupils import Pupils
 from timesim.classroom.records import Scenario, TableRecord
 from timesim.classroom.store import Store
-from timesim.classroom.terminal import complain
+from timesim.classroom.terminal import log_error
 from timesim.classroom.workers import Workers
 from timesim.errors import InputError
 from timesim.language import say
@@ -83,7 +83,7 @@ class OpenTable:
             try:
                 step()
             except Exception as error:  # a killed worker or a full disk, which may pass
-                complain(f"the bot at table {self.record.code}", error)
+                log_error(f"the bot at table {self.record.code}", error)
                 self._time_the_bot(BOT_RETRY_SECONDS)
 
         self.choose_lane("bot")
@@ -149,7 +149,7 @@ class Tables:
         try:
             return self.open(self._records[code]) if code else None
         except InputError as error:
-            complain(f"table {code}", error)
+            log_error(f"table {code}", error)
             return None
 
     def add(

@@ -4,7 +4,7 @@ import sys
 from functools import lru_cache
 
 
-def complain(place: str, error: BaseException) -> None:
+def log_error(place: str, error: BaseException) -> None:
     """One line and no traceback, since the terminal may be on the projector."""
     print_once(f"{place}: {type(error).__name__}: {error}")
 

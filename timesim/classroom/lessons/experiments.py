@@ -20,7 +20,7 @@ STRETCH = 1000
 CLASSES = 20
 
 
-class Variant(Model):
+class Condition(Model):
     label: str = ""
     #: Those of `timesim.simulate`.
     options: dict[str, Any] = Field(default_factory=dict)
@@ -32,7 +32,7 @@ class Experiments(Activity):
     kind: Literal["experiments"] = "experiments"
     game: str
     sizes: tuple[int, ...]
-    variants: tuple[Variant, ...] = (Variant(),)
+    variants: tuple[Condition, ...] = (Condition(),)
     intervals: bool = True
 
     def view(self, desk: Desk) -> Json:

@@ -35,12 +35,12 @@ class Python(Model):
     code: tuple[str, ...]
 
 
-Doing = Quiz | Questions | Predict | Play | Experiments | Coins | Sliders | Tournament
+AnyActivity = Quiz | Questions | Predict | Play | Experiments | Coins | Sliders | Tournament
 
 
 class Step(Model):
     title: str
-    parts: tuple[Annotated[Text | Python | Doing, Field(discriminator="kind")], ...]
+    parts: tuple[Annotated[Text | Python | AnyActivity, Field(discriminator="kind")], ...]
 
     @property
     def activities(self) -> list[Activity]:

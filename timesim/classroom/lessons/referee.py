@@ -36,7 +36,7 @@ SECONDS, SECONDS_PER_MOVE = 5.0, 0.05
 _LONGEST_REASON = 300
 
 
-class Out(Exception):
+class Disqualified(Exception):
     """A bot has put itself out of the tournament."""
 
     def __init__(self, name: str, why: str) -> None:
@@ -44,8 +44,10 @@ class Out(Exception):
         self.name, self.why = name, why
 
 
-def cannot_load(name: str, cause: object) -> Out:
-    return Out(name, say("It cannot be loaded: {cause}", cause=str(cause)[:_LONGEST_REASON]))
+def cannot_load(name: str, cause: object) -> Disqualified:
+    return Disqualified(
+        name, say("It cannot be loaded: {cause}", cause=str(cause)[:_LONGEST_REASON])
+    )
 
 
 class Referee:
@@ -57,7 +59,7 @@ class Referee:
         self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
 
     def duel(self, game: str, one: Entry, other: Entry, seed: int, deals: int) -> Array:
-        """Like `rates.duel`. Raises `Out` for the bot that keeps it from being played."""
+        """Like `rates.duel`. Raises `Disqualified` for the bot that keeps it from being played."""
         order = {"game": game, "entries": [asdict(one), asdict(other)], "seed": seed}
         self._send({**order, "deals": deals, "seconds": self._seconds, "language": spoken()})
         running, allowed = "", None
@@ -68,15 +70,15 @@ class Referee:
                 self.close()
                 limit = numeral(self._seconds, "g")
                 why = say("It took too long. The time limit is {limit} seconds.", limit=limit)
-                raise Out(running, why) from None
+                raise Disqualified(running, why) from None
             if not line:
                 self.close()
                 if not running:
                     raise InputError(say("The process that plays the bots has stopped."))
-                raise Out(running, say("It stopped the program."))
+                raise Disqualified(running, say("It stopped the program."))
             news = json.loads(line)
             if "out" in news:
-                raise Out(*news["out"])
+                raise Disqualified(*news["out"])
             if "shares" in news:
                 return np.array(news["shares"])
             running, allowed = news["running"], news["allowed"]
@@ -155,7 +157,9 @@ class _Timed(Bot):
                 return self._bot.choose(engine, state, games, decisions)
             except Misplay as error:
                 fault = error.fault[:_LONGEST_REASON]
-                raise Out(self.name, say("It made a mistake: {fault}", fault=fault)) from None
+                raise Disqualified(
+                    self.name, say("It made a mistake: {fault}", fault=fault)
+                ) from None
 
 
 def _serve() -> None:
@@ -178,7 +182,7 @@ def _serve() -> None:
         try:
             with speaking(order["language"]):
                 tell(shares=_duel(order, tell).tolist())
-        except Out as out:
+        except Disqualified as out:
             tell(out=[out.name, out.why])
 
 

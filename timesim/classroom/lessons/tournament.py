@@ -13,7 +13,7 @@ from timesim.classroom import messages
 from timesim.classroom.lessons import rates, referee
 from timesim.classroom.lessons.activity import Activity, Desk, Result
 from timesim.classroom.lessons.entries import Entry, Folder, is_standard, standard_name
-from timesim.classroom.lessons.referee import Out, Referee
+from timesim.classroom.lessons.referee import Disqualified, Referee
 from timesim.engine.batch import Array
 from timesim.engine.chance import choose_seed
 from timesim.engine.contract import Json
@@ -83,19 +83,19 @@ class Tournament(Activity):
         out = {entry.name: why for entry in field if (why := self._fault(entry))}
         seed, deals = choose_seed(None), max(self.deals, 15 * self.deals // (len(field) - 1))
         pairs, duels = list(combinations(field, 2)), Duels()
-        with closing(Referee(self.seconds)) as umpire:
+        with closing(Referee(self.seconds)) as process:
             for number, (one, other) in enumerate(pairs):
                 if one.name in out or other.name in out:
                     continue
                 desk.report(number / len(pairs))
                 try:
                     if one.source or other.source:  # only in a notebook, on a thread of its own
-                        shares = umpire.duel(self.game, one, other, seed, deals)
+                        shares = process.duel(self.game, one, other, seed, deals)
                     else:
                         bots = (bot_library.bot("greedy", **e.weights) for e in (one, other))
                         shares = await desk.compute(rates.duel, self.game, *bots, seed, deals)
                     duels[one.name, other.name] = shares
-                except Out as fault:
+                except Disqualified as fault:
                     out[fault.name] = fault.why
         return {pair: shares for pair, shares in duels.items() if out.keys().isdisjoint(pair)}, out
 

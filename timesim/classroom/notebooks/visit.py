@@ -14,7 +14,7 @@ from timesim.classroom.lessons.entries import VISITOR
 from timesim.classroom.notebooks.kernels import Kernels
 from timesim.classroom.notebooks.reading import formats
 from timesim.classroom.programme import Page
-from timesim.classroom.web.handlers import Plain
+from timesim.classroom.web.handlers import Handler
 from timesim.language import speaking
 
 #: What widgets need. Nothing among these runs code or looks into the kernel.
@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 120  # a notebook that hangs must not keep the others waiting
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'"
 
 
-class _WithKernels(Plain):
+class _WithKernels(Handler):
     @property
     def kernels(self) -> Kernels:
         assert self.room.kernels
@@ -48,7 +48,7 @@ class Visit(TornadoVoilaHandler, _WithKernels):  # type: ignore[misc]
 
     def set_default_headers(self) -> None:
         super().set_default_headers()
-        Plain.set_default_headers(self)  # Jupyter's does not pass the call on
+        Handler.set_default_headers(self)  # Jupyter's does not pass the call on
         self.set_header("Content-Security-Policy", _POLICY)
 
     def write_error(self, status_code: int, **kwargs: Any) -> None:

@@ -18,7 +18,7 @@ from timesim.classroom import codes, limits
 from timesim.classroom.notebooks import visit
 from timesim.classroom.notebooks.kernels import Kernels
 from timesim.classroom.notebooks.reading import formats
-from timesim.classroom.programme import Page, Way
+from timesim.classroom.programme import Mode, Page
 from timesim.classroom.room import Room
 from timesim.classroom.web.handlers import TEMPLATES
 
@@ -36,7 +36,7 @@ _EXTENSIONS = [
 @asynccontextmanager
 async def serving(room: Room) -> AsyncIterator[tuple[list[Any], dict[str, Any]]]:
     """The routes and the settings for the room's notebooks. At the end, no kernel is left."""
-    pages = [page for page in room.pages.values() if page.way is Way.NOTEBOOK]
+    pages = [page for page in room.pages.values() if page.mode is Mode.NOTEBOOK]
     base_url = room.options.base_url
     with tempfile.TemporaryDirectory(prefix="timesim-", ignore_cleanup_errors=True) as scratch:
         voila = _voila(pages, Path(scratch), base_url)

@@ -1,28 +1,30 @@
 """The server's half of each open page: what it is sent, and what its messages do."""
 
-from timesim.classroom.programme import Way
+from timesim.classroom.programme import Mode
 from timesim.classroom.room import Room
 from timesim.classroom.screens.games import OwnTable, SharedTable
 from timesim.classroom.screens.lesson import LessonScreen
-from timesim.classroom.screens.screen import Line, PupilScreen, Screen, Visitor
+from timesim.classroom.screens.screen import Connection, PupilScreen, Screen, Visitor
 from timesim.classroom.screens.teacher import Projector, TeacherScreen
 
-__all__ = ["Line", "Screen", "Visitor", "screen_for"]
+__all__ = ["Connection", "Screen", "Visitor", "screen_for"]
 
 
-def screen_for(path: str, room: Room, visitor: Visitor, line: Line) -> Screen | None:
+def screen_for(path: str, room: Room, visitor: Visitor, connection: Connection) -> Screen | None:
     """The screen of the page at this path, or `None` if this visitor has no such page."""
     kind, _, code = path.partition("/")
     if kind == "teacher":
         return (
-            (Projector if code else TeacherScreen)(room, visitor, line) if visitor.teacher else None
+            (Projector if code else TeacherScreen)(room, visitor, connection)
+            if visitor.teacher
+            else None
         )
     if kind in ("table", "watch"):
         if (record := room.table_at(path)) is None:
             return None
-        return SharedTable(room, visitor, line, record, watching=kind == "watch")
+        return SharedTable(room, visitor, connection, record, watching=kind == "watch")
     if (page := room.page_for(room.pupils.at(visitor.device), path)) is None:
-        return None if path else PupilScreen(room, visitor, line, path)
-    if page.way is Way.NOTEBOOK:
-        return PupilScreen(room, visitor, line, path)
-    return (LessonScreen if page.way is Way.LESSON else OwnTable)(room, visitor, line, page)
+        return None if path else PupilScreen(room, visitor, connection, path)
+    if page.mode is Mode.NOTEBOOK:
+        return PupilScreen(room, visitor, connection, path)
+    return (LessonScreen if page.mode is Mode.LESSON else OwnTable)(room, visitor, connection, page)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from timesim.bots import titles
 from timesim.classroom import deals, messages, overview
 from timesim.classroom.lessons.boards import WITHOUT
-from timesim.classroom.programme import Page, Way
+from timesim.classroom.programme import Mode, Page
 from timesim.classroom.records import TableRecord
 from timesim.classroom.room import Room
 from timesim.classroom.screens.board import Board
-from timesim.classroom.screens.screen import Line, PupilScreen, Screen, Visitor
+from timesim.classroom.screens.screen import Connection, PupilScreen, Screen, Visitor
 from timesim.classroom.tables import OpenTable
 from timesim.engine.contract import Json
 from timesim.errors import InputError
@@ -38,8 +38,8 @@ def follow(screen: Screen, table: OpenTable, show: Callable[[], None]) -> None:
 class OwnTable(PupilScreen):
     """A game or a puzzle at one device. The pupil finds it again as it was left."""
 
-    def __init__(self, room: Room, visitor: Visitor, line: Line, page: Page) -> None:
-        super().__init__(room, visitor, line, page.path)
+    def __init__(self, room: Room, visitor: Visitor, connection: Connection, page: Page) -> None:
+        super().__init__(room, visitor, connection, page.path)
         self._page = page
 
     def open(self) -> None:
@@ -48,8 +48,10 @@ class OwnTable(PupilScreen):
         table = tables.own(self.number, page.path)
         if table is None or self._outdated(table.record):
             table = self._new_table(page.deal())
-        without = WITHOUT if page.way is Way.PUZZLE else () if page.fresh else {"new_game"}
-        self._board = Board(self, table, shared_screen=page.way is Way.ONE_SCREEN, without=without)
+        without = WITHOUT if page.mode is Mode.PUZZLE else () if page.fresh else {"new_game"}
+        self._board = Board(
+            self, table, shared_screen=page.mode is Mode.ONE_SCREEN, without=without
+        )
         follow(self, table, self._board.show)
 
     def _outdated(self, record: TableRecord) -> bool:
@@ -115,9 +117,16 @@ class SharedTable(PupilScreen):
     """Whoever comes while a seat is free takes it. All others watch, and see no hand."""
 
     def __init__(
-        self, room: Room, visitor: Visitor, line: Line, record: TableRecord, watching: bool
+        self,
+        room: Room,
+        visitor: Visitor,
+        connection: Connection,
+        record: TableRecord,
+        watching: bool,
     ) -> None:
-        super().__init__(room, visitor, line, f"{'watch' if watching else 'table'}/{record.code}")
+        super().__init__(
+            room, visitor, connection, f"{'watch' if watching else 'table'}/{record.code}"
+        )
         self._code, self._watching = record.code, watching
         self._seating: Json = {}
 

@@ -11,15 +11,15 @@ from timesim.classroom.programme import Page
 from timesim.classroom.room import Room
 from timesim.classroom.screens.board import Board
 from timesim.classroom.screens.games import follow
-from timesim.classroom.screens.screen import Line, PupilScreen, Visitor
+from timesim.classroom.screens.screen import Connection, PupilScreen, Visitor
 from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say, speaking
 
 
 class LessonScreen(PupilScreen):
-    def __init__(self, room: Room, visitor: Visitor, line: Line, page: Page) -> None:
-        super().__init__(room, visitor, line, page.path)
+    def __init__(self, room: Room, visitor: Visitor, connection: Connection, page: Page) -> None:
+        super().__init__(room, visitor, connection, page.path)
         self._name, self._lesson = page.name, lessons()[page.name]
         self._desks: dict[str, Desk] = {}
         self._boards: dict[str, Board] = {}

@@ -17,7 +17,7 @@ class Visitor:
     language: str
 
 
-class Line(Protocol):
+class Connection(Protocol):
     """The way to a page."""
 
     def send(self, message: Json) -> None: ...
@@ -26,8 +26,8 @@ class Line(Protocol):
 
 
 class Screen:
-    def __init__(self, room: Room, visitor: Visitor, line: Line) -> None:
-        self.room, self.visitor, self._line = room, visitor, line
+    def __init__(self, room: Room, visitor: Visitor, connection: Connection) -> None:
+        self.room, self.visitor, self._connection = room, visitor, connection
         #: The pupil at it, or 0 on the teacher's pages and on a projector.
         self.number = 0
         self.path = "teacher"
@@ -43,7 +43,7 @@ class Screen:
         self.closing.close()
 
     def send(self, kind: str, **content: object) -> None:
-        self._line.send({"type": kind, **content})
+        self._connection.send({"type": kind, **content})
 
     def receive(self, message: Json) -> None:
         """Raises `InputError` if it cannot be done."""
@@ -62,14 +62,14 @@ class Screen:
         """The page is no longer this pupil's. It loads again, or goes to the start page."""
         self.send("leave", home=home)
         self.close()
-        self._line.hang_up()
+        self._connection.hang_up()
 
 
 class PupilScreen(Screen):
     """Any page of a pupil's. The teacher sees it, and can pause it or send it elsewhere."""
 
-    def __init__(self, room: Room, visitor: Visitor, line: Line, path: str) -> None:
-        super().__init__(room, visitor, line)
+    def __init__(self, room: Room, visitor: Visitor, connection: Connection, path: str) -> None:
+        super().__init__(room, visitor, connection)
         self.path = path
 
     def open(self) -> None:

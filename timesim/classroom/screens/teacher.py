@@ -4,9 +4,9 @@ import random
 
 from timesim.classroom import messages, overview
 from timesim.classroom.lessons.lesson import lessons
-from timesim.classroom.programme import Page, Way
+from timesim.classroom.programme import Mode, Page
 from timesim.classroom.room import Room
-from timesim.classroom.screens.screen import Line, Screen, Visitor
+from timesim.classroom.screens.screen import Connection, Screen, Visitor
 from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say, speaking
@@ -17,8 +17,8 @@ from timesim.ui.table.opponents import STAND_IN
 class Projector(Screen):
     """The class's answers to one step. Until one is chosen, it follows the class."""
 
-    def __init__(self, room: Room, visitor: Visitor, line: Line) -> None:
-        super().__init__(room, visitor, line)
+    def __init__(self, room: Room, visitor: Visitor, connection: Connection) -> None:
+        super().__init__(room, visitor, connection)
         self._step: tuple[str, int] | None = None
         self._shown: Json = {}
 
@@ -44,7 +44,7 @@ class Projector(Screen):
         if message.get("type") != "look":
             raise messages.nonsense()
         page = self._page(message)
-        if page.way is not Way.LESSON:
+        if page.mode is not Mode.LESSON:
             raise messages.nonsense()
         self._step = page.name, self._step_of(page, message) or 1
         self.tick()
@@ -55,7 +55,7 @@ class Projector(Screen):
         return page
 
     def _step_of(self, page: Page, message: Json) -> int:
-        if page.way is not Way.LESSON:
+        if page.mode is not Mode.LESSON:
             return 0
         return messages.index(message, "step", len(lessons()[page.name].steps) + 1)
 
@@ -116,7 +116,7 @@ class TeacherScreen(Projector):
     def _group(self, page: Page, size: int) -> None:
         """Seat at random those who are here and do not play it yet, and send them there."""
         room = self.room
-        if page.way is not Way.COMPUTER or size not in page.player_counts:
+        if page.mode is not Mode.COMPUTER or size not in page.player_counts:
             raise InputError(say("This game is not for {n} players.", n=size))
         here = room.here_or_between_pages()
         present = [pupil.number for pupil in room.pupils if pupil.number in here]

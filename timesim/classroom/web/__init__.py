@@ -20,14 +20,14 @@ def application(room: Room, more_routes: list[Any], more_settings: dict[str, Any
         (r"assets/classroom\.(js|css)", handlers.Asset),
         ("table", pages.FindTable),
         (r"(table|watch)/(\w+)", pages.TablePage),
-        ("teacher/?", teacher.Desk),
+        ("teacher/?", teacher.TeacherPage),
         ("teacher/projector", teacher.Projector),
         (r"teacher/lesson/([\w-]+)", teacher.Key),
         ("teacher/results.csv", teacher.Results),
         ("teacher/games.zip", teacher.Games),
-        (r"teacher/games/(\w+)\.toml", teacher.Game),
+        (r"teacher/games/(\w+)\.toml", teacher.SavedGame),
         ("teacher/decks", teacher.Decks),
-        (r"((?:game|pair|puzzle|lesson|own)/[\w-]+)", pages.Shown),
+        (r"((?:game|pair|puzzle|lesson|own)/[\w-]+)", pages.Material),
     ]
     settings = {
         **more_settings,

@@ -20,7 +20,7 @@ from timesim.classroom.names import numbered
 from timesim.classroom.records import Pupil, TableRecord
 from timesim.classroom.room import Room
 from timesim.classroom.screens import Visitor
-from timesim.classroom.terminal import complain
+from timesim.classroom.terminal import log_error
 from timesim.classroom.web.texts import texts
 from timesim.errors import InputError
 from timesim.language import LANGUAGES, catalogue, speaking
@@ -67,7 +67,7 @@ def _with_numbered_players(text: str) -> str:
     return re.sub(r"\bp(\d)\b", lambda seat: numbered(int(seat[1]) - 1), text)
 
 
-class Plain(web.RequestHandler):
+class Handler(web.RequestHandler):
     _chosen_language = ""
 
     def set_default_headers(self) -> None:
@@ -184,20 +184,20 @@ class Plain(web.RequestHandler):
         self, typ: type[BaseException] | None, value: BaseException | None, tb: TracebackType | None
     ) -> None:
         if value and not isinstance(value, web.HTTPError):
-            complain(self.request.path, value)
+            log_error(self.request.path, value)
 
 
-class Missing(Plain):
+class Missing(Handler):
     def prepare(self) -> None:
         self.show("notice.html", 404, notice="missing")
 
 
-class Locked(Plain):
+class Locked(Handler):
     def prepare(self) -> None:
         self.show("locked.html", 403, field="token", wrong="token" in self.request.arguments)
 
 
-class Asset(Plain):
+class Asset(Handler):
     """All modules as one file and all styles as another, since each request costs a connection."""
 
     def get(self, kind: str) -> None:

@@ -7,12 +7,12 @@ import segno
 
 from timesim.classroom.names import checked_name
 from timesim.classroom.web.gate import is_loopback
-from timesim.classroom.web.handlers import Plain
+from timesim.classroom.web.handlers import Handler
 from timesim.errors import InputError
 from timesim.language import speaking
 
 
-def class_address(handler: Plain) -> str:
+def class_address(handler: Handler) -> str:
     """Where a pupil's device finds the server, even if the asking browser is on its machine."""
     request, origins = handler.request, handler.room.options.origins
     own = origins[0] if origins and is_loopback(request.host_name) else None
@@ -20,7 +20,7 @@ def class_address(handler: Plain) -> str:
     return (own or f"{scheme}://{request.host}") + handler.home
 
 
-class Join(Plain):
+class Join(Handler):
     @property
     def _next(self) -> str:
         """One of our own paths, so that no link can send a pupil elsewhere."""
@@ -70,7 +70,7 @@ class Join(Plain):
         return ""
 
 
-class QrCode(Plain):
+class QrCode(Handler):
     """Of the class, or of the table that the query names."""
 
     def get(self) -> None:

@@ -5,13 +5,13 @@ from itertools import pairwise
 from timesim import catalog
 from timesim.classroom.lessons.boards import AtBoard
 from timesim.classroom.lessons.lesson import lessons
-from timesim.classroom.programme import Page, Way
-from timesim.classroom.web.handlers import Plain
+from timesim.classroom.programme import Mode, Page
+from timesim.classroom.web.handlers import Handler
 from timesim.errors import InputError
 from timesim.language import speaking
 
 
-class Start(Plain):
+class Start(Handler):
     def get(self) -> None:
         pages = list(self.room.pages.values())
         # A position is one thing to do, though it can be played in several ways.
@@ -34,7 +34,7 @@ class Start(Plain):
         self.show(
             "start.html",
             pages=pages,
-            Way=Way,
+            Mode=Mode,
             games={game.name: game.title for game in catalog.working_games()},
             tables=[(p, r) for p, r in tables.items() if not r.ending and not r.closed][::-1][:4],
             claimed=room.pupils.name(room.claims[number]) if number in room.claims else "",
@@ -42,7 +42,7 @@ class Start(Plain):
         )
 
 
-class Shown(Plain):
+class Material(Handler):
     """A game, a puzzle or a lesson."""
 
     def get(self, path: str) -> None:
@@ -52,7 +52,7 @@ class Shown(Plain):
         self.welcome()
         if self.turned_away():
             return
-        if page.way is Way.LESSON:
+        if page.mode is Mode.LESSON:
             lesson = lessons()[page.name]
             boards = {each.id for _, each in lesson.activities() if isinstance(each, AtBoard)}
             self.show("lesson.html", title=page.title, lesson=lesson, boards=boards)
@@ -64,7 +64,7 @@ class Shown(Plain):
         return next((later for each, later in pairwise(puzzles) if each is page), None)
 
 
-class FindTable(Plain):
+class FindTable(Handler):
     def get(self) -> None:
         """By the code that a pupil has typed."""
         self.welcome()
@@ -77,7 +77,7 @@ class FindTable(Plain):
         """Open a new one."""
         self.welcome()
         page, visitor = self.room.pages.get(self.typed("page")), self.visitor
-        counts = page.player_counts if page and page.way is Way.COMPUTER else []
+        counts = page.player_counts if page and page.mode is Mode.COMPUTER else []
         if not page or self.typed("players") not in map(str, counts):
             self.show("notice.html", 404, notice="missing")
             return
@@ -92,7 +92,7 @@ class FindTable(Plain):
             self.redirect(f"{self.home}table/{table.record.code}", status=303)
 
 
-class TablePage(Plain):
+class TablePage(Handler):
     def get(self, kind: str, code: str) -> None:
         if (record := self.room.table_at(f"{kind}/{code}")) is None:
             self.show("notice.html", 404, notice="no_table")

@@ -10,14 +10,14 @@ from tornado import ioloop, web, websocket
 
 from timesim.classroom import limits, messages
 from timesim.classroom.screens import Screen, screen_for
-from timesim.classroom.terminal import complain
-from timesim.classroom.web.handlers import DEVICE_COOKIE, Plain
+from timesim.classroom.terminal import log_error
+from timesim.classroom.web.handlers import DEVICE_COOKIE, Handler
 from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say, speaking
 
 
-class Socket(Plain, websocket.WebSocketHandler):
+class Socket(Handler, websocket.WebSocketHandler):
     _screen: Screen | None = None
 
     @property
@@ -125,5 +125,5 @@ def _told(error: Exception) -> str:
     """What the page is told of it. The unforeseen goes to the teacher's terminal."""
     if isinstance(error, InputError):
         return str(error)
-    complain("a page's message", error)
+    log_error("a page's message", error)
     return say("That did not work. Try again, or tell your teacher.")

@@ -4,13 +4,13 @@ from tornado import web
 
 from timesim.classroom import codes, exports, uploads
 from timesim.classroom.lessons.lesson import lessons
-from timesim.classroom.web.handlers import Plain
+from timesim.classroom.web.handlers import Handler
 from timesim.classroom.web.joining import class_address
 from timesim.errors import InputError
 from timesim.language import speaking
 
 
-class Desk(Plain):
+class TeacherPage(Handler):
     """The teacher's page, or the form that asks for its key."""
 
     def get(self) -> None:
@@ -31,7 +31,7 @@ class Desk(Plain):
             self.show("locked.html", 403, field="key", wrong=True)
 
 
-class Private(Plain):
+class TeacherOnly(Handler):
     def prepare(self) -> None:
         if not self.visitor.teacher:
             self.show("locked.html", 403, field="key")
@@ -42,13 +42,13 @@ class Private(Plain):
         self.finish(data)
 
 
-class Projector(Private):
+class Projector(TeacherOnly):
     def get(self) -> None:
         self.welcome()
         self.show("projector.html", address=class_address(self), token=self.room.options.token)
 
 
-class Key(Private):
+class Key(TeacherOnly):
     def get(self, name: str) -> None:
         if (lesson := lessons().get(name)) is None:
             raise web.HTTPError(404)
@@ -56,19 +56,19 @@ class Key(Private):
         self.show("key.html", title=lesson.title, lesson=lesson)
 
 
-class Results(Private):
+class Results(TeacherOnly):
     def get(self) -> None:
         with speaking(self.language):
             self.download("results.csv", "text/csv; charset=utf-8", exports.results(self.room))
 
 
-class Games(Private):
+class Games(TeacherOnly):
     async def get(self) -> None:
         with speaking(self.language):
             self.download("games.zip", "application/zip", await exports.games(self.room))
 
 
-class Game(Private):
+class SavedGame(TeacherOnly):
     async def get(self, code: str) -> None:
         if (record := self.room.tables.record(code)) is None:
             raise web.HTTPError(404)
@@ -79,7 +79,7 @@ class Game(Private):
         self.download(f"{record.code}.toml", "application/toml", text.encode())
 
 
-class Decks(Private):
+class Decks(TeacherOnly):
     async def post(self) -> None:
         """The body is the file. The answer says what was read, or what is wrong and the ways on."""
         name, ways = self.typed("name"), self.typed("ways").split()
