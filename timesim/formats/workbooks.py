@@ -50,15 +50,11 @@ def _rows(values: dict[int, dict[int, object]], grid: styles.Grid) -> Iterator[L
         if not (texts := {i: text for i, text in texts.items() if text}):
             continue
         for i, (end, text) in merged.items():
-            if number < end:
+            if number < end and text:
                 texts[i] = Merged(text) if type(text) is str else text
-        merged |= {i: (number + row[i].height, texts[i]) for i in texts if _spans(row, i)}
+        merged |= {i: (number + s.height, texts.get(i, "")) for i, s in row.items() if s.height > 1}
         check_size(size := size + sum(map(len, texts.values())))
         yield number + 1, [texts.get(i, "") for i in range(max(texts) + 1)]
-
-
-def _spans(row: dict[int, styles.Style], column: int) -> bool:
-    return column in row and row[column].height > 1
 
 
 def _text(value: object, style: styles.Style) -> str:

@@ -10,7 +10,7 @@ import typer
 from timesim.cli.options import Language
 from timesim.errors import InputError, located
 from timesim.formats.files import write_atomically
-from timesim.language import choose_language, say, say_number, speaking
+from timesim.language import say, say_number, speaking
 
 commands = typer.Typer()
 deck = typer.Typer(help="Make a deck of your own events for Trekking.", no_args_is_help=True)
@@ -27,9 +27,8 @@ def template(
 
     if file.suffix.lower() != ".xlsx":
         raise InputError(f"{file}: must end in .xlsx.")
-    write_atomically(
-        file, deck_files.template(choose_language(language), file.name), overwrite=False
-    )
+    with speaking(language):
+        write_atomically(file, deck_files.template(file.name), overwrite=False)
     print(f'Fill in titles and years, save it, and run: timesim deck check "{file}"')
 
 
@@ -76,7 +75,7 @@ def check(
             print(f"{date:>{width}}  {card.title or card.id}")
         print()
         print(say_number("{n} event was read.", "{n} events were read.", len(events)))
-        print(*filled.changes() or [say("Nothing had to be filled in.")], sep="\n")
+        print(*list(filled.changes()) or [say("Nothing had to be filled in.")], sep="\n")
         by_day = ", ".join(str(sizes[day]) for day in range(1, days + 1))
         print(say("Cards by day: {numbers}.", numbers=by_day), *filled.warnings(), sep="\n")
         if out:

@@ -7,16 +7,15 @@ from functools import partial
 from itertools import pairwise
 
 from timesim.errors import InputError, shown
-from timesim.formats import copies, delimited, sheets
+from timesim.formats import copies, delimited, number_columns, sheets
 from timesim.formats.cells import Merged
-from timesim.formats.headers import Column
+from timesim.formats.headers import Column, identifier
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
 from timesim.games.trekking.decks import (
     bad_rows,
     card_rows,
     columns,
-    extras,
     filling,
     spelling,
     timelinejs,
@@ -96,7 +95,11 @@ def read_deck(
         bad = bad_rows.settle(rows, years.spans, skip_bad_rows, first_year_of_spans)
         usable = {row.number: card for row, card in zip(rows, given, strict=True)}
         usable = {number: card for number, card in usable.items() if number not in bad}
-        names = extras.add(usable, rows, unread, wanted)
+        good = [row for row in rows if row.number in usable]
+        extras = number_columns.read(good, unread, wanted) if good else {}
+        names = {identifier(heading): heading for heading in extras}
+        for i, card in enumerate(usable.values()):
+            card.extras = tuple((name, extras[heading][i]) for name, heading in names.items())
         times = [numbers.get(number, 1) for number in usable]
         if usable and not any(times):
             raise InputError(say("has no cards: the column {name} is all 0.", name=shown(quantity)))

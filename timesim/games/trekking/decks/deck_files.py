@@ -13,64 +13,14 @@ from timesim.games.trekking.decks import content
 from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.terms import MAX_HOURS
+from timesim.language import say, spoken
 
 _ROWS = 250  # that are ruled; more may follow
 #: The reader knows these headers, so they are data and stay out of the catalogues.
-_WORDS: dict[str, dict[str, Any]] = {
-    "en": {
-        "sheets": ("Events", "Help"),
-        "heading": "Our trek through history",
-        "lead": "One event a row. Title and year are enough; Timesim fills in the grey columns.",
-        "header": ("Title", "Year", "Note", "Day", "Hours", "Rewards"),
-        "help": (
-            "What the card says: Land on the Moon with Apollo 11",
-            "One year: 1969, 44 BCE, -44 or c. 2560 BC. For a period, choose one of its years.",
-            "A sentence about the event, if you like.",
-            "The day of the game on which the card turns up: 1, 2 or 3.",
-            "What the card costs, usually 1 to 5. If you give hours, give the rewards too.",
-            "Any of person, event, innovation, progress, wild, crystal. "
-            "One for each hour after the first is fair.",
-        ),
-        "size": "Twenty events are enough, since they are repeated to fill the days.",
-        "check": "To check the file:",
-        "play": "To play it:",
-    },
-    "de": {
-        "sheets": ("Ereignisse", "Hilfe"),
-        "heading": "Unsere Reise durch die Geschichte",
-        "lead": "Ein Ereignis pro Zeile. Titel und Jahr genügen; graue Spalten ergänzt Timesim.",
-        "header": ("Titel", "Jahr", "Notiz", "Tag", "Stunden", "Belohnungen"),
-        "help": (
-            "Was auf der Karte steht: Lande mit Apollo 11 auf dem Mond",
-            "Ein Jahr: 1969, 44 v. Chr., -44 oder um 2560 v. Chr. Bei Zeiträumen eines auswählen.",
-            "Ein Satz zum Ereignis, wenn gewünscht.",
-            "Der Spieltag, an dem die Karte erscheint: 1, 2 oder 3.",
-            "Was die Karte kostet, meist 1 bis 5. Wer Stunden angibt, gibt auch Belohnungen an.",
-            "Zur Wahl stehen Person, Ereignis, Erfindung, Fortschritt, Joker, Kristall. "
-            "Fair ist eine für jede Stunde nach der ersten.",
-        ),
-        "size": "Zwanzig Ereignisse reichen, denn sie werden wiederholt, bis die Tage voll sind.",
-        "check": "Datei prüfen:",
-        "play": "Damit spielen:",
-    },
-    "it": {
-        "sheets": ("Eventi", "Guida"),
-        "heading": "Il nostro viaggio nella storia",
-        "lead": "Un evento per riga. Bastano titolo e anno; le colonne grigie le completa Timesim.",
-        "header": ("Titolo", "Anno", "Nota", "Giorno", "Ore", "Ricompense"),
-        "help": (
-            "Il testo della carta: Sbarca sulla Luna con l'Apollo 11",
-            "Un solo anno: 1969, 44 a.C., -44 o circa 2560 a.C. Per un periodo, sceglierne uno.",
-            "Una frase sull'evento, se si vuole.",
-            "Il giorno di gioco in cui esce la carta: 1, 2 o 3.",
-            "Il costo della carta, di solito da 1 a 5. Con le ore vanno date anche le ricompense.",
-            "A scelta tra persona, evento, innovazione, progresso, jolly, cristallo. "
-            "Una per ogni ora dopo la prima è una misura equa.",
-        ),
-        "size": "Bastano venti eventi, perché vengono ripetuti fino a riempire i giorni.",
-        "check": "Per controllare:",
-        "play": "Per giocare:",
-    },
+_HEADERS = {
+    "en": ("Title", "Year", "Note", "Day", "Hours", "Rewards"),
+    "de": ("Titel", "Jahr", "Notiz", "Tag", "Stunden", "Belohnungen"),
+    "it": ("Titolo", "Anno", "Nota", "Giorno", "Ore", "Ricompense"),
 }
 _INK, _MUTED, _PALE = "1F4E5F", "6B7780", "F1F3F4"
 _LEFT = Alignment(horizontal="left")
@@ -78,11 +28,13 @@ _LINE = Side("thin", "D5DADD")
 _RULED = Border(left=_LINE, right=_LINE, top=_LINE, bottom=_LINE)
 
 
-def template(language: str, file_name: str) -> bytes:
-    words, book = _WORDS[language], Workbook()
+def template(file_name: str) -> bytes:
+    """An empty table with a sheet of help, in the spoken language."""
+    header, book = _HEADERS[spoken()], Workbook()
     sheet = book.worksheets[0]
-    sheet.title = words["sheets"][0]
-    _put(sheet, [[words["heading"]], [words["lead"]], words["header"]])
+    sheet.title = say("Events")
+    lead = say("One event a row. Title and year are enough; Timesim fills in the grey columns.")
+    _put(sheet, [[say("Our trek through history")], [lead], header])
     sheet["A1"].font, sheet["A2"].font = _font(_INK, True, 16), _font(_MUTED)
     sheet.row_dimensions[1].height, sheet.row_dimensions[2].height = 30, 24
     sheet["A2"].alignment = Alignment(vertical="top")
@@ -101,13 +53,13 @@ def template(language: str, file_name: str) -> bytes:
         check.add(f"{letter}4:{letter}{3 + _ROWS}")
         sheet.add_data_validation(check)
 
-    guide = book.create_sheet(words["sheets"][1])
+    guide = book.create_sheet(say("Help"))
     rows = [
-        *zip(words["header"], words["help"], strict=True),
+        *zip(header, _help(), strict=True),
         ("", ""),
-        ("", words["size"]),
-        (words["check"], f'timesim deck check "{file_name}"'),
-        (words["play"], f'timesim serve "{file_name}"'),
+        ("", say("Twenty events are enough, since they are repeated to fill the days.")),
+        (say("To check the file:"), f'timesim deck check "{file_name}"'),
+        (say("To play it:"), f'timesim serve "{file_name}"'),
         ("Python:", f'timesim.new("trekking", cards_file="{file_name}")'),
     ]
     _put(guide, rows)
@@ -118,6 +70,20 @@ def template(language: str, file_name: str) -> bytes:
         label.alignment = text.alignment = Alignment(vertical="center", wrap_text=True)
         guide.row_dimensions[number].height = 32
     return _packed(book)
+
+
+def _help() -> list[str]:
+    return [
+        say("What the card says: Land on the Moon with Apollo 11"),
+        say("One year: 1969, 44 BCE, -44 or c. 2560 BC. For a period, choose one of its years."),
+        say("A sentence about the event, if you like."),
+        say("The day of the game on which the card turns up: 1, 2 or 3."),
+        say("What the card costs, usually 1 to 5. If you give hours, give the rewards too."),
+        say(
+            "Any of person, event, innovation, progress, wild, crystal. "
+            "One for each hour after the first is fair."
+        ),
+    ]
 
 
 def completed(cards: list[Card]) -> bytes:

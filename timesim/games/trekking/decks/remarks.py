@@ -1,6 +1,6 @@
 """What was done to a table of cards, and the sentences that tell it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from timesim.errors import shown
@@ -40,116 +40,95 @@ class Filled:
     def remarks(self, read_by_formulas: Collection[str] = ()) -> list[str]:
         """Nothing for a table that was complete, and whose every column is used."""
         if not (self.ids or self.days or self.carried_days or self.hours or self.rewards):
-            return self._reading(read_by_formulas)
-        return self.changes() + self.warnings(read_by_formulas)
+            return list(self._reading(read_by_formulas))
+        return [*self.changes(), *self.warnings(read_by_formulas)]
 
-    def changes(self) -> list[str]:
-        sentences = (
-            say_number(
+    def changes(self) -> Iterator[str]:
+        if n := self.days:
+            yield say_number(
                 "The day was filled in for {n} event.",
                 "Days were filled in for {n} events, with the earlier ones mostly first.",
-                self.days,
-            ),
-            say_number(
+                n,
+            )
+        if n := self.carried_days:
+            yield say_number(
                 "{n} event without a day took the day of the row above.",
                 "{n} events without a day took the day of the row above.",
-                self.carried_days,
-            ),
-            say_number(
-                "Hours were filled in for {n} event.",
-                "Hours were filled in for {n} events.",
-                self.hours,
-            ),
-            say_number(
-                "Rewards were filled in for {n} event.",
-                "Rewards were filled in for {n} events.",
-                self.rewards,
-            ),
-            say_number(
-                "An id was filled in for {n} event.", "Ids were filled in for {n} events.", self.ids
-            ),
-            say_number(
+                n,
+            )
+        if n := self.hours:
+            yield say_number(
+                "Hours were filled in for {n} event.", "Hours were filled in for {n} events.", n
+            )
+        if n := self.rewards:
+            yield say_number(
+                "Rewards were filled in for {n} event.", "Rewards were filled in for {n} events.", n
+            )
+        if n := self.ids:
+            yield say_number(
+                "An id was filled in for {n} event.", "Ids were filled in for {n} events.", n
+            )
+        if n := self.repeats:
+            yield say_number(
                 "{n} card repeats an event, so that no day runs out of cards.",
                 "{n} cards repeat an event, so that no day runs out of cards.",
-                self.repeats,
-            ),
-        )
-        numbers = self.days, self.carried_days, self.hours, self.rewards, self.ids, self.repeats
-        return [sentence for sentence, number in zip(sentences, numbers, strict=True) if number]
-
-    def warnings(self, read_by_formulas: Collection[str] = ()) -> list[str]:
-        found = []
-        if self.unplayed:
-            found.append(
-                say_number(
-                    "{n} card is not played, since its day comes after the last.",
-                    "{n} cards are not played, since their day comes after the last.",
-                    self.unplayed,
-                )
+                n,
             )
-        if self.short_days:
-            found.append(
-                say_number(
-                    "Day {days} may run out of cards. With all days left empty, none will.",
-                    "Days {days} may run out of cards. With all days left empty, none will.",
-                    len(self.short_days),
-                    days=", ".join(map(str, self.short_days)),
-                )
+
+    def warnings(self, read_by_formulas: Collection[str] = ()) -> Iterator[str]:
+        if n := self.unplayed:
+            yield say_number(
+                "{n} card is not played, since its day comes after the last.",
+                "{n} cards are not played, since their day comes after the last.",
+                n,
+            )
+        if n := len(self.short_days):
+            yield say_number(
+                "Day {days} may run out of cards. With all days left empty, none will.",
+                "Days {days} may run out of cards. With all days left empty, none will.",
+                n,
+                days=", ".join(map(str, self.short_days)),
             )
         if self.no_rewards:
-            found.append(say("No card has a reward. To have them filled in, delete their column."))
-        if self.stray_years:
-            years = ", ".join(map(str, self.stray_years[:10]))
-            found.append(say("Read as CE, though between years BCE: {years}.", years=years))
-        return found + self._reading(read_by_formulas)
+            yield say("No card has a reward. To have them filled in, delete their column.")
+        if years := ", ".join(map(str, self.stray_years[:10])):
+            yield say("Read as CE, though between years BCE: {years}.", years=years)
+        yield from self._reading(read_by_formulas)
 
-    def _reading(self, read_by_formulas: Collection[str]) -> list[str]:
+    def _reading(self, read_by_formulas: Collection[str]) -> Iterator[str]:
         """What was guessed, and what was left out."""
-        found = []
         if heading := self.guessed.get("year"):
-            found.append(say("The years are from the column {name}.", name=shown(heading)))
+            yield say("The years are from the column {name}.", name=shown(heading))
         if heading := self.guessed.get("title"):
-            found.append(say("The titles are from the column {name}.", name=shown(heading)))
+            yield say("The titles are from the column {name}.", name=shown(heading))
         if heading := self.guessed.get("copies"):
-            found.append(say("The column {name} gives each card's copies.", name=shown(heading)))
-        if self.carried_years:
-            found.append(
-                say_number(
-                    "{n} event with a date but no year took the year of the row above.",
-                    "{n} events with a date but no year took the year of the row above.",
-                    self.carried_years,
-                )
+            yield say("The column {name} gives each card's copies.", name=shown(heading))
+        if n := self.carried_years:
+            yield say_number(
+                "{n} event with a date but no year took the year of the row above.",
+                "{n} events with a date but no year took the year of the row above.",
+                n,
             )
-        if self.spans:
-            found.append(
-                say_number(
-                    "{n} span was read as its first year.",
-                    "{n} spans were read as their first year.",
-                    self.spans,
-                )
+        if n := self.spans:
+            yield say_number(
+                "{n} span was read as its first year.",
+                "{n} spans were read as their first year.",
+                n,
             )
-        if self.skipped:
-            rows = ", ".join(map(str, self.skipped[:_ROWS_NAMED]))
-            found.append(
-                say_number(
-                    "{n} row could not be used and was left out: {rows}.",
-                    "{n} rows could not be used and were left out: {rows}.",
-                    len(self.skipped),
-                    rows=rows + " …" * (len(self.skipped) > _ROWS_NAMED),
-                )
+        if n := len(self.skipped):
+            yield say_number(
+                "{n} row could not be used and was left out: {rows}.",
+                "{n} rows could not be used and were left out: {rows}.",
+                n,
+                rows=", ".join(map(str, self.skipped[:_ROWS_NAMED])) + " …" * (n > _ROWS_NAMED),
             )
-        if self.slides:
-            found.append(
-                say_number(
-                    "{n} slide is no event and was left out.",
-                    "{n} slides are no events and were left out.",
-                    self.slides,
-                )
+        if n := self.slides:
+            yield say_number(
+                "{n} slide is no event and was left out.",
+                "{n} slides are no events and were left out.",
+                n,
             )
         if unused := ", ".join(map(shown, self.unused)):
-            found.append(say("These columns were not read: {names}.", names=unused))
-        if idle := [
-            shown(word) for name, word in self.extras.items() if name not in read_by_formulas
-        ]:
-            found.append(say("No house rule uses these columns: {names}.", names=", ".join(idle)))
-        return found
+            yield say("These columns were not read: {names}.", names=unused)
+        if idle := [shown(w) for name, w in self.extras.items() if name not in read_by_formulas]:
+            yield say("No house rule uses these columns: {names}.", names=", ".join(idle))
