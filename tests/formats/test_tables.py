@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -255,6 +256,17 @@ def test_a_table_may_lie_anywhere_among_other_sheets(workbook):
         sheet.parent.copy_worksheet(sheet).sheet_state = "hidden"
 
     assert content.read_cards(workbook([HEADER, *ROWS], change)) == CARDS
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16"])
+def test_a_workbook_may_name_and_encode_its_parts_as_it_likes(tmp_path, encoding):
+    path = tmp_path / "t.xlsx"
+    with zipfile.ZipFile(SAVED / "cards.xlsx") as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            xml = old.read(name).decode().replace("sharedStrings.xml", "texts.xml")
+            xml = xml.replace("UTF-8", encoding)
+            new.writestr(name.replace("sharedStrings", "texts"), xml.encode(encoding))
+    assert content.read_cards(path) == content.read_cards(SAVED / "cards.xlsx")
 
 
 def test_rows_after_a_long_gap_are_read(workbook):

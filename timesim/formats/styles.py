@@ -49,16 +49,22 @@ class Style(NamedTuple):
     height: int = 1
 
 
+Parts = dict[str, bytes]  # the files in a workbook's archive
 Grid = dict[int, dict[int, Style]]  # by row and column, both from 0
 
 
-def read(archive: zipfile.ZipFile, data: bytes) -> tuple[bytes, dict[str, Grid]]:
-    """The file to hand to calamine, and each sheet's styles by its name."""
-    parts = _unpacked(archive)
-    return _ods(fromstring(parts["content.xml"])) if "mimetype" in parts else (data, _xlsx(parts))
+def read(data: bytes) -> tuple[io.BytesIO, dict[str, Grid]]:
+    """The file as calamine can read it, and each sheet's styles by its name."""
+    parts = _unpacked(zipfile.ZipFile(io.BytesIO(data)))
+    parts, grids = _ods(fromstring(parts["content.xml"])) if "mimetype" in parts else _xlsx(parts)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    packed.seek(0)
+    return packed, grids
 
 
-def _unpacked(archive: zipfile.ZipFile) -> dict[str, bytes]:
+def _unpacked(archive: zipfile.ZipFile) -> Parts:
     _check_unpacked(sum(part.file_size for part in archive.infolist()))
     parts, tags = {}, 0
     for part in archive.infolist():
@@ -70,6 +76,8 @@ def _unpacked(archive: zipfile.ZipFile) -> dict[str, bytes]:
             tags += content.count(b"<")
             if b"<!ENTITY" in content.replace(b"\0", b""):
                 raise zipfile.BadZipFile("an entity can unfold to any size")
+            if content.startswith((b"\xff\xfe", b"\xfe\xff")):  # calamine reads no UTF-16
+                content = re.sub(r"^<\?xml[^>]*>", "", content.decode("utf-16")).encode()
         parts[part.filename.replace("\\", "/").lower()] = content
     if tags > MAX_TAGS:
         raise InputError(
@@ -106,7 +114,7 @@ def _check_area(rows: int, columns: int) -> None:
         )
 
 
-def _xlsx(parts: dict[str, bytes]) -> dict[str, Grid]:
+def _xlsx(parts: Parts) -> tuple[Parts, dict[str, Grid]]:
     def links(part: str) -> dict[str, str]:
         """The parts that this one names, both by their ids and by their kinds."""
         folder, name = posixpath.split(part)
@@ -117,19 +125,22 @@ def _xlsx(parts: dict[str, bytes]) -> dict[str, Grid]:
             for label in (link.attrib["Id"], posixpath.basename(link.attrib["Type"]))
         }
 
-    def find(name: str, path: str) -> list[Element]:
-        part = posixpath.join(posixpath.dirname(home), name)
-        return fromstring(parts.get(part, b"<none/>")).findall(path)
+    def find(kind: str, path: str) -> list[Element]:
+        """calamine looks for these parts under their usual names only."""
+        usual = posixpath.join(posixpath.dirname(home), f"{kind.lower()}.xml")
+        if paths.get(kind) in parts:
+            parts[usual] = parts[paths[kind]]
+        return fromstring(parts.get(usual, b"<none/>")).findall(path)
 
     home = links("")["officeDocument"]
     book, paths = fromstring(parts[home]), links(home)
-    own = find("styles.xml", "{*}numFmts/*")
+    own = find("styles", "{*}numFmts/*")
     codes = _BUILT_IN | {f.attrib["numFmtId"]: f.get("formatCode", "")[:255] for f in own}
-    formats = [codes.get(f.get("numFmtId", ""), "") for f in find("styles.xml", "{*}cellXfs/*")]
-    lengths = [sum(map(len, text.itertext())) for text in find("sharedstrings.xml", "{*}si")]
+    formats = [codes.get(f.get("numFmtId", ""), "") for f in find("styles", "{*}cellXfs/*")]
+    lengths = [sum(map(len, text.itertext())) for text in find("sharedStrings", "{*}si")]
     on_a_mac = any(p.get("date1904") in ("1", "true") for p in book.iterfind("{*}workbookPr"))
     epoch = datetime.date(1904, 1, 1) if on_a_mac else EPOCH
-    return {
+    return parts, {
         sheet.attrib["name"]: _xlsx_grid(fromstring(parts[paths[link]]), formats, lengths, epoch)
         for sheet in _check_sheets(book.findall("{*}sheets/*"))
         for name, link in sheet.items()
@@ -199,8 +210,8 @@ def _section(code: str, number: float) -> str:
     return ""
 
 
-def _ods(content: Element) -> tuple[bytes, dict[str, Grid]]:
-    """calamine knows only the usual prefixes and needs a manifest, so the file is packed anew."""
+def _ods(content: Element) -> tuple[Parts, dict[str, Grid]]:
+    """calamine knows only the usual prefixes and needs a manifest, so it gets new parts."""
     tables = _check_sheets(content.findall(f"{_OFFICE}body/{_OFFICE}spreadsheet/{_TABLE}table"))
     if not tables:
         raise zipfile.BadZipFile("a text or a presentation")
@@ -222,11 +233,11 @@ def _ods(content: Element) -> tuple[bytes, dict[str, Grid]]:
         grids[table.attrib.setdefault(f"{_TABLE}name", str(number))] = grid
     for prefix, name in _ODS.items():
         register_namespace(prefix, name)
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "")
-        archive.writestr("content.xml", tostring(content, "utf-8"))
-    return packed.getvalue(), grids
+    return {
+        "mimetype": b"application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": b"",
+        "content.xml": tostring(content, "utf-8"),
+    }, grids
 
 
 def _ods_row(line: Element) -> tuple[dict[int, Style], int, int]:
@@ -263,6 +274,8 @@ def _ods_style(cell: Element, shown: str) -> Style:
         return Style(cells.no_result())
     if not kind or isinstance(shown, Faulty):
         return Style(shown)
+    if kind == "time":
+        return Style(cells.made_a_date())
     if kind == "date":
         date = cell.attrib[f"{_OFFICE}date-value"].split("T")[0]
         if date.startswith("-"):  # before the common era, where Python has no dates

@@ -1,8 +1,6 @@
 """Tables as XLSX and ODS workbooks. calamine reads the values, and `styles` how they are shown."""
 
 import datetime
-import io
-import zipfile
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,8 +15,8 @@ from timesim.language import say
 def sheets(data: bytes) -> list[Sheet]:
     """The visible sheets."""
     try:
-        data, shown = styles.read(zipfile.ZipFile(io.BytesIO(data)), data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        file, shown = styles.read(data)
+        book = CalamineWorkbook.from_filelike(file)
         found = []
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible and (grid := shown.get(about.name)):
