@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import timesim
-from timesim.lab.audit.study import Audit
+from timesim.lab.studies.audit import Audit
 
 
 class Fault(NamedTuple):

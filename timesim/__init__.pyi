@@ -10,14 +10,15 @@ from .engine.events import Step as Step
 from .errors import IllegalMove as IllegalMove
 from .errors import InputError as InputError
 from .game import Game as Game
-from .lab.audit.audit import audit as audit
-from .lab.audit.card_values import card_values as card_values
-from .lab.store.experiments import experiment as experiment
-from .lab.store.folders import open_study as open_study
+from .lab.dashboard.controls import dashboard as dashboard
+from .lab.studies.auditing import audit as audit
 from .lab.studies.base import Study as Study
+from .lab.studies.card_values import card_values as card_values
 from .lab.studies.comparisons import compare as compare
 from .lab.studies.doubts import doubts as doubts
+from .lab.studies.experiments import experiment as experiment
 from .lab.studies.playtests import playtests as playtests
+from .lab.studies.registry import open_study as open_study
 from .lab.studies.results import Results as Results
 from .lab.studies.simulation import simulate as simulate
 from .lab.studies.sweeps import sweep as sweep
@@ -36,5 +37,4 @@ from .play.scenario import puzzle as puzzle
 from .play.scenario import puzzles as puzzles
 from .play.scenario import run as run
 from .ui.comparison import plot_side_by_side as plot_side_by_side
-from .ui.studies.controls import dashboard as dashboard
 from .version import __version__ as __version__

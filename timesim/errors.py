@@ -1,6 +1,6 @@
 """The two errors that users meet."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -111,3 +111,10 @@ def suggest(word: object, known: Iterable[str]) -> str:
         return say("Did you mean {name}?", name=repr(near))
     listed = ", ".join([*names[:MAX_CHOICES], *["…"] * (len(names) > MAX_CHOICES)])
     return say("Choose from: {names}.", names=listed)
+
+
+def choose(place: str, name: object, known: Collection[str]) -> str:
+    """A user's choice among the known names. `place` is the argument's name in an error."""
+    if not isinstance(name, str) or name not in known:
+        raise InputError(f"{place}: {shown(name)} is not known. {suggest(name, known)}")
+    return name

@@ -37,7 +37,11 @@ def positions(match, games, every=1):
     while (running := where(~engine.over(state))).size:
         if number % every == 0:
             yield state.select(running)
-        engine.step(state, running, match.choose(state, running, np.full(len(running), number)))
+        engine.step(
+            state,
+            running,
+            match.bots[0].choose(engine, state, running, np.full(len(running), number)),
+        )
         number += 1
 
 
@@ -53,7 +57,7 @@ def win_rate(name, challenger, other, games, **rules):
     """Over two-player games, with the seats swapped for half of them."""
     shares = []
     for place, seated in enumerate([(challenger, other), (other, challenger)]):
-        winners = table(name, seated, **rules).play(range(games // 2))[1]
+        winners = table(name, seated, **rules).play(range(games // 2)).winners
         shares.append(winners[:, place] / winners.sum(axis=1))
     return np.mean(shares)
 
@@ -77,9 +81,8 @@ def test_greedy_beats_random(name):
 
 
 def test_greedy_uses_every_action_of_khronos():
-    moves = []
-    table("khronos", "greedy", 3).play(range(150), moves)
-    assert set(verb_of(np.concatenate(moves)).tolist()) >= set(range(Verb.END + 1))
+    moves = table("khronos", "greedy", 3).play(range(150), keep_moves=True).moves
+    assert set(verb_of(moves).tolist()) >= set(range(Verb.END + 1))
 
 
 def test_each_style_of_khronos_leans_most_on_its_era():
@@ -174,8 +177,8 @@ SHORT = {"khronos": {"rounds": 2, "income_rounds": [1, 2]}, "trekking": {"days":
 @both_games
 def test_a_game_is_the_same_alone_and_in_a_batch(name):
     match = table(name, ["greedy", bot("search", budget=6), bots.names(name)[-3]], 3, **SHORT[name])
-    batch, alone = match.play(range(3, 12)), match.play(range(7, 8))
-    assert [part[4].tolist() for part in batch] == [part[0].tolist() for part in alone]
+    batch, alone = match.play(range(3, 12), True), match.play(range(7, 8), True)
+    assert batch.script.by_game()[4].tolist() == alone.moves.tolist()
 
 
 @pytest.mark.parametrize(
@@ -192,7 +195,7 @@ def test_a_game_is_the_same_alone_and_in_a_batch(name):
 def test_bots_end_their_games_under_odd_rules(name, rules):
     eager = bot("greedy", thrift=-5) if name == "khronos" else bot("greedy", hour=-5)
     match = table(name, [eager, bot("search", budget=4)], **{**SHORT[name], **rules})
-    assert match.play(range(3))[2].max() < 200
+    assert match.play(range(3)).decisions.max() < 200
 
 
 def test_a_bot_that_never_ends_its_turn_is_stopped():
@@ -226,7 +229,7 @@ def test_a_function_cannot_change_the_real_game():
         return move
 
     meddled, plain = (
-        table("trekking", player, days=1).play(range(2))[0]
+        table("trekking", player, days=1).play(range(2)).scores
         for player in (meddler, lambda game: game.legal_moves()[0])
     )
     assert np.array_equal(meddled, plain)

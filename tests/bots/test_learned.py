@@ -188,7 +188,7 @@ def test_it_finds_a_planted_bonus_that_greedy_cannot_see():
 def test_they_end_their_games_under_odd_rules(name, rules):
     engine = catalog.configure(name, 2, rules, None)
     match = Match(engine, bots.seat(["learned", bot("expert", budget=2)], engine), 1)
-    assert match.play(range(2))[2].max() < 60
+    assert match.play(range(2)).decisions.max() < 60
 
 
 @both_games

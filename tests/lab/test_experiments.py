@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 import tomlkit
 from hypothesis import given, settings
@@ -20,8 +21,9 @@ from hypothesis import strategies as st
 from support import ROOT
 
 import timesim
-from timesim.lab.store import experiments, parquet
+from timesim.lab.store import parquet
 from timesim.lab.store.manifest import Manifest
+from timesim.lab.studies import experiments
 
 FIXTURE = Path(__file__).parent / "format-1"
 HEAD = 'game = "trekking"\nseed = 1\n'
@@ -125,6 +127,18 @@ def test_damaged_parts_are_played_again(finished, tmp_path, no_report):
     assert tables(out) == tables(finished)
 
 
+def test_a_changed_tally_is_noticed_and_told(finished, tmp_path):
+    out = shutil.copytree(finished, tmp_path / "out")
+    table = pq.read_table(
+        last := max(out.glob("parts/1_*"), key=lambda p: int(p.stem.split("-")[1]))
+    )
+    notes = json.loads(table.schema.metadata[b"timesim"])
+    notes["tallies"]["cards/lead"][1][0] += 1
+    pq.write_table(table.replace_schema_metadata({"timesim": json.dumps(notes)}), last)
+    study = timesim.open_study(out)
+    assert study.provenance["games"] < 400 and last.name in study.verdict
+
+
 @pytest.mark.parametrize(
     ("old", "new", "text"),
     [("seed = 1", "seed = 2", "seed"), ("400", "500", "games"), ("ty = 0", "ty = 1", "variants")],
@@ -145,7 +159,7 @@ def test_other_folders_are_refused(tmp_path):
 
 
 def test_another_studys_parts_are_never_mixed_in(finished):
-    assert parquet.read_parts(finished / "parts", "another", [2, 2], 400) == [[], []]
+    assert parquet.read_parts(finished / "parts", "another")[0] == {}
 
 
 def test_text_stays_text(tmp_path):
@@ -220,7 +234,7 @@ def test_a_faulty_file_is_refused_before_anything_is_written(tmp_path, text, cau
 @pytest.mark.parametrize(
     ("change", "text"),
     [
-        ({"format": 2}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
         ({"study": "os.system"}, "not known"),
         ({"rules": {"Cards_File": "cards.csv"}}, "cannot name a file"),
         ({"seed": 2}, "no finished games"),
@@ -248,8 +262,8 @@ def test_a_format_1_folder_still_opens(game):
 
 @pytest.mark.parametrize("file", sorted(ROOT.glob("notebooks/experiments/*.toml")), ids=str)
 def test_the_example_experiments_can_be_read(file):
-    _, title, design = experiments.read(file)
-    assert title and len(design.matches) > 1
+    design = experiments.read(file)
+    assert design.title and len(design.matches) > 1
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_tables(finished, tmp_path, no_report):
@@ -298,8 +312,5 @@ KEYS = st.sampled_from([key for key in experiments.Experiment.model_fields if ke
 def test_any_file_is_read_or_refused(tmp_path_factory, game, content):
     file = written(tmp_path_factory.getbasetemp(), tomlkit.dumps({"game": game, **content}))
     with suppress(timesim.InputError):
-        kind, title, design = experiments.read(file)
-        if kind == "tune":
-            return  # its variants follow from the search
-        manifest = Manifest.of(kind, title, design)
+        manifest = experiments.read(file).manifest()
         assert Manifest.read(json.loads(manifest.model_dump_json())) == manifest

@@ -135,3 +135,21 @@ def test_a_users_own_metrics():
 def test_a_faulty_metric_is_named(metrics, text):
     with pytest.raises(timesim.InputError, match=text):
         timesim.simulate("trekking", games=2, days=1, metrics=metrics)
+
+
+def test_a_metric_that_steps_back_sees_that_position_and_changes_no_other():
+    def half_time(game):
+        game.go_to(len(game.moves) // 2)
+        return game.snapshot()["score"][0]
+
+    metrics = {"half": half_time, "over": lambda game: game.over}
+    results = timesim.simulate("trekking", games=3, seed=1, metrics=metrics, days=1)
+    assert results.per_game()["half"].tolist() == [half_time(results.replay(i)) for i in range(3)]
+    assert results.per_game()["over"].all()
+
+
+def test_a_metric_without_values_is_no_evidence():
+    variants, metrics = {"printed": {}, "other": {"punctuality": 0}}, {"never": lambda game: None}
+    study = timesim.compare("trekking", variants, games=4, bots="random", metrics=metrics, days=1)
+    study.focus = "never"
+    assert study.verdict == "No game gave a value for never."

@@ -11,7 +11,6 @@ import pytest
 
 import timesim
 from timesim.lab.run.jobs import Job
-from timesim.lab.studies.base import Telling
 from timesim.play.game import game_at
 from timesim.play.session import session
 
@@ -58,7 +57,7 @@ def test_a_summary(game, kinds, assumed):
 def test_a_single_game_claims_nothing():
     results = timesim.simulate("trekking", games=1, **QUICK)
     assert list(results.summary().loc["mean_score", ["low", "high"]]) == [-np.inf, np.inf]
-    assert "too few games" in results.verdict and "1 deal," in Telling(results).basis
+    assert "too few games" in results.verdict and "1 deal," in results.basis()
     shows(results, "treks", "cards", "margin")
 
 
@@ -67,8 +66,8 @@ def test_no_table_depends_on_the_split_or_on_when_it_was_measured(bots):
     options = {**QUICK, "games": 150, "bots": bots}
     late = timesim.simulate("trekking", **options)
     early = timesim.compare("trekking", {"a": {}}, workers=2, **options).results["a"]
-    for name, table in late._tables().items():
-        pd.testing.assert_frame_equal(table, early._tables()[name], check_exact=True)
+    for name, table in late.tables().items():
+        pd.testing.assert_frame_equal(table, early.tables()[name], check_exact=True)
     assert late.replay(149).moves == early.replay(-1).moves
 
 

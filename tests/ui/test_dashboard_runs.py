@@ -12,8 +12,8 @@ from toys import Race
 import timesim
 from timesim import catalog, kit
 from timesim.engine.parameters import parameter
+from timesim.lab.dashboard import controls, form, live
 from timesim.language import speaking
-from timesim.ui.studies import controls, form, live
 
 
 @pytest.fixture

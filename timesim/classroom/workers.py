@@ -14,7 +14,7 @@ from timesim import bots as bot_library
 from timesim.bots.base import Random
 from timesim.bots.greedy import Greedy
 from timesim.engine.contract import Engine
-from timesim.lab.run.parcels import Parcel
+from timesim.lab.run.pickling import PickledCall
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
@@ -30,7 +30,7 @@ class Lane(Executor):
     def submit(
         self, fn: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Future[Value]:
-        call = Parcel(partial(fn, *args, **kwargs))
+        call = PickledCall(partial(fn, *args, **kwargs))
         if self._pool:
             try:
                 return self._pool.submit(call)

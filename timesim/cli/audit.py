@@ -15,6 +15,7 @@ from timesim.cli.options import (
     changes,
     pool_of,
 )
+from timesim.language import speaking
 
 commands = typer.Typer()
 
@@ -42,15 +43,17 @@ def audit(
     language: Language = "en",
 ) -> None:
     """Say whether a game is broken, and why. Runs or resumes, and writes report.html."""
-    from timesim.lab.audit.audit import run
     from timesim.lab.run.request import Request
-    from timesim.lab.store.folders import REPORT
+    from timesim.lab.store.folder import REPORT
+    from timesim.lab.studies.auditing import design
+    from timesim.lab.studies.designs import seed_for
 
-    request = Request(game, players, 1, bots, seed, {}).changed(changes(settings))
-    asked = {"checks": checks, "thresholds": changes(threshold), "effort": effort}
+    request = Request(game, players, 1, bots, seed_for(out, seed), {}).changed(changes(settings))
     try:
-        with pool_of(workers, scheduler) as pool:
-            study = run(request, changes(change) or None, asked, pool, out, language=language)
+        with speaking(language), pool_of(workers, scheduler) as pool:
+            asked = design(request, changes(change) or None, checks, changes(threshold), effort)
+            study = asked.run(pool, None, out)
+        study.language = language
     except KeyboardInterrupt:
         print("Interrupted. The same command goes on from here.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None

@@ -50,12 +50,11 @@ def simulate(
         print(json.dumps({**totals, **by_seat, "seed": results.seed}))
     else:
         from timesim.lab.stats.verdicts import span
-        from timesim.lab.studies.results import Portrayed
 
         took = f"{results.seconds:.1f} s"
         print(f"{games:,} games, {decisions:,} decisions, {took}, seed {results.seed}")
         print(f"seat  {'mean score (95%)':26}  win rate (95%)")
-        table = Portrayed(results).by_seat
+        table = results.by_seat()
         for seat in player_names(results.scores.shape[1]):
             metrics = (f"mean_score_{seat}", f"win_rate_{seat}")
             score, rate = (span(metric, table.loc[metric].to_numpy()) for metric in metrics)
@@ -74,7 +73,8 @@ def experiment(
     language: Language = "en",
 ) -> None:
     """Run or resume a study, and write its tables and report.html."""
-    from timesim.lab.store import experiments, folders
+    from timesim.lab.store.folder import REPORT
+    from timesim.lab.studies import experiments
 
     try:
         with pool_of(workers, scheduler) as pool:
@@ -83,4 +83,4 @@ def experiment(
         print("Interrupted. The same command goes on from here.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
     print(study.verdict)
-    print(f"Report: {out / folders.REPORT}")
+    print(f"Report: {out / REPORT}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 @dataclass(frozen=True)
@@ -68,3 +68,38 @@ class Section:
     level: Level | None = None
     #: Whether it is closed until someone opens it. That is for look-up, never for a finding.
     folded: bool = False
+
+
+class Dot(NamedTuple):
+    """One row of a panel: an estimate with its interval, and the same under other bots."""
+
+    name: str
+    figure: Sequence[float]
+    level: Level | None = None
+    second: Sequence[float] | None = None
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Dots on one axis."""
+
+    axis: str
+    dots: Sequence[Dot]
+    #: Where a dashed line is drawn.
+    mark: float | None = None
+    title: str = ""
+    is_rate: bool = True
+    #: For a curve: how far into the game each dot is. Otherwise each has a row.
+    stages: Sequence[float] = ()
+    #: Whether a figure that is no rate is written with its plus.
+    signed: bool = True
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure of panels, one below the other."""
+
+    question: str
+    panels: Sequence[Panel]
+    #: Whose the dots are, and whose the second ones.
+    legend: Sequence[str] = ()

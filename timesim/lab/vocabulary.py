@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from timesim.bots import titles
 from timesim.engine.contract import Engine
+from timesim.engine.formulas import wording
 from timesim.engine.formulas.settings import HouseRule, HouseRules
 from timesim.language import numeral, say, say_number, sayable, translated
 from timesim.language.english import folded
@@ -15,6 +16,8 @@ from timesim.language.phrases import sentence
 #: A path such as `values.civil[2]`, step by step.
 Steps = tuple[str | int, ...]
 
+#: As a focus or a kind of figure: the win rates of all seats.
+SEATS = "seats"
 _STEP = re.compile(r"\[([0-9]+)\]|([^.\[\]]+)")
 _BY_SEAT = re.compile(r"(win_rate|mean_score)_p([0-9]+)")
 _MOST_LISTED = 12  # entries of a list that is written out
@@ -194,8 +197,8 @@ class Vocabulary:
             return ", ".join(listed + ["…"] * (len(value) > _MOST_LISTED)) or say("none")
         if len(lines := str(value).strip().splitlines()) > 1:
             return say_number("a table of {n} line", "a table of {n} lines", len(lines))
-        if lines == ["usual"]:  # the formula that changes nothing
-            return say("as usual")
+        if lines and (told := wording.in_words(lines[0])) != lines[0]:
+            return told
         return self.word(str(steps(path)[0]), lines[0]) if lines else say("none")
 
     def setting(self, path: str, value: Any) -> str:

@@ -23,7 +23,7 @@ from timesim.bots.weights import Record, Weights
 from timesim.engine import chance
 from timesim.engine.contract import Engine
 from timesim.errors import InputError
-from timesim.lab.run import scheduling
+from timesim.lab.run.progress import bar as progress_bar
 from timesim.lab.run.workers import Workers
 from timesim.language import say
 from timesim.learn import checkpoints
@@ -96,7 +96,7 @@ class Course:
         """Go on from where the same course was interrupted, if it was. Raises `Interrupted`."""
         stage, saved = checkpoints.load(self._checkpoint) or self._opening(), time.monotonic()
         try:
-            with scheduling.bar(self.games, progress, self._played(stage), say("Learning")) as bar:
+            with progress_bar(self.games, progress, self._played(stage), say("Learning")) as bar:
                 if not stage.weights.record.curve:
                     stage = stage._replace(weights=self._tried(stage.weights, pool, final=False))
                 for games in self._rounds(stage)[stage.rounds :]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from timesim import catalog
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import choose
 from timesim.extras import need
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ def environment(
     need("pettingzoo", "learning", "timesim.environment")
     from timesim.learn.pettingzoo import Environment
 
-    if render_mode not in (None, *(modes := Environment.metadata["render_modes"])):
-        cause = f"{shown(render_mode)} is not known. {suggest(render_mode, modes)}"
-        raise InputError(f"render_mode: {cause}")
+    if render_mode is not None:
+        choose("render_mode", render_mode, Environment.metadata["render_modes"])
     return Environment(catalog.configure(game, players, rules, setup), render_mode)

@@ -1,20 +1,25 @@
 """A reviewed game's win chances, move by move."""
 
+from typing import TYPE_CHECKING
+
 from timesim.errors import InputError, shown
-from timesim.lab.review.review import GRADES, Review
 from timesim.language import say
 from timesim.ui import style
 from timesim.ui.studies import marks
 
+if TYPE_CHECKING:
+    from timesim.lab.review.review import Review
 
-def draw(review: Review, kind: str | None) -> style.Picture:
+
+def draw(review: "Review", kind: str | None, marked: list[str]) -> style.Picture:
+    """`marked` are the grades of the moves that get a mark."""
     if kind is not None:
         raise InputError(f"kind: a review has one figure only, and none called {shown(kind)}.")
     chances, table = review.chances, review.table
     with marks.sheet(review, 4.2, say("Who was likely to win, move by move?")) as figure:
         axes = figure.subplots()
         for seat, name in enumerate(map(str, chances)):
-            faults = table.index[(table.player == name) & table.grade.isin(list(GRADES)[:2])]
+            faults = table.index[(table.player == name) & table.grade.isin(marked)]
             look = style.of_seat(seat, label=name, markevery=list(faults), markersize=8)
             axes.plot(chances[name], gid="key", **look)
         for remark in review.turning_points:

@@ -2,21 +2,24 @@
 
 import base64
 import re
+import shutil
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
 from example import lowtide  # noqa: F401
+from support import ROOT
 
 import timesim
 from timesim import InputError, catalog
 from timesim.engine.description import Description
-from timesim.lab.audit import playing
+from timesim.lab.run.jobs import Job
 from timesim.learn import cache
 
 QUICK = {"bots": "greedy", "seed": 1, "workers": 1, "effort": 0.05, "days": 1}
-CHECKS = ["seats", "skill", "luck", "dominant", "unused", "runaway", "cards"]
+CHECKS = ["seats", "skill", "luck", "dominant", "unused", "runaway", "endings", "cards"]
 
 
 def audit(*checks, **more):
@@ -88,17 +91,67 @@ def test_a_planted_fault_is_found_and_named(rules, check, subject, words):
     assert words in study.verdict.splitlines()[0]
 
 
-def test_a_deal_that_decides_is_found():
-    sheets = ["plan,person,event,innovation,progress,bonus"]
-    sheets += [f"plan{n},{n * 40},{n * 40},{n * 40},{n * 40}," for n in range(1, 9)]
-    study = audit("luck", effort=0.2, itineraries="\n".join(sheets), plans_dealt=1)
-    assert worst(study)[:2] == ("luck", "")
-    assert study.findings.iloc[0]["low"] > 0.4
+def test_a_card_is_named_only_once_fresh_deals_confirm_it(tmp_path):
+    study = audit("cards", effort=0.1, bonus="20 * (card == 'giza')", out=tmp_path)
+    assert worst(study) == ("cards", "giza", "broken")
+    for path in tmp_path.glob("parts/*-confirm-*"):
+        path.unlink()
+    assert timesim.open_study(tmp_path).table.loc[("cards", "giza"), "level"] == "unknown"
+
+
+def test_what_the_users_own_rule_forbids_is_no_fault():
+    study = audit("unused", forbid={"no ancestors": "source == 'ancestor'"})
+    assert set(study.findings["subject"]) == {"deck", "crystals"}
+
+
+def test_an_audit_of_some_checks_never_says_sound():
+    study = audit("endings", effort=0.2, start_points=[0, 12])
+    assert study.verdict.startswith("No fault shows in how games end. Nothing else was checked.")
+
+
+def test_a_change_is_judged_deal_by_deal():
+    study = audit("seats", effort=0.1, start_points=[2, 0], change={"start_points": [3, 0]})
+    row = study.table.iloc[0]
+    assert row["change"] == "worse" and row["low"] < row["high_before"]
+
+
+@pytest.mark.parametrize("seed", [8, 9])
+def test_an_inconclusive_test_hands_out_no_handicap(seed):
+    assert audit("seats", effort=0.02, start_points=[3, 0], seed=seed).handicap is None
+
+
+def test_a_whole_audit_of_khronos():
+    study = timesim.audit("khronos", bots="greedy", seed=1, workers=1, effort=0.02, rounds=2)
+    assert set(study.findings["check"]) == set(CHECKS)
+    assert {"reason", "demolish"} <= set(study.findings.query("check == 'unused'")["subject"])
+    assert all(section.downloads for section in study.sections())
+
+
+@pytest.mark.parametrize("name", ["audit", "audit-change"])
+def test_an_audit_of_format_1_opens_with_its_figures(name, tmp_path):
+    """But for the sources of score, which are now measured by the winner's lead."""
+    out = shutil.copytree(ROOT / "tests/lab/format-1" / name, tmp_path / name)
+    before = {path: path.read_bytes() for path in out.rglob("*.*")}
+    stored = pd.read_csv(out / "findings.csv", keep_default_na=False, index_col=[0, 1])["estimate"]
+    study = timesim.open_study(out)
+    found = getattr(study, "after", study).table["estimate"]
+    stored = stored[~stored.index.isin(["dominant", "skill"], level=0)]
+    assert found[stored.index].to_numpy() == pytest.approx(stored.to_numpy())
+    assert all(each.downloads for each in study.sections() if each.level) and study.plot().axes
+    assert "earlier Timesim" in study.verdict
+    assert before == {path: path.read_bytes() for path in out.rglob("*.*")}
+
+
+def test_an_audit_of_format_1_is_kept_beside_a_new_one(tmp_path):
+    out = shutil.copytree(ROOT / "tests/lab/format-1/audit", tmp_path / "out")
+    old = timesim.open_study(out).table
+    audit("endings", effort=0.01, out=out)
+    assert timesim.open_study(out / "earlier-1").table.equals(old)
 
 
 def test_an_unfair_seat_gets_a_handicap_that_mends_it():
     # In so short a game, one point is worth 12 wins in 100, so no handicap comes nearer than 6.
-    unfair = audit("seats", effort=0.2, start_points=[0, 12], thresholds={"seats": (0.08, 0.15)})
+    unfair = audit("seats", effort=0.3, start_points=[0, 12], thresholds={"seats": (0.08, 0.15)})
     assert worst(unfair) == ("seats", "p2", "broken")
     assert unfair.table.loc[("seats", "p2"), "holds"]
     first, second = unfair.handicap["start_points"]
@@ -107,15 +160,14 @@ def test_an_unfair_seat_gets_a_handicap_that_mends_it():
     mended = audit("seats", start_points=[0, 12], change=unfair.handicap)
     assert set(mended.table["change"]) == {"better"}
     assert mended.verdict.startswith("The change helps with the seats")
-    assert "What gets better" in [section.heading for section in mended._sections()]
+    assert "What gets better" in [section.heading for section in mended.sections()]
     assert mended.plot().axes
 
 
 def test_games_go_where_the_answer_is_open():
-    clear, close = (audit("seats", start_points=[0, n]).findings for n in (40, 0))
+    clear, close = (audit("seats", start_points=[0, n]).table for n in (40, 0))
     assert set(clear["level"]) == {"broken"}
-    assert "(100 games)" in clear["sentence"][0]
-    assert "(300 games)" in close["sentence"][0]
+    assert clear["games"].max() * 2 < close["games"].min()
 
 
 def test_thresholds_move_the_levels():
@@ -125,13 +177,13 @@ def test_thresholds_move_the_levels():
 
 def test_it_resumes_with_only_the_missing_games(tmp_path, monkeypatch):
     whole = audit("unused", out=tmp_path)
-    lost, damaged = sorted((tmp_path / "parts").glob("0-*.npz"))[:2]
+    lost, damaged = sorted((tmp_path / "parts").glob("0-greedy-*"))[:2]
     lost.unlink()
     damaged.write_bytes(damaged.read_bytes()[:200])
     kept = {path: path.stat().st_mtime_ns for path in lost.parent.iterdir() if path != damaged}
     assert audit("unused", out=tmp_path, seed=None).table.equals(whole.table)
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
-    monkeypatch.setattr(playing, "play", None)
+    monkeypatch.delattr(Job, "call")
     assert audit("unused", out=tmp_path).table.equals(whole.table)
 
 
@@ -144,7 +196,7 @@ def test_a_cluster_gives_the_same():
         assert audit("unused", workers=c).table.equals(audit("unused").table)
 
 
-def test_a_variant_trains_once_however_many_arms_it_has(monkeypatch):
+def test_a_variant_trains_once_and_its_handicap_once_more(monkeypatch):
     asked = []
 
     def obtain(variant, *_):
@@ -153,7 +205,9 @@ def test_a_variant_trains_once_however_many_arms_it_has(monkeypatch):
 
     monkeypatch.setattr(cache, "obtain", obtain)
     audit("seats", "unused", bots="learned", effort=0.02, start_points=[0, 30])
-    assert len(asked) == 1
+    first, second = asked[:2]
+    assert list(first.rules.start_points) == [0, 30] and second.rules.start_points[0] > 20
+    assert len(set(asked)) == len(asked) <= 3
 
 
 def test_a_game_of_the_kit_is_audited_as_far_as_it_can_be(lowtide):  # noqa: F811
@@ -165,10 +219,10 @@ def test_a_game_of_the_kit_is_audited_as_far_as_it_can_be(lowtide):  # noqa: F81
 
 def test_a_game_with_only_an_engine_says_what_it_skips(lowtide):  # noqa: F811
     catalog.add(Description(catalog.find(lowtide).engine))
-    checks = ["seats", "dominant", "unused"]
+    checks = ["seats", "unused", "cards"]
     study = timesim.audit(lowtide, bots="random", workers=1, effort=0.02, checks=checks, rounds=2)
-    assert set(study.findings["check"]) == {"seats"}
-    assert [s.lines[0][:12] for s in study._sections() if not s.level] == ["Not checked."] * 2
+    assert set(study.findings["check"]) == {"seats", "unused"}
+    assert [s.lines[0][:12] for s in study.sections() if not s.level] == ["Not checked."]
 
 
 @pytest.mark.parametrize(

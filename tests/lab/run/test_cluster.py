@@ -69,7 +69,7 @@ def test_a_lost_scheduler_gives_one_line_on_how_to_resume(client, tmp_path, monk
         client.cluster.close()  # it would wait half a minute for its scheduler
     (line,) = caught.value.problems
     assert "scheduler" in line and "run the same command again to resume" in line
-    assert f"{timesim.open_study(tmp_path / 'out').provenance['games']:,} of 100,000" in line
+    assert f"{timesim.open_study(tmp_path / 'out').provenance['games']:,} games are kept" in line
 
 
 @pytest.mark.filterwarnings("ignore:The learned bot has not got past")

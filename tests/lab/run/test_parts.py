@@ -24,8 +24,8 @@ def part(values):
 def test_a_tally_gives_the_interval_of_its_values_in_any_parts(mean, spread, tmp_path):
     values = mean + np.random.default_rng(1).integers(-spread, spread + 1, 3000)
     for start in range(0, 3000, 1000):
-        parquet.write_part(tmp_path, "study", 0, start, part(values[start : start + 1000]))
-    sums = joined(parquet.read_parts(tmp_path, "study", [2], 3000)[0]).tallies["items/m"]
+        parquet.write_part(tmp_path, "study", "0", start, part(values[start : start + 1000]))
+    sums = joined(parquet.read_parts(tmp_path, "study")[0]["0"]).tallies["items/m"]
     assert sums.tolist() == tally(values[None]).tolist()
     row = tables.details({"item": ["a"]}, {"m": sums}).iloc[0]
     estimate, low, high = Sample.of(values - mean).interval()

@@ -5,6 +5,7 @@ import pytest
 
 import timesim
 from timesim.lab.run.match import Match
+from timesim.lab.run.parts import Part
 from timesim.lab.stats import fairness, verdicts
 from timesim.lab.stats.contrasts import Change
 from timesim.lab.studies.win_chances import Chances
@@ -22,6 +23,14 @@ def test_an_edge_is_corrected_for_the_number_of_variants(shares):
     assert not fairness.Seats(shares, among=3).uneven
 
 
+def seated(shares):
+    return {name: fairness.Seats(own, len(shares)) for name, own in shares.items()}
+
+
+def fairest(shares):
+    return fairness.fairest(seated(shares))
+
+
 def test_three_seats_are_three_tests_but_two_are_one():
     assert fairness.Seats(wins(115, 85)).uneven  # p = 0.034
     assert not fairness.Seats(wins(118, 91, 91)).uneven  # p = 0.027
@@ -34,14 +43,14 @@ def test_the_games_that_would_settle_it_are_corrected_too(counts, games):
 
 def test_among_many_variants_one_slight_edge_is_luck():
     shares = {"A": wins(116, 84), "B": wins(100, 100), "C": wins(97, 103)}
-    assert fairness.fairest(shares).answer == "No variant clearly favours a seat."
+    assert fairest(shares).answer == "No variant clearly favours a seat."
 
 
 def test_a_variant_is_the_fairest_only_against_those_clearly_behind():
     shares = {"A": wins(140, 60), "B": wins(100, 100), "C": wins(115, 85)}  # C: p = 0.034
-    found = fairness.fairest({**shares, "D": wins(150, 50)})
+    found = fairest({**shares, "D": wins(150, 50)})
     assert found.answer == "The fairest is B." and "C may be just as fair" in found.detail
-    assert "just as fair" not in fairness.fairest({k: shares[k] for k in "AB"}).detail
+    assert "just as fair" not in fairest({k: shares[k] for k in "AB"}).detail
 
 
 @pytest.mark.parametrize(
@@ -72,10 +81,10 @@ def test_the_favourite_is_a_seat_that_is_clearly_ahead():
 
 def test_the_fairest_is_told_with_its_own_spread_and_the_first_unfair_variant():
     even, slanted, steep = wins(100, 100), wins(130, 70), wins(160, 40)
-    detail = fairness.fairest({"A": slanted, "B": even, "C": steep}).detail
+    detail = fairest({"A": slanted, "B": even, "C": steep}).detail
     assert "Every seat wins 50" in detail and "With A:" in detail
-    assert "With C:" in fairness.fairest({"A": even, "B": slanted, "C": steep}).detail
-    assert "between 35 and 65" in fairness.fairest({"A": slanted, "B": steep}).detail
+    assert "With C:" in fairest({"A": even, "B": slanted, "C": steep}).detail
+    assert "between 35 and 65" in fairest({"A": slanted, "B": steep}).detail
 
 
 @pytest.mark.parametrize(
@@ -105,7 +114,9 @@ def verdict(*won):
     """For candidates after which the mover wins so many of 100 playouts."""
     match = Match(session(timesim.new("trekking", seed=1)).engine, (), 1)
     shares = np.stack([wins(n, 100 - n) for n in won], axis=1)
-    return Chances(match, 0, [f"move {n}" for n in won], shares).verdict
+    notes = {"candidates": [f"move {n}" for n in won], "mover": 0, "over": False, "names": {}}
+    winners = shares.reshape(-1, 2) > 0
+    return Chances(match, notes, Part(winners * 1, winners, np.ones(len(winners), int))).verdict
 
 
 def test_a_move_is_clearly_better_only_if_it_beats_every_other():
@@ -123,7 +134,7 @@ def test_the_gaps_between_moves_are_corrected_for_their_number():
 def test_an_edge_at_every_table_is_told_as_one():
     even, first, second = wins(100, 100), wins(140, 60), wins(60, 140)
     said = [
-        fairness.favoured({"A": a, "B": b}).answer
+        fairness.favoured(seated({"A": a, "B": b})).answer
         for a, b in ((even, even), (first, first), (first, second), (even, first))
     ]
     assert said == [

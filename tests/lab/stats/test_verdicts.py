@@ -1,5 +1,7 @@
 """Figures are written with the digits they deserve, and findings claim what the games bear out."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -33,6 +35,14 @@ def test_an_estimate_with_its_interval(metric, interval, signed, text):
     assert verdicts.span(metric, interval, signed) == text
 
 
+def seated(shares):
+    return {name: fairness.Seats(own, len(shares)) for name, own in shares.items()}
+
+
+def fairest(shares):
+    return fairness.fairest(seated(shares))
+
+
 def test_numbers_follow_the_language():
     with speaking("de"):
         assert verdicts.span("", [1204.3, 1203.9, 1204.7]) == "1.204,3 (1.203,9 bis 1.204,7)"
@@ -61,14 +71,14 @@ def test_an_edge_is_told_in_games_of_a_hundred():
 
 
 def test_the_fairest_variant():
-    found = fairness.fairest({"A": wins(700, 300), "B": wins(505, 495), "C": wins(400, 600)})
+    found = fairest({"A": wins(700, 300), "B": wins(505, 495), "C": wins(400, 600)})
     assert found.answer == "The fairest is B."
     assert "With A: The first player has an edge" in found.detail
-    assert "may be luck" in fairness.fairest({"A": wins(600, 400), "B": wins(590, 410)}).answer
+    assert "may be luck" in fairest({"A": wins(600, 400), "B": wins(590, 410)}).answer
 
 
 def test_an_edge_that_all_variants_share_is_not_lost_in_the_correction():
-    found = fairness.fairest({str(n): wins(108 + n, 92 - n) for n in range(6)})
+    found = fairest({str(n): wins(108 + n, 92 - n) for n in range(6)})
     assert found.answer == "The first player has an edge." and "over all variants" in found.detail
 
 
@@ -101,3 +111,14 @@ def test_an_item_has_an_edge_by_its_wins_and_not_by_its_popularity():
     assert list(found.clear) == [False, True, False, True, False, False]
     assert abs(found.edge[0]) < 0.01 and found.edge[1] == pytest.approx(0.2, abs=0.01)
     assert 0 < found.edge[4] < 0.1 and np.isnan(found.edge[5])
+
+
+@pytest.mark.parametrize("metric", ["margin", "win_rate"])
+def test_rounded_figures_add_up(metric):
+    rng = np.random.default_rng(1)
+    for before, gap, half in rng.random((300, 3)) * 10.0 ** rng.integers(-2, 3, (300, 3)):
+        said = verdicts.change(metric, before, before + gap, (gap, gap - half, gap + half))
+        old, new, step = (
+            float(re.match(r"[+0-9,.]+", t)[0].replace(",", "")) for t in said.values()
+        )
+        assert old + step == pytest.approx(new), said

@@ -6,13 +6,18 @@ import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from support import ROOT
 
 import timesim
-from timesim.lab.store import claiming, parquet
+from timesim import kit
+from timesim.lab.run.jobs import Job
+from timesim.lab.store import folder as store
+from timesim.lab.store import parquet
 from timesim.lab.store.manifest import Manifest
 
 RELEASED = ROOT / "tests/lab/format-1"
@@ -67,7 +72,8 @@ def test_todays_folder_does_not_lend_its_values(tmp_path):
 def test_games_of_bots_that_have_changed_are_put_aside(tmp_path, stopped, capsys):
     out, expected = tmp_path / "out", stopped.replace("[rules]", "[rules]\nancestors = 12")
     manifest = Manifest.load(out).model_copy(update={"version": "0.0.1"})
-    for variant, (part,) in enumerate(Manifest.load(out).parts(out)):
+    owner = Manifest.load(out).fingerprint()
+    for variant, (part,) in parquet.read_parts(out / "parts", owner)[0].items():
         other = replace(part, scores=part.scores + 1)
         parquet.write_part(out / "parts", manifest.fingerprint(), variant, 0, other)
     (out / "study.json").write_bytes(manifest.content())
@@ -86,7 +92,7 @@ def test_tallies_that_may_have_overflowed_in_the_first_release_are_measured_agai
     for path in tmp_path.glob("out/parts/*"):
         table = pq.read_table(path)
         notes = json.loads(table.schema.metadata[b"timesim"])
-        del notes["exact"]
+        del notes["exact"], notes["checksum"]
         notes["tallies"]["cards/lead"][2] = [-1] * len(notes["tallies"]["cards/lead"][2])
         pq.write_table(table.replace_schema_metadata({"timesim": json.dumps(notes)}), path)
     assert timesim.open_study(tmp_path / "out").details("cards").equals(expected)
@@ -102,8 +108,8 @@ def test_only_old_drafts_are_cleared_away(tmp_path):
 
 @pytest.mark.parametrize("seeds", [(1, 1), (1, 2)], ids=["the same", "different"])
 def test_two_studies_that_start_in_one_folder_at_once(tmp_path, monkeypatch, seeds):
-    together, create = threading.Barrier(2, timeout=120), claiming._create
-    monkeypatch.setattr(claiming, "_create", lambda *given: (together.wait(), create(*given)))
+    together, create = threading.Barrier(2, timeout=120), store._create
+    monkeypatch.setattr(store, "_create", lambda *given: (together.wait(), create(*given)))
     with ThreadPoolExecutor(2) as pool:
         runs = [pool.submit(run, tmp_path, f"{SMALL}seed = {seed}") for seed in seeds]
     opened = timesim.open_study(tmp_path / "out")
@@ -121,3 +127,92 @@ def test_a_resumed_study_goes_on_with_the_weights_that_it_began_with(tmp_path, m
     shutil.rmtree(tmp_path / "out/parts")
     monkeypatch.delattr("timesim.learn.cache.stored.found")  # there is no other source now
     assert run(tmp_path, text).table.equals(first.table)
+
+
+def test_a_tuning_of_format_1_opens_and_is_not_played_again(tmp_path, monkeypatch):
+    out = shutil.copytree(RELEASED / "tuning", tmp_path / "out")
+    trials, table = (pd.read_csv(out / f"{name}.csv") for name in ("trials", "table"))
+    monkeypatch.delattr(Job, "play")
+    for study in (timesim.open_study(out), run(tmp_path, (out / "experiment.toml").read_text())):
+        assert study.best == {"start_points[1]": 20} and study.confirmed
+        pd.testing.assert_frame_equal(study.trials.reset_index(), trials)
+        pd.testing.assert_frame_equal(study.table.reset_index(), table)
+
+
+QUICK = {"games": 4, "bots": "random", "days": 1}
+STUDIES = {
+    "simulate": lambda **out: timesim.simulate("trekking", metrics={"n": moves}, **QUICK, **out),
+    "compare": lambda **out: timesim.compare("trekking", {"a": {}, "b": RICH}, **QUICK, **out),
+    "sweep": lambda **out: timesim.sweep("trekking", {"punctuality": [0, 9]}, **QUICK, **out),
+    "tune": lambda **out: timesim.tune("trekking", {"punctuality": [0, 9]}, **QUICK, **out),
+    "tournament": lambda **out: timesim.tournament("trekking", BOTS, games=4, days=1, **out),
+    "chances": lambda **out: timesim.win_chances(BEGUN, BEGUN.legal_moves()[:2], games=4, **out),
+    "playtests": lambda **out: timesim.playtests(PLAYED, games=4, **{"seed": None} | out),
+    "card_values": lambda **out: timesim.card_values("trekking", workers=1, **QUICK, **out),
+}
+RICH, BOTS = {"start_points": [9, 0]}, ["random", "greedy"]
+BEGUN = timesim.new("trekking", seed=1, days=1)
+BEGUN.play(BEGUN.legal_moves()[0])
+PLAYED = [timesim.simulate("trekking", games=1, seed=seed, days=1).replay(0) for seed in (1, 2)]
+
+
+def moves(game):
+    return len(game.moves)
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+def test_every_study_takes_a_folder_and_resumes_with_its_seed(kind, tmp_path, monkeypatch):
+    study = STUDIES[kind](out=tmp_path)
+    seed = study.provenance.get("search", study.provenance)["seed"]
+    assert STUDIES[kind](seed=seed).table.equals(study.table)
+    monkeypatch.delattr(Job, "call")
+    for again in (timesim.open_study(tmp_path), STUDIES[kind](out=tmp_path)):
+        assert type(again) is type(study) and again.verdict == study.verdict
+        assert again.table.equals(study.table)
+    assert (tmp_path / "table.csv").exists()
+
+
+def race(head_start):
+    @kit.add
+    class Race(kit.Game):
+        name, title = "edited", "Race"
+        place = kit.part("Square", "player")
+
+        def begin(self):
+            self.place[0] += head_start
+
+        @kit.verb("{who} runs.")
+        def run(self):
+            self.place[self.mover] += self.random(6)
+
+        def after_move(self):
+            self.over = self.round > 4
+
+        def scoring(self):
+            return {"squares": self.place}
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        partial(timesim.simulate, games=30),
+        partial(timesim.audit, bots="greedy", workers=1, effort=0.05, checks=["seats"]),
+    ],
+    ids=["simulate", "audit"],
+)
+def test_an_edited_game_is_played_anew_and_the_old_results_stay(study, tmp_path, capsys):
+    race(0)
+    old = study("edited", seed=1, out=tmp_path).table
+    race(50)
+    new = study("edited", seed=1, out=tmp_path)
+    assert new.verdict == study("edited", seed=1).verdict and not new.table.equals(old)
+    assert "was edited" in capsys.readouterr().err
+    earlier = timesim.open_study(tmp_path / "earlier-1")
+    assert earlier.table["estimate"].equals(old["estimate"]) and "edited since" in earlier.verdict
+
+
+def test_an_edited_metric_is_measured_anew(tmp_path):
+    for value in (1, 2):
+        metrics = {"n": lambda game, value=value: value}
+        results = timesim.simulate("trekking", seed=1, metrics=metrics, out=tmp_path, **QUICK)
+        assert results.summary().loc["n", "estimate"] == value

@@ -80,3 +80,8 @@ def test_what_was_left_out_of_a_deck_is_still_said(run, tmp_path):
     stored = run(HEAD + 'rules.cards_file = "deck.csv"\nrules.skip_bad_rows = true')
     swept = timesim.sweep("trekking", {"punctuality": [0, 1]}, games=2, bots="random", **rules)
     assert remarks and all(line in s.verdict for line in remarks for s in (stored, swept))
+
+
+def test_a_tuning_tells_of_a_setting_that_the_rules_refuse():
+    study = timesim.tune("trekking", {"days": [1, 99]}, games=4, bots="random", seed=1)
+    assert list(study.skipped) == ["days=99"] and "1 setting was left out" in study.verdict

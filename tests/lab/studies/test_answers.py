@@ -12,7 +12,6 @@ from timesim import catalog
 from timesim.cli.options import changes
 from timesim.lab import rule_changes
 from timesim.lab.run.measuring import vocabulary
-from timesim.lab.studies.base import Telling
 from timesim.language import speaking
 from timesim.ui.studies import report
 
@@ -42,7 +41,7 @@ def swept():
 def test_a_source_that_crowds_out_the_rest_comes_before_the_seats():
     rules = {"rounds": 3, "income_rounds": [3], "ruin_values": [20, 40]}
     first, second, *_ = timesim.simulate("khronos", 2, 20, "greedy", 1, **rules).verdict.split("\n")
-    assert re.match(r"Most coins come from Reason: \d+ of a player's \d+\.", first)
+    assert re.match(r"Most coins come from Reason: \d+ of the \d+ that a player earns", first)
     assert "seat" in second or "player" in second
 
 
@@ -72,7 +71,7 @@ def test_a_sweep_tells_each_parameters_largest_effect(swept):
 def test_a_sweep_follows_its_focus(swept):
     try:
         swept.focus = "points_treks"
-        assert "to trek points in" in Telling(swept).title
+        assert "to trek points in" in swept.question()
         assert all("trek points" in line for line in swept.verdict.split("\n")[:2])
         with pytest.raises(timesim.InputError, match="'margin'"):
             swept.focus = "margn"
@@ -86,9 +85,9 @@ def test_a_sweep_follows_its_focus(swept):
 def test_a_report_opens_with_question_and_answer_and_holds_no_code(swept, read, language):
     text = read(swept, language)
     with speaking(language):
-        told = Telling(swept)
-        opening = f"{told.title} {report.variant(told)} {told.verdict[0]}"
-        assert text.startswith(opening) and told.title.endswith("?")
+        told = swept
+        opening = f"{told.question()} {report.variant(told)} {told.lines()[0]}"
+        assert text.startswith(opening) and told.question().endswith("?")
     assert not re.search(r"\w_\w|\w\[\d|\bp\d\b|id,day|within noise", text)
     assert (language == "en") == ("What is measured" in text)
 
@@ -97,7 +96,7 @@ def test_a_comparison_lists_only_what_changes_and_no_raw_table(read):
     variants = {"printed": {}, "slow Giza": {"cards.giza.hours": 6}, "rich": {"crystal_points": 4}}
     study = timesim.compare("trekking", variants, games=60, **QUICK)
     assert study.verdict.startswith("The biggest change is in crystal points")
-    (table,) = (s.table for s in Telling(study).sections if s.heading.endswith("with “rich”"))
+    (table,) = (s.table for s in study.sections() if s.heading.endswith("with “rich”"))
     assert "Decisions per game" not in [row.name for row in table.rows]
     text = read(study)
     assert "Watch the Great Pyramid rise (hours)" in text and "newgrange" not in text
@@ -106,7 +105,7 @@ def test_a_comparison_lists_only_what_changes_and_no_raw_table(read):
 def test_tables_of_different_sizes_are_asked_about_their_seats():
     rules = {**QUICK, "start_points": "50 * (seat == 2)"}
     study = timesim.sweep("trekking", {"players": [2, 3]}, games=20, **rules)
-    assert Telling(study).title == "Is a seat favoured in Trekking Through History?"
+    assert study.question() == "Is a seat favoured in Trekking Through History?"
     assert study.verdict.startswith("The second player has an edge at every table.\n")
 
 
@@ -127,7 +126,7 @@ def test_a_sweep_of_house_rules_names_them_by_their_titles(read):
 def test_a_sweep_of_one_value_tells_of_that_one():
     study = timesim.sweep("trekking", {"punctuality": [3]}, games=12, **QUICK)
     assert study.verdict == timesim.simulate("trekking", games=12, **QUICK).verdict
-    assert not any(section.figures for section in Telling(study).sections)
+    assert not any(section.figures for section in study.sections())
 
 
 def test_set_takes_formulas_lists_and_paths():
@@ -151,7 +150,7 @@ def test_rules_differ_under_the_narrowest_path():
 def test_every_metric_has_its_own_name_and_a_meaning(game):
     rules = {"days": 1} if game == "trekking" else {"rounds": 1}
     results = timesim.simulate(game, games=2, seed=1, **rules)
-    words, metrics = vocabulary(Telling(results).engine), results.summary().index
+    words, metrics = vocabulary(results.engine), results.summary().index
     for language in ("en", "de", "it"):
         with speaking(language):
             terms = [words.metric(metric) for metric in metrics]

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import timesim
+from timesim.play.session import session
 
 
 def save(folder, results, stem):
@@ -62,3 +63,16 @@ def test_other_rules_are_grouped_and_unusable_files_named(tmp_path):
 def test_refusals(files, text):
     with pytest.raises(timesim.InputError, match=text):
         timesim.playtests(files)
+
+
+def test_a_bots_seat_is_not_counted_as_a_persons():
+    played = timesim.simulate("trekking", games=2, seed=1, days=1)
+    against, watched = played.replay(0), played.replay(1)
+    session(against).history.reseat(former_bots=["p2"])
+    session(watched).history.reseat(former_bots=["p1", "p2"])
+    study = timesim.playtests([against, watched], games=4)
+    people = study.summary()["estimate"]
+    assert people["mean_score"] == played.scores[0, 0] != played.scores[0, 1]
+    assert "win_rate_p2" not in people and "actions_take" not in people
+    assert list(study.skipped.values()) == ["Bots played all of its seats."]
+    assert "only the people's seats" in study.verdict and study.plot().axes

@@ -23,7 +23,9 @@ def first_seat_wins(game: str, options: Mapping[str, Any], seed: int, deals: ran
     players, bots = rules.pop("players", 2), rules.pop("bots", "greedy")
     setup = rules.pop("setup", None)
     engine = catalog.configure(game, players, rules, setup)
-    winners = Match(engine, bot_library.seat(bots, engine), seed).play(deals)[1]  # [game, seat]
+    winners = (
+        Match(engine, bot_library.seat(bots, engine), seed).play(deals).winners
+    )  # [game, seat]
     shares: Array = winners[:, 0] / winners.sum(axis=1)
     return shares
 

@@ -28,6 +28,10 @@ class KhronosHints(Hints):
         "expert": Cost(18, 0.7),
     }
 
+    def reshuffle(self, state: State, keys: chance.Keys) -> State:
+        state.key = keys  # the pile has no order
+        return state
+
     def strategies(self) -> dict[str, Bot]:
         return {era: Greedy(style) for era, style in zip(ERAS, _STYLES, strict=True)}
 

@@ -31,9 +31,9 @@ class KhronosWatcher(Watcher):
 
     def __init__(self, engine: Engine[Any], state: Any) -> None:
         super().__init__(engine, state)
-        self._income = np.zeros((len(ERAS), self.games), np.int64)  # [era, game]
-        self._rewards = np.zeros(self.games, np.int64)  # [game]
-        self._head_start = (state.coins - state.coins.min(axis=0)).mean(axis=0)  # [game]
+        self._income = np.zeros((len(ERAS), *state.coins.shape), np.int64)  # [era, player, game]
+        self._rewards = np.zeros(state.coins.shape, np.int64)  # [player, game]
+        self._head_start = state.coins - state.coins.min(axis=0)  # [player, game]
         self._counts = {kind: np.zeros(self.games, np.int32) for kind in _COUNTED}
         # [era, row, column, game] bit p: that player has built on the cell
         self._builders = np.zeros((len(BUILDING_ERAS), *_extent(engine), self.games), np.uint8)
@@ -51,9 +51,9 @@ class KhronosWatcher(Watcher):
     def see(self, event: Event) -> None:
         facts, games = event.facts, event.games
         if event.kind == "income":
-            self._income[:, games] += np.stack([facts[era] for era in ERAS])
+            self._income[:, facts["player"], games] += np.stack([facts[era] for era in ERAS])
         elif event.kind == "built":
-            self._rewards[games] += facts["coins"]
+            self._rewards[facts["player"], games] += facts["coins"]
             row, column = np.divmod(facts["cell"], SPAN)
             bit = (1 << facts["player"].astype(np.intp)).astype(np.uint8)
             for down, right in product(SIZES, SIZES):
@@ -64,15 +64,16 @@ class KhronosWatcher(Watcher):
             # A building and the twins that follow it are one shrink.
             self._counts[event.kind][games[~facts["twin"]] if "twin" in facts else games] += 1
 
-    def own_columns(self, shares: Array) -> dict[str, Array]:
-        income = self._income / self.engine.players
+    def sources(self) -> dict[str, Array]:
         return {
-            **{f"income_{era}": coins for era, coins in zip(ERAS, income, strict=True)},
-            "coins_building": self._rewards / self.engine.players,
-            "coins_house_rules": self.state.house_coins.mean(axis=0),
+            **{f"income_{era}": coins for era, coins in zip(ERAS, self._income, strict=True)},
+            "coins_building": self._rewards,
+            "coins_house_rules": self.state.house_coins,
             "coins_handicap": self._head_start,
-            **{_COUNTED[kind]: number for kind, number in self._counts.items()},
         }
+
+    def own_columns(self, shares: Array) -> dict[str, Array]:
+        return {_COUNTED[kind]: number for kind, number in self._counts.items()}
 
     def tallies(self, shares: Array) -> dict[str, Array]:
         won = np.packbits(shares > 0, axis=0, bitorder="little")[0]

@@ -8,6 +8,7 @@ import numpy as np
 from timesim.bots.base import Bot
 from timesim.bots.greedy import Greedy
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, set_player, where
+from timesim.engine.chance import Keys
 from timesim.games.trekking.bots import Weights, rate
 from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.rules import moves as encoding
@@ -22,6 +23,8 @@ from timesim.language.phrases import sentence
 if TYPE_CHECKING:
     from timesim.games.trekking.engine import Trekking
 
+_ITINERARY = "itinerary"
+
 
 class TrekkingHints(Hints):
     """Items are the cards, with a pile for each day, and then the itineraries."""
@@ -35,6 +38,12 @@ class TrekkingHints(Hints):
         "search": Cost(2, 0.12),
         "expert": Cost(3, 0.17),
     }
+
+    def reshuffle(self, state: State, keys: Keys) -> State:
+        hands = state.hand.copy()
+        self.engine.resample(state, state.turn, keys)
+        state.hand = hands
+        return state
 
     def strategies(self) -> dict[str, Bot]:
         return {
@@ -56,10 +65,18 @@ class TrekkingHints(Hints):
     def items(self) -> list[Item]:
         tables = self.engine.tables
         cards = (Item(card.id, card.day) for card in tables.cards[: tables.ancestor])
-        return [*cards, *(Item(plan.id, 0, is_itinerary=True) for plan in tables.plans)]
+        return [*cards, *(Item(plan.id, 0, _ITINERARY) for plan in tables.plans)]
+
+    def item_kinds(self) -> dict[str, str]:
+        return {**super().item_kinds(), _ITINERARY: say("Itineraries")}
+
+    def item_phrase(self, item: Item) -> str:
+        if item.kind == _ITINERARY:
+            return say("the itinerary “{name}”", name=self.item_name(item))
+        return super().item_phrase(item)
 
     def item_name(self, item: Item) -> str:
-        if item.is_itinerary:
+        if item.kind == _ITINERARY:
             return sentence(words.content(item.id))
         return words.title(self._cards[item.id])
 

@@ -84,15 +84,17 @@ class TrekkingWatcher(Watcher):
         found = scoring.treks_reaching(self.state, self._all)[1:]
         return np.pad(found, ((0, max(_lengths(self._tables) - len(found), 0)), (0, 0), (0, 0)))
 
+    def sources(self) -> dict[str, Array]:
+        points = scoring.by_source(self.state, self._all)
+        return {f"points_{name}": p for name, p in zip(scoring.SOURCES, points, strict=True)}
+
     def own_columns(self, shares: Array) -> dict[str, Array]:
         tables, reaching = self._tables, self._reaching()
         longest = (reaching > 0).sum(axis=0)  # [player, game]
-        points = scoring.by_source(self.state, self._all).mean(axis=1)
         return {
             "actions_take_deck": self._sources[tables.from_deck],
             "actions_take_ancestor": self._sources[tables.from_ancestors],
             "crystals_spent": self._spent,
-            **{f"points_{name}": p for name, p in zip(scoring.SOURCES, points, strict=True)},
             "trek_length": reaching.sum(axis=(0, 1)) / np.maximum(reaching[0].sum(axis=0), 1),
             "longest_trek": longest.mean(axis=0),
             "winner_longest_trek": (longest * shares).sum(axis=0),

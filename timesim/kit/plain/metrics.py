@@ -32,8 +32,8 @@ class PlainWatcher(Watcher):
         verbs: Ints = plan.verb_of(move)
         return verbs
 
-    def own_columns(self, shares: Array) -> dict[str, Array]:
-        return {f"points_{s}": p.mean(axis=0) for s, p in names.by_source(self.state).items()}
+    def sources(self) -> dict[str, Array]:
+        return {f"points_{source}": paid for source, paid in names.by_source(self.state).items()}
 
 
 def watcher_of(game: type[Game]) -> type[Watcher]:

@@ -1,1 +1,1 @@
-"""Whether a game is a good one."""
+"""What the audit's checks share: the games so far, the experiments, and what a finding is."""

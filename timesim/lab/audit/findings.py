@@ -1,124 +1,72 @@
-"""What a check finds, and the thresholds that make it fine, worth a look, or broken."""
+"""What a check finds, and the scale that makes it fine, worth a look, or broken."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from timesim.engine.parameters import plain
-from timesim.errors import InputError, shown, suggest
-from timesim.lab.audit.sequential import Interval
-from timesim.lab.outline import Level, Statement
+from timesim.lab.audit.evidence import BotGames, Values
+from timesim.lab.outline import Dot, Level, Statement
 from timesim.lab.stats import verdicts
-from timesim.language import numeral, say
+from timesim.lab.stats.intervals import Interval
+from timesim.language import numeral
 from timesim.language.phrases import sentence
 
 #: Worst first.
 LEVELS: tuple[Level, ...] = ("broken", "warning", "unknown", "fine")
-#: Among broken checks, likely causes come before likely symptoms.
-_CAUSES_FIRST = ("dominant", "cards", "seats", "unused", "luck", "runaway", "skill")
 #: On the scale of severity that all checks share, where 0 is flawless.
 WARNING, BROKEN = 1.0, 2.0
 
-Pair = tuple[float, float]
 
-
-class Thresholds(NamedTuple):
-    """For each check, from where on a finding is a warning, and from where on it is broken."""
-
-    #: A win rate's distance from the fair share. One-sided strategies and `skill` use it too.
-    seats: Pair = (0.03, 0.15)
-    #: The part of the result that the deal decides.
-    luck: Pair = (0.5, 0.8)
-    #: One source's part of the score.
-    dominant: Pair = (0.55, 0.75)
-    #: Below these: the win rate that is lost without a part, and the games in which it is used.
-    unused: Pair = (0.02, 0.01)
-    #: How often the favourite at half time wins.
-    runaway: Pair = (0.85, 0.95)
-    #: A card's worth, as a part of the usual gap between two players' final scores.
-    cards: Pair = (0.5, 1.0)
+class Judgement(NamedTuple):
+    level: Level
+    severity: Interval
 
     @classmethod
-    def read(cls, given: object) -> "Thresholds":
-        """From a user's table, which may be given in part."""
-        if given is None:
-            return cls()
-        if not isinstance(given, Mapping):
-            text = say(
-                "must be a table like {example}, not {it}.",
-                example='{"seats": (0.03, 0.15)}',
-                it=shown(given),
-            )
-            raise InputError(f"thresholds: {text}")
-        if problems := [text for each in given.items() for text in cls._problems(*each)]:
-            raise InputError(*problems)
-        return cls(**{name: (float(pair[0]), float(pair[1])) for name, pair in given.items()})
+    def certain(cls, level: Level) -> "Judgement":
+        """For a level that no figure stands behind."""
+        place = {"broken": BROKEN + 0.5, "warning": WARNING + 0.5, "unknown": WARNING, "fine": 0.0}
+        return cls(level, Interval(*[place[level]] * 3))
 
-    @classmethod
-    def _problems(cls, name: str, given: object) -> Iterable[str]:
-        if name not in cls._fields:
-            unknown = say("{value} is not known.", value=shown(name))
-            return [f"thresholds: {unknown} {suggest(name, cls._fields)}"]
-        pair, most = plain(given), 100 if name == "cards" else 1
-        if not (
-            isinstance(pair, list | tuple)
-            and len(pair) == 2
-            and all(type(value) in (int, float) and 0 < value <= most for value in pair)
-        ):
-            text = say(
-                "must be two numbers above 0 and up to {most}, like {example}, not {it}.",
-                most=most,
-                example=cls._field_defaults[name],
-                it=shown(given),
-            )
-        elif name != "unused" and pair[0] >= pair[1]:
-            text = say("the warning must come before the number that means broken.")
-        else:
-            return []
-        return [f"thresholds.{name}: {text}"]
+    def at_most_warning(self) -> "Judgement":
+        level = "warning" if self.level == "broken" else self.level
+        return Judgement(level, self.severity.clipped(-float("inf"), BROKEN - 0.1))
 
 
 @dataclass(frozen=True)
 class Scale:
-    """Judges a figure of which more is worse.
+    """Judges a figure of which more is worse. Each level needs the interval behind it.
 
-    The estimate proposes a level, and the interval has to back it. `broken` must rule out fine.
-    A warning must rule out `harmless`, and fine must rule out `harmful`. Else it is `unknown`.
+    `broken` must be sure of a warning at least. A warning must be sure of a third of the way to its
+    mark. `fine` must rule out twice that way, and half the way on to `broken`.
     """
 
     flawless: float
     warning: float
     broken: float
-    harmless: float | None = None  # by default, `flawless`
-    harmful: float | None = None  # by default, `broken`
 
-    def level(self, figure: Interval) -> Level:
-        if figure.estimate >= self.broken and figure.low >= self.warning:
-            return "broken"
-        if figure.estimate >= self.warning:
-            harmless = self.flawless if self.harmless is None else self.harmless
-            return "warning" if figure.low > harmless else "unknown"
-        harmful = self.broken if self.harmful is None else self.harmful
-        return "fine" if figure.high < harmful else "unknown"
+    def judge(self, figure: Interval) -> Judgement:
+        estimate, low, high = severity = Interval(*map(self._place, figure))
+        twice = self._place(2 * self.warning - self.flawless)
+        if estimate >= BROKEN and low >= WARNING:
+            return Judgement("broken", severity)
+        if estimate >= WARNING and low > WARNING / 3:
+            return Judgement("warning", severity)
+        return Judgement("fine" if high < min(twice, WARNING + 0.5) else "unknown", severity)
 
-    def severity(self, figure: Interval) -> Interval:
-        def place(value: float) -> float:
-            below = value < self.warning
-            step = self.warning - self.flawless if below else self.broken - self.warning
-            return WARNING + (value - self.warning) / step
-
-        return Interval(*map(place, figure))
+    def _place(self, value: float) -> float:
+        below = value < self.warning
+        step = self.warning - self.flawless if below else self.broken - self.warning
+        return round(WARNING + (value - self.warning) / step, 9)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Finding:
     """One figure of one check, judged and put into the spoken language."""
 
     check: str
     subject: str
-    level: Level
+    judgement: Judgement
     figure: Interval
-    severity: Interval
     #: What it is about, in plain words.
     name: str
     #: The answer, as a clause that can follow "but".
@@ -126,17 +74,36 @@ class Finding:
     #: One sentence with the figure and its interval, and the figure alone in a few words.
     detail: str
     brief: str
-    games: int
+    #: Whose games it rests on. None if it is exact.
+    bot: BotGames | None
+    #: Deal by deal, a number of which more is worse, and whose mean the level follows.
+    values: Values | None
     #: Tells apart two findings on one subject.
     facet: str = ""
+    #: Which of a check's several things was found, where the level alone does not say.
+    case: str = ""
     #: Where too much and too little are both faults: whether it is too little.
     too_low: bool = False
-    #: Whether one bot's blind spot could explain it, so that `broken` takes a second kind of bot.
+    #: Whether one bot's blind spot could explain it, so that `broken` takes a second bot.
     needs_second: bool = False
+    #: Whether it is `unknown` because the bots cannot play the game.
+    unplayed: bool = False
     #: Orders findings of one level, if their severity does not.
     rank: float | None = None
-    #: The same figure under the second kind of bot, if that was tried.
+    #: The same figure under the other bot, if that was tried.
     second: "Finding | None" = None
+
+    @property
+    def level(self) -> Level:
+        return self.judgement.level
+
+    @property
+    def severity(self) -> Interval:
+        return self.judgement.severity
+
+    @property
+    def games(self) -> int:
+        return self.values.games if self.values else 0
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -150,36 +117,41 @@ class Finding:
     def is_open(self) -> bool:
         """Whether more games could well change its level."""
         _, low, high = self.severity
-        return self.level == "unknown" or any(low < mark < high for mark in (WARNING, BROKEN))
+        near = self.is_fault and any(low < mark < high for mark in (WARNING, BROKEN))
+        return (self.level == "unknown" and not self.unplayed) or near
+
+    def agrees(self, other: "Finding") -> bool | None:
+        """Whether two bots find the same. None if their games do not tell."""
+        if "unknown" in (self.level, other.level):
+            return None if self.figure.overlaps(other.figure) else False
+        if self.is_fault == other.is_fault:
+            return not self.is_fault or other.too_low == self.too_low
+        return None if self.figure.overlaps(other.figure) else False
 
     @property
     def holds(self) -> bool | None:
-        """Whether the second kind of bot finds the same. None if its games do not tell."""
-        if self.second is None or "unknown" in (self.level, self.second.level):
-            return None
-        own, other = self.figure, self.second.figure
-        if self.is_fault == self.second.is_fault:
-            return not self.is_fault or self.second.too_low == self.too_low
-        return None if own.low <= other.high and other.low <= own.high else False
+        return self.agrees(self.second) if self.second else None
 
     @property
     def statement(self) -> Statement:
         return Statement(f"{sentence(self.claim)}.", self.detail)
 
+    @property
+    def dot(self) -> Dot:
+        return Dot(self.name, self.figure, self.level, self.second.figure if self.second else None)
 
-def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+
+def worst_first(findings: Iterable[Finding], causes: Sequence[str] = ()) -> list[Finding]:
+    """`causes` are the checks in the order in which broken ones are told."""
+
     def place(finding: Finding) -> tuple[float, ...]:
-        rank = round(finding.severity.estimate if finding.rank is None else finding.rank, 9)
-        level, cause = LEVELS.index(finding.level), _CAUSES_FIRST.index(finding.check)
+        rank = finding.severity.estimate if finding.rank is None else finding.rank
+        level = LEVELS.index(finding.level)
         if finding.level == "broken":
-            return level, cause, -rank, finding.too_low
+            return level, causes.index(finding.check) if causes else 0, -rank, finding.too_low
         return level, finding.is_fault and finding.holds is False, -rank, finding.too_low
 
     return sorted(findings, key=place)
-
-
-def at_most_warning(level: Level) -> Level:
-    return "warning" if level == "broken" else level
 
 
 def in_hundred(figure: Sequence[float]) -> dict[str, str]:

@@ -1,19 +1,25 @@
 """What a game may tell the audit about itself."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import zip_longest
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from timesim.bots.base import Bot
-from timesim.engine.batch import Ints, Mask
+from timesim.engine.batch import Array, Ints, Mask
+from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
+from timesim.lab.run.chance_and_secrets import has_own_secrets
 from timesim.lab.run.measuring import vocabulary, watcher
 from timesim.lab.vocabulary import quoted
+from timesim.language import say
 
 #: In place of an item or a move.
 NONE = -1
+CARD = "card"
+_MOST_ACTIONS, _MOST_OPTIONS = 5000, 100  # of a game, and of one place in a verb
 
 
 class Cost(NamedTuple):
@@ -29,10 +35,19 @@ class Part(NamedTuple):
     subject: str
     #: In the spoken language, as it follows "without".
     name: str
-    #: The `forbid` formula that denies it.
+    #: The `forbid` formula that denies it. Without one, the seat's bot avoids it.
     condition: str
-    #: Which moves meet that condition.
+    #: Which moves make use of it.
     used_by: Callable[[Ints], Mask]
+    #: For one choice among others: the moves of all of them.
+    among: Callable[[Ints], Mask] | None = None
+    #: For an option of a verb, such as the card that is bought: that verb.
+    verb: str = ""
+
+    @property
+    def key(self) -> str:
+        """Tells it from all others of its game."""
+        return f"{self.verb} {self.subject}".strip()
 
 
 class Item(NamedTuple):
@@ -40,7 +55,7 @@ class Item(NamedTuple):
 
     id: str
     pile: int
-    is_itinerary: bool = False
+    kind: str = CARD
 
 
 class Hints:
@@ -69,8 +84,22 @@ class Hints:
         "expert": Cost(4, 0.1),
     }
 
+    #: How many games of `learned` it costs to weigh the luck of one.
+    judging: ClassVar[float] = 1.5
+
     def __init__(self, engine: Engine[Any]) -> None:
         self.engine = engine
+
+    def cost(self, bot: str, decisions: float | None) -> Cost:
+        """Of a kind of bot, if its games take so many decisions. An unknown kind counts as slow."""
+        return self.costs.get(bot, self.costs["search"])
+
+    def reshuffle(self, state: Any, keys: Keys) -> Any:
+        """Draw afresh, in place, all that chance has shown to nobody yet. Returns the state."""
+        if has_own_secrets(self.engine):
+            state.key = keys
+            return state
+        return self.engine.resample(state, self.engine.decider(state, np.arange(len(keys))), keys)
 
     def sources(self) -> dict[str, tuple[str, str]]:
         """By subject, each source of score that is played for: its metric, and its plain name."""
@@ -116,9 +145,17 @@ class Hints:
         """What can be valued by experiment. The next three methods number them in this order."""
         return []
 
+    def item_kinds(self) -> dict[str, str]:
+        """The heading of each kind of item, in the spoken language."""
+        return {CARD: say("Cards")}
+
     def item_name(self, item: Item) -> str:
         """In the spoken language."""
         return item.id
+
+    def item_phrase(self, item: Item) -> str:
+        """As a sentence names it."""
+        return quoted(self.item_name(item))
 
     def picked(self, state: Any, games: Ints, moves: Ints) -> Ints:
         """The item that each of these moves is about to take, or NONE."""
@@ -132,6 +169,58 @@ class Hints:
         return moves
 
 
+class PlainHints(Hints):
+    """For a game without hints of its own: every verb and every option of a verb is a part."""
+
+    #: Seconds for each decision of a game: of a batch, and of a game for each of its options.
+    costs: ClassVar = {
+        "random": Cost(0.0004, 0.000001),
+        "greedy": Cost(0.004, 0.00002),
+        "perfect": Cost(0.001, 0.000003),
+        "learned": Cost(0.001, 0.000002),
+        "search": Cost(0.05, 0.0005),
+        "expert": Cost(0.03, 0.0003),
+    }
+
+    judging = 8
+
+    def cost(self, bot: str, decisions: float | None) -> Cost:
+        batch, game = super().cost(bot, decisions)
+        length = decisions or 200  # until some games have shown it
+        return Cost(batch * length, game * length * self._size)
+
+    @cached_property
+    def _size(self) -> float:
+        """A decision costs more where a position has many numbers or many moves."""
+        state = self.engine.start(np.zeros(1, np.uint64))
+        numbers = sum(each.size for each in vars(state).values() if isinstance(each, np.ndarray))
+        return float(1 + numbers / 40 + len(self.engine.actions) / 4)
+
+    def parts(self) -> list[Part]:
+        moves, found = self.engine.actions, []
+        if len(moves) > _MOST_ACTIONS:
+            return []
+        words = [self.engine.words(move) for move in moves.tolist()]
+        verbs = np.array([each[0] for each in words])
+        # The watcher leaves out what is no free choice, such as a turn that has to be skipped.
+        for verb in watcher(self.engine).actions or dict.fromkeys(verbs.tolist()):
+            own, spoken = verbs == verb, verb.replace("_", " ")
+            if len(watcher(self.engine).actions) != 1 and not own.all():
+                found.append(Part(verb, quoted(spoken), "", _among(moves[own]), _among(moves)))
+            options = [each[1:] for each, mine in zip(words, own, strict=True) if mine]
+            for place in map(np.array, zip_longest(*options, fillvalue="")):
+                distinct = [word for word in dict.fromkeys(place.tolist()) if word]
+                for word in distinct if 1 < len(distinct) <= _MOST_OPTIONS else ():
+                    name = quoted(f"{spoken} {word.replace('_', ' ')}")
+                    using = _among(moves[own][place == word])
+                    found.append(Part(word, name, "", using, _among(moves[own]), verb))
+        return list({part.key: part for part in reversed(found)}.values())[::-1]
+
+
+def _among(moves: Array) -> Callable[[Ints], Mask]:
+    return partial(np.isin, test_elements=moves)
+
+
 def _has_verb(verb_of: Callable[[Ints], Ints], verb: int, moves: Ints) -> Mask:
     return np.equal(verb_of(moves), verb)
 
@@ -140,4 +229,4 @@ def _has_verb(verb_of: Callable[[Ints], Ints], verb: int, moves: Ints) -> Mask:
 def hints_of(engine: Engine[Any]) -> Hints:
     """The game's own hints, or the plain ones."""
     load = engine.variant.game.hints
-    return (load() if load else Hints)(engine)
+    return (load() if load else PlainHints)(engine)

@@ -1,113 +1,106 @@
 """What a card is worth, by experiment.
 
-A usual game is stopped where a player is about to take a card. Copies of it are played to the
+A game is stopped where a player is about to take a card. Copies of it are played to the
 end, each with another card of the same pile in that place. A card's worth is its taker's final
 lead, less the mean lead with the other cards. All copies share the position and the cards to come.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, where
-from timesim.lab.audit import playing, sequential
-from timesim.lab.audit.hints import NONE, Cost, Item, hints_of
-from timesim.lab.audit.inquiry import Inquiry, Look, Task
-from timesim.lab.audit.playing import Rows
-from timesim.lab.audit.sequential import Interval
-from timesim.lab.audit.usual import USUAL
+from timesim.lab.audit.hints import CARD, NONE, Cost, Item, hints_of
+from timesim.lab.audit.usual_games import play_on, positions, replay
+from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
+from timesim.lab.run.parts import Part, Script
 
-WORTH = "worth"
 _YARDSTICKS = 6  # cards drawn by lot for comparison, where only some of a pile are tried
 _LEFT_TO_PLAY = 0.55  # of a game, after a card is taken
 _AFTER_DECISIONS = 1 << 40  # where the lots for items begin, after those for positions
 
 
-def subjects(items: Sequence[Item]) -> list[str]:
-    """Their ids. An itinerary that shares its id with a card is told apart."""
-    cards = {item.id for item in items if not item.is_itinerary}
-    return [f"{i.id} (itinerary)" if i.is_itinerary and i.id in cards else i.id for i in items]
+def by_subject(items: Sequence[Item]) -> dict[str, Item]:
+    """By their ids. One of another kind that shares its id with a card is told apart."""
+    cards = {item.id for item in items if item.kind == CARD}
+    return {f"{i.id} ({i.kind})" if i.kind != CARD and i.id in cards else i.id: i for i in items}
 
 
-def cost(inquiry: Inquiry) -> Cost:
-    """Of trying one card in one position."""
-    whole = inquiry.cost()
-    return Cost(whole.batch, whole.game * _LEFT_TO_PLAY)
+def copies(items: dict[str, Item], tried: Sequence[str]) -> int:
+    """How many are played of each game."""
+    piles = np.array([item.pile for item in items.values()])
+    wanted = piles[np.isin(list(items), tried)]
+    sizes = (((wanted == pile).sum() + _YARDSTICKS, (piles == pile).sum()) for pile in set(wanted))
+    return int(sum(map(min, sizes)))
 
 
-def tasks(inquiry: Inquiry, look: Look, tried: Sequence[str]) -> Iterator[Task]:
-    """Try these subjects in a position from each of the look's usual games."""
-    usual, items = inquiry.rows[USUAL], inquiry.hints.items()
-    wanted, piles = np.isin(subjects(items), tried), np.array([item.pile for item in items])
-    each = sum(
-        min(wanted[piles == pile].sum() + _YARDSTICKS, (piles == pile).sum())
-        for pile in np.unique(piles[wanted])
-    )
-    games = np.arange(len(usual["deal"]))[look.done : look.done + look.games]
-
-    def call(some: Ints) -> "partial[Rows]":
-        deals, moves = (usual[name][games[some]] for name in ("deal", "moves"))
-        return partial(_try, inquiry.table, deals, moves, where(wanted))
-
-    return look.tasks(np.full(len(games), each), call)
+def cost(whole: Cost, count: int) -> Cost:
+    """Of one game with so many copies, from that of a plain one."""
+    return Cost(whole.batch * 2, whole.game * (1 + count * _LEFT_TO_PLAY))
 
 
-def values(inquiry: Inquiry) -> dict[str, tuple[Interval, int]]:
-    """By each subject that was tried: its worth, and in how many positions."""
-    if not (rows := inquiry.rows.get(WORTH)):
-        return {}
-    order = rows["item"].argsort(kind="stable")
-    items, starts = np.unique(rows["item"][order], return_index=True)
-    names, looks = subjects(inquiry.hints.items()), inquiry.looks(WORTH)
-    gains = zip(items.tolist(), np.split(rows["gain"][order], starts[1:]), strict=True)
-    return {names[item]: (sequential.mean(own, looks), len(own)) for item, own in gains}
+@dataclass(frozen=True, eq=False)
+class Worth(Job):
+    """A row has each tried subject's `gain` in one position of its game."""
+
+    tried: Sequence[str]
+
+    @property
+    def batch_size(self) -> int:
+        items = by_subject(hints_of(self.match.engine).items())
+        return max(self.match.engine.batch_size // 4 // copies(items, self.tried), 1)
+
+    def play(self, deals: range) -> Part:
+        match, numbers = self.match, np.array(deals)
+        engine, hints, usual = match.engine, hints_of(match.engine), match.play(deals, True)
+        subjects = list(by_subject(hints.items()))
+        wanted, gains = (
+            where(np.isin(subjects, self.tried)),
+            np.full((len(subjects), len(deals)), np.nan),
+        )
+        games, decisions, position, items, drawn = _trials(match, numbers, usual.script, wanted)
+        if items.size:
+            state = positions(match, numbers, usual.script, games, decisions).select(position)
+            takers = engine.decider(state, np.arange(len(state)))
+            moves = usual.script.moves[
+                (usual.decisions.cumsum() - usual.decisions)[games] + decisions
+            ]
+            taking = hints.replace(state, moves.astype(np.intp)[position], items)
+            if (i := where(taking != NONE)).size:
+                engine.step(state, i, taking[i])
+            i, played = play_on(match, state, numbers[games[position]])
+            leads = played.leads[np.arange(len(i)), takers[i]]
+            position, items, drawn = position[i], items[i], drawn[i]
+            others = np.bincount(position, drawn)[position] - drawn
+            total = np.bincount(position, leads * drawn)[position] - leads * drawn
+            i = where(others > 0)
+            gains[items[i], games[position[i]]] = leads[i] - total[i] / others[i]
+        columns = {f"gain {subjects[item]}": gains[item] for item in wanted}
+        return replace(usual, columns={"deal": numbers, **columns})
 
 
-def picks(match: Match, deals: Ints, moves: Array) -> Ints:
-    """[game, decision] the item that was taken, or NONE."""
-    hints, found = hints_of(match.engine), np.full(moves.shape, NONE)
-    for number, state, games, own in playing.replay(match, deals, moves):
-        found[games, number] = hints.picked(state, games, own)
-    return found
+def picks(match: Match, deals: Ints, script: Script) -> tuple[Ints, Ints]:
+    """[game, decision] the item that was taken, or NONE; and who decided."""
+    hints, found = hints_of(match.engine), np.full((2, len(deals), script.lengths.max() + 1), NONE)
+    for number, (state, games, moves) in enumerate(replay(match, deals, script)):
+        found[:, games, number] = (
+            hints.picked(state, games, moves),
+            match.engine.decider(state, games),
+        )
+    return found[0], found[1]
 
 
-def _try(match: Match, deals: Ints, moves: Array, wanted: Ints) -> Rows:
-    engine, hints = match.engine, hints_of(match.engine)
-    games, decisions, position, items, drawn = _trials(match, deals, moves, wanted)
-    if not items.size:
-        return {"item": items, "gain": np.zeros(0)}
-    state = playing.positions(match, deals, moves, games, decisions).select(position)
-    takers = engine.decider(state, np.arange(len(state)))
-    taking = hints.replace(state, moves[games, decisions].astype(np.intp)[position], items)
-    if (i := where(taking != NONE)).size:
-        engine.step(state, i, taking[i])
-    i, played = playing.play_on(match, state)
-    scores = played.get("scores", np.zeros((0, engine.players)))
-    own, position, items, drawn = (
-        scores[np.arange(len(i)), takers[i]],
-        position[i],
-        items[i],
-        drawn[i],
-    )
-    leads = own - (scores.sum(axis=1) - own) / max(engine.players - 1, 1)
-
-    others = np.bincount(position, drawn)[position] - drawn
-    total = np.bincount(position, leads * drawn)[position] - leads * drawn
-    i = where(np.isin(items, wanted) & (others > 0))
-    return {"item": items[i], "gain": leads[i] - total[i] / others[i]}
-
-
-def _trials(match: Match, deals: Ints, moves: Array, wanted: Ints) -> tuple[Array, ...]:
+def _trials(match: Match, deals: Ints, script: Script, wanted: Ints) -> tuple[Array, ...]:
     """A position for each game and pile, as (game, decision), and the items to try there.
 
     Those are (position, item, whether it was drawn as a yardstick).
     """
     piles = np.array([item.pile for item in hints_of(match.engine).items()])
-    taken, keys = picks(match, deals, moves), chance.keys(match.seed, deals)[:, None]
-    lots = chance.bits(keys, chance.Stream.GUESSES, np.arange(moves.shape[1])) | np.uint64(1)
+    taken, keys = picks(match, deals, script)[0], chance.keys(match.seed, deals)[:, None]
+    lots = chance.bits(keys, chance.Stream.GUESSES, np.arange(taken.shape[1])) | np.uint64(1)
     found, count = [], 0
     for pile in np.unique(piles[wanted]):
         there, members = (taken != NONE) & (piles[taken] == pile), where(piles == pile)

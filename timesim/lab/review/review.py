@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from timesim.bots.learned import Learned
 from timesim.engine import chance
-from timesim.engine.batch import Array, Ints, joined
+from timesim.engine.batch import ONLY, Array, Ints, joined
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.errors import InputError
 from timesim.lab.outline import Line, Section, Statement
 from timesim.lab.review.losses import Losses, losses
 from timesim.lab.review.reasons import reason
-from timesim.lab.run import scheduling
 from timesim.lab.run.match import Match
+from timesim.lab.run.parts import Part
+from timesim.lab.run.progress import bar
 from timesim.lab.studies import base
 from timesim.language import numeral, say, say_number, speaking
 from timesim.language.english import player_name, player_names
@@ -24,6 +26,9 @@ from timesim.language.phrases import Listing, verdict
 from timesim.play import whatif
 from timesim.play.game import Game
 from timesim.play.session import session
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 #: By the least loss, as a share of how far a final lead is usually off at the start.
 GRADES = {"blunder": 0.5, "mistake": 0.25, "inaccuracy": 0.1}
@@ -51,8 +56,7 @@ class Review(base.Study):
     >>> review.chances.plot()
     """
 
-    _kind = "review"
-    _figures = "review_figure"
+    kind = "review"
 
     def __init__(
         self,
@@ -77,7 +81,7 @@ class Review(base.Study):
         columns = {
             "player": [moment.player for moment in moments],
             "move": [moment.move for moment in moments],
-            "better": [self._engine.write(move) for move in lost.better.tolist()],
+            "better": [self.engine.write(move) for move in lost.better.tolist()],
             "loss": lost.lead,
             "chance_loss": lost.chance,
             "grade": self._grades(),
@@ -87,7 +91,7 @@ class Review(base.Study):
     @property
     def chances(self) -> pd.DataFrame:
         """Each player's chance to win, at the start and after each move."""
-        names = player_names(self._engine.players)
+        names = player_names(self.engine.players)
         return pd.DataFrame(self._chances, columns=names).rename_axis("number")
 
     @property
@@ -105,7 +109,7 @@ class Review(base.Study):
     @property
     def provenance(self) -> Json:
         """The rules, the seed of the guesses, and the bot that judged."""
-        return base.provenance(self._match, 1, self._version)
+        return self.record(self._match, 1)
 
     def _grades(self) -> list[str]:
         # Only what is beyond the luck of the guesses is held against a player.
@@ -155,26 +159,32 @@ class Review(base.Study):
 
     def _on_a_fault(self, number: int) -> Remark:
         before, moment = self._past[number - 1 : number + 1]
-        better = self._engine.write(int(self._lost.better[number - 1]))
+        better = self.engine.write(int(self._lost.better[number - 1]))
         text = say(
             "Move {n} cost {who} about {loss} {unit}. Played: {move} Better: {better} {reason}",
             n=number,
             who=moment.player,
             loss=numeral(self._lost.lead[number - 1], ",.1f"),
-            unit=self._words.unit,
+            unit=self.words.unit,
             move=self._in_words(number, moment.move),
             better=self._in_words(number, better),
             reason=reason(before, moment.move, better, Learned()),
         )
         return Remark(number, moment.player, text)
 
-    def _matches(self) -> list[Match]:
-        return [self._match]
+    @property
+    def played(self) -> list[tuple[Match, Part]]:
+        return [(self._match, Part.of(self._match.engine, self._past[-1].state, ONLY))]
 
-    def _question(self) -> str:
+    def draw(self, kind: str | None) -> "Figure":
+        from timesim.ui import review_figure
+
+        return review_figure.draw(self, kind, list(GRADES)[:2])
+
+    def question(self) -> str:
         return say("Where was this game won and lost?")
 
-    def _basis(self) -> str:
+    def basis(self) -> str:
         return say(
             "Judged by the learned bot, from what each player could see (seed {seed}).",
             seed=self._match.seed,
@@ -200,8 +210,8 @@ class Review(base.Study):
         )
         return Statement(answer, detail)
 
-    def _sentences(self) -> list[Line]:
-        table, names = self.table, player_names(self._engine.players)
+    def sentences(self) -> list[Line]:
+        table, names = self.table, player_names(self.engine.players)
         faults = table[table.grade.isin(list(GRADES))]
         if faults.empty:
             return [self._outcome(), say("No move was clearly worse than another that was tried.")]
@@ -216,17 +226,17 @@ class Review(base.Study):
             for name in names
             if len(own := faults[faults.player == name])
         ]
-        given = say("Given away, in {unit}: {parts}.", unit=self._words.unit, parts=Listing(parts))
+        given = say("Given away, in {unit}: {parts}.", unit=self.words.unit, parts=Listing(parts))
         return [
             self._outcome(),
             given,
             self._on_a_fault(int(faults.loss.nlargest(1).index[0])).text,
         ]
 
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         costliest, turning = self._costliest(), [each.text for each in self._turning_points()]
         sections = [Section(say("Turning points"), turning)] * bool(turning)
-        for name in player_names(self._engine.players):
+        for name in player_names(self.engine.players):
             if lines := [remark.text for remark in costliest if remark.player == name]:
                 sections.append(Section(say("The costliest moves of {who}", who=name), lines))
         return sections
@@ -240,7 +250,7 @@ def review(game: Game, seed: int | None = None, progress: bool | None = None) ->
         raise InputError(say("No move has been played yet, so there is nothing to review."))
     judge, positions = bot.judge(engine), joined([moment.state for moment in past])
     played = np.array([engine.read(a.state, b.move) for a, b in pairwise(past)])
-    with scheduling.bar(len(played), progress, unit="moves") as advance:
+    with bar(len(played), progress, unit="moves") as advance:
         lost = losses(judge, positions, played, seed, advance)
     start = engine.start(chance.keys(0, np.arange(1)))
     scale = float(judge.spread(start, np.zeros(1, np.intp))[0])

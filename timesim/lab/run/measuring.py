@@ -1,5 +1,6 @@
 """Measuring games while they are played, from the events that the engine reports."""
 
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from timesim.engine.batch import Array, Ints, at
 from timesim.engine.contract import Engine
 from timesim.engine.events import Event, Recorder
+from timesim.lab.run.parts import Part, Script
 from timesim.lab.vocabulary import Vocabulary
 
 
@@ -57,6 +59,10 @@ class Watcher:
     def see(self, event: Event) -> None:
         """Count one thing that has happened."""
 
+    def sources(self) -> dict[str, Array]:
+        """[player, game] by metric, what each of the vocabulary's sources has paid so far."""
+        return {}
+
     def own_columns(self, shares: Array) -> dict[str, Array]:
         """[game] by metric, once all are over. `shares` is [player, game], parts of the win."""
         return {}
@@ -100,6 +106,7 @@ class Watcher:
             "comeback_rate": ((self._behind > 0) & won).any(axis=0),
             "branching": self._options / np.maximum(decisions, 1),
             **{f"actions_{name}": n for name, n in zip(self.actions, self._verbs, strict=True)},
+            **{metric: paid.mean(axis=0) for metric, paid in self.sources().items()},
             **self.own_columns(shares),
         }
 
@@ -108,6 +115,14 @@ def watcher(engine: Engine[Any]) -> type[Watcher]:
     """The game's own watcher, or the plain one."""
     load = engine.variant.game.watcher
     return load() if load else Watcher
+
+
+def watched(engine: Engine[Any], state: Any, script: Script) -> tuple[Watcher, Part]:
+    """Go through recorded games from their start, and count."""
+    watch = watcher(engine)(engine, state)
+    for games, moves in script.steps():
+        watch.step(games, moves)
+    return watch, replace(Part.of(engine, state, script.lengths), moves=script.moves)
 
 
 def vocabulary(engine: Engine[Any]) -> Vocabulary:

@@ -72,8 +72,8 @@ class Borrowed(Pool):
 class Processes(Pool):
     """Processes on this machine. They are replaced if one dies, and end when this process does."""
 
-    def __init__(self, size: int) -> None:
-        self.size, self.stopped = size, False
+    def __init__(self, size: int, niceness: int = 0) -> None:
+        self.size, self.stopped, self._niceness = size, False, niceness
         self._executor: Any = None
         self._started, self._paths = 0.0, list[str]()
         self._lock = threading.RLock()
@@ -85,10 +85,10 @@ class Processes(Pool):
             self._executor = self._executor or self._start()
             try:
                 return self._executor.submit(call)
-            except futures.BrokenExecutor as error:  # one died while the pool was idle
-                failed = futures.Future[Any]()
-                failed.set_exception(error)
-                return failed
+            except futures.BrokenExecutor:  # one has died since the last call
+                self._kill()
+                self._executor = self._start()
+                return self._executor.submit(call)
 
     def _start(self) -> Any:
         import loky
@@ -100,7 +100,7 @@ class Processes(Pool):
             self.size,
             timeout=IDLE_SECONDS,
             initializer=_serve,
-            initargs=(os.getpid(),),
+            initargs=(os.getpid(), self._niceness),
             env={name: os.environ.get(name, share) for name in limits},
         )
 
@@ -170,9 +170,11 @@ def dismiss_idle() -> None:
             _idle.pop().stop()
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, niceness: int) -> None:
     """The start of a worker. Ctrl-C is the parent's business, and no worker outlives it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(niceness)
     threading.Thread(target=_follow, args=(parent,), daemon=True).start()
 
 

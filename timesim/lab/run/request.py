@@ -12,8 +12,9 @@ from timesim.engine.changes import changed
 from timesim.engine.contract import Json
 from timesim.engine.parameters import whole_number
 from timesim.errors import MAX_PROBLEMS, InputError, abridged, placed, shown
-from timesim.lab.run.jobs import read_metrics
+from timesim.lab.run import own_metrics
 from timesim.lab.run.match import Match
+from timesim.language import say
 from timesim.language.english import folded
 
 MAX_STUDY_GAMES = 5_000_000  # of all variants together
@@ -59,7 +60,7 @@ class Request:
         with problems.noted():
             self.seed = chance.choose_seed(self.seed)
         with problems.noted():
-            self.metrics = read_metrics(self.metrics)
+            self.metrics = own_metrics.read(self.metrics)
         engine = None
         with problems.noted():
             engine = catalog.configure(self.game, self.players, self.rules, self.setup)
@@ -69,6 +70,14 @@ class Request:
         problems.report()
         assert engine
         return Match(engine, bots, self.seed)
+
+    def of_one_bot(self, most_games: int = MAX_STUDY_GAMES) -> Match:
+        """As `check`, for a study in which all seats must have the same bot."""
+        match = self.check(most_games)
+        if any(bot.describe() != match.bots[0].describe() for bot in match.bots):
+            text = say("give one bot for all seats, or a seat could not be told from its bot.")
+            raise InputError(f"bots: {text}")
+        return match.played_by(match.bots[0])
 
     def variants(self, changes: Mapping[str, Any], place: str = "variants") -> dict[str, Match]:
         """A match for each labelled set of changes."""

@@ -4,16 +4,18 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 from multiprocessing import current_process
 from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from timesim.engine.parameters import plain
 from timesim.errors import InputError, shown
 from timesim.lab.run import pools
 from timesim.lab.run.cluster import Cluster
-from timesim.lab.run.parcels import Parcel, Unsendable
+from timesim.lab.run.pickling import PickledCall, Unsendable
 from timesim.lab.run.pools import Pool, WorkersLost
 from timesim.language import say
 
@@ -83,7 +85,7 @@ class Workers:
         waiting = iter(calls)
         first = [] if self._pool else list(islice(waiting, self._processes))
         if not self._pool and len(first) <= 1:
-            yield from (call() for call in chain(first, waiting))
+            yield from map(_with_one_thread, chain(first, waiting))
             return
         try:
             yield from _in_order(self._take(len(first)), chain(first, waiting))
@@ -103,6 +105,15 @@ class Workers:
                     next(results)
             except Unsendable as error:
                 yield _refusal(place, error)
+
+
+def _with_one_thread(call: Callable[[], T]) -> T:
+    """Beside matrices as small as ours, numpy's further threads would only spin."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return call()
+
+
+_thread_pools = cache(ThreadpoolController)
 
 
 def _number_of_processes(workers: object) -> int:
@@ -130,7 +141,7 @@ def _refusal(place: str, error: Unsendable) -> str:
 
 @dataclass
 class _Sent:
-    parcel: Parcel[Any]
+    call: PickledCall[Any]
     future: Any
     losses: int = 0
 
@@ -139,8 +150,8 @@ def _in_order(pool: Pool, calls: Iterator[Callable[[], T]]) -> Generator[T]:
     sent: deque[_Sent] = deque()
     try:
         while True:
-            for parcel in map(Parcel, islice(calls, max(pool.window - len(sent), 0))):
-                sent.append(_Sent(parcel, pool.submit(parcel)))
+            for call in map(PickledCall, islice(calls, max(pool.window - len(sent), 0))):
+                sent.append(_Sent(call, pool.submit(call)))
             if not sent:
                 return
             if not pool.wait(sent[0].future, _POLL_SECONDS):
@@ -165,4 +176,4 @@ def _send_again(pool: Pool, sent: deque[_Sent]) -> None:
         raise WorkersLost(f"workers: {cause}")
     for each in sent:
         if pool.lost(each.future):
-            each.future = pool.submit(each.parcel)
+            each.future = pool.submit(each.call)

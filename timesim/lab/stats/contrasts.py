@@ -42,7 +42,13 @@ class Change:
 
     @classmethod
     def of(
-        cls, metric: str, before: Array, after: Array, among: int = 1, noise: float = 0
+        cls,
+        metric: str,
+        before: Array,
+        after: Array,
+        among: int = 1,
+        noise: float = 0,
+        distinct: int | None = None,
     ) -> "Change":
         """From [game] values.
 
@@ -52,8 +58,11 @@ class Change:
             The number of such changes that are looked at.
         noise
             The least variance that `size` is measured against.
+        distinct
+            As in `Sample.of`.
         """
-        old, new, sample = Sample.of(before), Sample.of(after), tables.paired(after, before)
+        old, new = Sample.of(before), Sample.of(after)
+        sample = tables.paired(after, before, distinct)
         least = max(noise, (_STEADIEST * max(abs(old.mean), abs(new.mean))) ** 2)
         spread = Sample(sample.games, sample.mean, max((old.variance + new.variance) / 2, least))
         estimate, low, high = map(float, sample.interval())
@@ -100,6 +109,8 @@ class Contrast:
         The metrics that are parts of the score.
     tested
         Which metrics are tested. Fewer make each test stronger.
+    distinct
+        By variant, how many of its games differ.
     """
 
     def __init__(
@@ -107,9 +118,11 @@ class Contrast:
         columns: Mapping[str, Columns],
         sources: Collection[str],
         tested: Callable[[str], bool],
+        distinct: Mapping[str, int],
     ) -> None:
         self.columns, self._sources, self._tested = columns, sources, tested
         self.first, *self.others = columns
+        self._distinct = distinct
 
     def players(self, variant: str) -> int:
         """How many seats a variant has."""
@@ -120,11 +133,15 @@ class Contrast:
         scores = self.columns[self.first]["mean_score"]
         return float(scores.var()) if metric in self._sources else 0.0
 
+    def _pairs(self, variant: str) -> int:
+        """How many of its pairs of games with the first variant differ, at least."""
+        return max(self._distinct[self.first], self._distinct[variant])
+
     @cached_property
     def _samples(self) -> dict[tuple[str, str], Sample]:
         base = self.columns[self.first]
         return {
-            (variant, metric): tables.paired(values, base[metric])
+            (variant, metric): tables.paired(values, base[metric], self._pairs(variant))
             for variant in self.others
             for metric, values in self.columns[variant].items()
             if metric in base
@@ -133,7 +150,7 @@ class Contrast:
     @cached_property
     def table(self) -> pd.DataFrame:
         """By variant and metric: the estimate and the difference, each with its interval."""
-        frames = {variant: tables.summary(own) for variant, own in self.columns.items()}
+        frames = {v: tables.summary(own, self._distinct[v]) for v, own in self.columns.items()}
         table, unknown = pd.concat(frames, names=["variant"]), Sample.of([])
         rows = [
             (0, 0, 0) if key[0] == self.first else self._samples.get(key, unknown).interval()
@@ -158,9 +175,8 @@ class Contrast:
     def change(self, variant: str, metric: str) -> Change:
         """One metric in one variant, against the first."""
         before, after = (self.columns[each][metric] for each in (self.first, variant))
-        change = replace(
-            Change.of(metric, before, after, noise=self.noise(metric)), variant=variant
-        )
+        change = Change.of(metric, before, after, 1, self.noise(metric), self._pairs(variant))
+        change = replace(change, variant=variant)
         if (variant, metric) not in self._outcomes:
             return change
         clear, needed = self._outcomes[variant, metric]

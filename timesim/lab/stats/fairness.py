@@ -23,15 +23,17 @@ class Seats:
         [game, player] parts of the win.
     among
         The number of variants of which the same is asked.
+    distinct
+        How many of the games differ, if not all do.
     """
 
-    def __init__(self, shares: Array, among: int = 1) -> None:
+    def __init__(self, shares: Array, among: int = 1, distinct: int | None = None) -> None:
         self.shares = shares
-        self.games, self.players = shares.shape
+        self.games, self.players = distinct or len(shares), shares.shape[1]
         self.fair = 1 / self.players
         self.rates: Array = shares.mean(axis=0)
         self.best, self.worst = int(self.rates.argmax()), int(self.rates.argmin())
-        self._samples = [Sample.of(won) for won in shares.T]
+        self._samples = [Sample.of(won, distinct) for won in shares.T]
         p = np.array([sample.p_value(self.fair, share=True) for sample in self._samples])
         # With two seats, one's gain is the other's loss: that is one test.
         self._tests = among * (self.players if self.players > 2 else 1)
@@ -112,9 +114,8 @@ class Seats:
         return Statement(say("No seat has a clear edge."), spaced(detail, luck))
 
 
-def favoured(shares: Mapping[str, Array]) -> Statement:
-    """At which tables a seat has an edge. `shares` is as for `fairest`."""
-    seats = {name: Seats(own, len(shares)) for name, own in shares.items()}
+def favoured(seats: Mapping[str, Seats]) -> Statement:
+    """At which tables a seat has an edge. `seats` is as for `fairest`."""
     uneven, ahead = [n for n in seats if seats[n].uneven], {s.favourite for s in seats.values()}
     if not uneven:
         return Statement(say("No seat has a clear edge at any of these tables."))
@@ -124,21 +125,21 @@ def favoured(shares: Mapping[str, Array]) -> Statement:
     return Statement(say("The seats are unequal with {variants}.", variants=Listing(uneven)))
 
 
-def fairest(shares: Mapping[str, Array]) -> Statement:
+def fairest(seats: Mapping[str, Seats]) -> Statement:
     """Which variant has the most even seats, and whether that is more than luck.
 
     Parameters
     ----------
-    shares
-        [game, player] parts of the win on the same deals, by each variant's name as it is read.
+    seats
+        On the same deals, by each variant's name as it is read.
     """
-    seats = {name: Seats(own, len(shares)) for name, own in shares.items()}
     order = sorted(seats, key=lambda name: seats[name].gaps.mean())
     name, best = order[0], seats[order[0]]
+    games = max(each.games for each in seats.values())
     if all(np.array_equal(each.rates, best.rates) for each in seats.values()):
         answer = say("The seats fare the same in every variant.")
-        return Statement(answer, str(Seats(best.shares).statement()))
-    if best.games < FEWEST_GAMES:
+        return Statement(answer, str(Seats(best.shares, 1, games).statement()))
+    if min(each.games for each in seats.values()) < FEWEST_GAMES:
         return Statement(say("These are too few games to say which variant is fairest."))
     if not (uneven := [each for each in order if seats[each].uneven]):
         most_even = say(
@@ -146,7 +147,7 @@ def fairest(shares: Mapping[str, Array]) -> Statement:
         )
         if len({each.players for each in seats.values()}) == 1:
             # An edge that each variant's games are too few for may show in all of them.
-            together = Seats(np.mean([*shares.values()], axis=0))
+            together = Seats(np.mean([each.shares for each in seats.values()], axis=0), 1, games)
             if together.uneven:
                 edge = together.statement()
                 detail = spaced(say("That is over all variants."), edge.detail, most_even)
@@ -157,7 +158,7 @@ def fairest(shares: Mapping[str, Array]) -> Statement:
     def behind(other: str) -> bool:
         # Its best and worst seat were picked from all pairs, so all pairs count.
         tests = len(order[1:]) * comb(seats[other].players, 2)
-        return bool(tables.paired(seats[other].gaps, best.gaps).p_value() < ALPHA / tests)
+        return bool(tables.paired(seats[other].gaps, best.gaps, games).p_value() < ALPHA / tests)
 
     answer, rival = say("The fairest is {variant}.", variant=name), ""
     if not any(map(behind, order[1:])):
@@ -166,7 +167,7 @@ def fairest(shares: Mapping[str, Array]) -> Statement:
         )
     elif not behind(order[1]):
         rival = say("{variant} may be just as fair.", variant=order[1])
-    first = next(iter(shares))  # which the reader knows best
+    first = next(iter(seats))  # which the reader knows best
     other = first if first in uneven and first != name else uneven[-1]
     unfair = say("With {variant}: {finding}", variant=other, finding=seats[other].statement())
     return Statement(answer, spaced(best.spread(), rival, unfair))

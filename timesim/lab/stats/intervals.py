@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import ceil, floor, log10
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,8 +13,24 @@ from timesim.engine.batch import Array
 ALPHA = 0.05
 POWER = 0.8
 FEWEST_GAMES = 10  # with fewer, the tests' approximations fail, and nothing counts as clear
-_Z = float(stats.norm.ppf(1 - ALPHA / 2))
 INTERVAL = ["estimate", "low", "high"]
+
+
+class Interval(NamedTuple):
+    estimate: Any
+    low: Any
+    high: Any
+
+    def scaled(self, factor: float, zero: float = 0.0) -> "Interval":
+        """Of the distance from `zero`, times a factor that may be negative."""
+        estimate, *ends = ((value - zero) * factor for value in self)
+        return Interval(estimate, *sorted(ends))
+
+    def clipped(self, low: float, high: float) -> "Interval":
+        return Interval(*(min(max(float(value), low), high) for value in self))
+
+    def overlaps(self, other: "Interval") -> bool:
+        return bool(self.low <= other.high and other.low <= self.high)
 
 
 @dataclass(frozen=True)
@@ -26,13 +42,13 @@ class Sample:
     variance: Any  # of the games themselves, so divided by their number
 
     @classmethod
-    def of(cls, values: ArrayLike) -> Self:
-        """NaN marks a game that gave no number."""
+    def of(cls, values: ArrayLike, distinct: int | None = None) -> Self:
+        """NaN marks a game that gave no number. If games repeat, only `distinct` of them count."""
         given = np.asarray(values, np.float64)
         given = given[~np.isnan(given)]
         if not given.size:
             return cls(0, np.nan, np.nan)
-        return cls(given.size, given.mean(), given.var())
+        return cls(min(given.size, distinct or given.size), given.mean(), given.var())
 
     @classmethod
     def from_sums(cls, games: Array, total: Array, squares: Array, unit: int = 1) -> Self:
@@ -54,20 +70,23 @@ class Sample:
         with np.errstate(all="ignore"):
             return np.sqrt(np.divide(self.variance, self.games - 1))
 
-    def interval(self, share: bool = False) -> tuple[Any, Any, Any]:
-        """Estimate, low and high: Student's interval, or for a share Wilson's.
+    def interval(self, share: bool = False, risk: float = ALPHA, reach: float = 0.0) -> Interval:
+        """Student's interval, or for a share Wilson's. It misses the truth with that `risk`.
 
         Wilson's takes the games' own variance for p(1 - p). The two are equal unless wins are
-        shared, which would make the plain form too wide.
+        shared, which would make the plain form too wide. For Student's, `reach` is the size of a
+        value that may be too rare to have come up. It keeps the interval from closing where nearly
+        all values are equal.
         """
-        n = self.games
+        n, z = self.games, float(stats.norm.ppf(1 - risk / 2))
         if share:
-            centre = (n * self.mean + _Z**2 / 2) / (n + _Z**2)
-            half = _Z * np.sqrt(n * self.variance + _Z**2 / 4) / (n + _Z**2)
+            centre = (n * self.mean + z**2 / 2) / (n + z**2)
+            half = z * np.sqrt(n * self.variance + z**2 / 4) / (n + z**2)
             low, high = np.clip(centre - half, 0, self.mean), np.clip(centre + half, self.mean, 1)
-            return self.mean, low, high
-        half = np.where(n > 1, stats.t.ppf(1 - ALPHA / 2, n - 1) * self.error, np.inf)
-        return self.mean, self.mean - half, self.mean + half
+            return Interval(self.mean, low, high)
+        error = np.hypot(self.error, z * reach / np.maximum(n, 1))
+        half = np.where(n > 1, stats.t.ppf(1 - risk / 2, n - 1) * error, np.inf)
+        return Interval(self.mean, self.mean - half, self.mean + half)
 
     def p_value(self, truth: float = 0.0, share: bool = False) -> Any:
         """How likely a mean at least this far from `truth` is by chance. Agrees with `interval`."""

@@ -19,8 +19,8 @@ def is_share(name: str, values: Array) -> bool:
     return name.startswith("win_rate_p") or bool(yes_or_no)
 
 
-def summary(columns: Columns) -> pd.DataFrame:
-    rows = [Sample.of(v).interval(is_share(name, v)) for name, v in columns.items()]
+def summary(columns: Columns, distinct: int | None = None) -> pd.DataFrame:
+    rows = [Sample.of(v, distinct).interval(is_share(name, v)) for name, v in columns.items()]
     return pd.DataFrame(np.array(rows, float), pd.Index(list(columns), name="metric"), INTERVAL)
 
 
@@ -34,9 +34,9 @@ def details(items: Mapping[str, list[Any]], tallies: Mapping[str, Array]) -> pd.
     return pd.concat(frames).sort_index(kind="stable").set_index([*items, "metric"])
 
 
-def paired(values: Array, base: Array) -> Sample:
+def paired(values: Array, base: Array, distinct: int | None = None) -> Sample:
     """The difference, deal by deal."""
-    return Sample.of(values.astype(np.float64) - base)
+    return Sample.of(values.astype(np.float64) - base, distinct)
 
 
 def tests(samples: Mapping[tuple[str, str], Sample]) -> pd.DataFrame:

@@ -27,7 +27,12 @@ class Trend:
 
 
 def trend(
-    metric: str, values: Sequence[Array], ordered: bool, among: int = 1, noise: float = 0
+    metric: str,
+    values: Sequence[Array],
+    ordered: bool,
+    among: int = 1,
+    noise: float = 0,
+    distinct: int | None = None,
 ) -> Trend:
     """The shape that the games bear out. A wiggle that may be luck does not count.
 
@@ -39,7 +44,7 @@ def trend(
         Whether the parameter's values are numbers, given from low to high.
     among
         The number of metrics of which the same is asked.
-    noise
+    noise, distinct
         As in `Change.of`.
     """
     means, last = np.array([Sample.of(each).mean for each in values]), len(values) - 1
@@ -50,7 +55,7 @@ def trend(
     tests = among * max(last * (last + 1) // 2, 1)
 
     def step(start: int, end: int) -> Change:
-        return Change.of(metric, values[start], values[end], tests, noise)
+        return Change.of(metric, values[start], values[end], tests, noise, distinct)
 
     if not (widest := step(bottom, top)).clear:
         return Trend("flat", bottom, top, widest)

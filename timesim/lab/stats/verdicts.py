@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import isfinite, isnan
+from math import isclose, isfinite, isnan
 
 from timesim.lab.outline import spaced
 from timesim.lab.stats.intervals import FEWEST_GAMES
 from timesim.language import numeral, say, say_number
 
-Interval = Iterable[float]  # estimate, low, high
 _MOST_DECIMALS = 6
 _SAME = 1e-9  # values that are closer differ by rounding errors alone
 
@@ -34,7 +33,11 @@ def numerals(values: Iterable[float], least: int | None = None, signed: bool = F
     ['104.3', '103.9', '104.7']
     """
     given = [0.0 if abs(value) < _SAME else float(value) for value in values]
-    finite = [value for value in given if isfinite(value)]
+    return [_written(value, _decimals(given, least), signed) for value in given]
+
+
+def _decimals(values: Iterable[float], least: int | None) -> int:
+    finite = [float(value) if abs(value) >= _SAME else 0.0 for value in values if isfinite(value)]
     if least is None:
         size = max(map(abs, finite), default=0)
         least = 0 if size >= 10 or all(value % 1 == 0 for value in finite) else 1 + (size < 1)
@@ -46,8 +49,7 @@ def numerals(values: Iterable[float], least: int | None = None, signed: bool = F
             b - a < _SAME or round(a, decimals) != round(b, decimals) for a, b in pairwise(marks)
         )
 
-    decimals = next(filter(tells_apart, range(least, _MOST_DECIMALS)), _MOST_DECIMALS)
-    return [_written(value, decimals, signed) for value in given]
+    return next(filter(tells_apart, range(least, _MOST_DECIMALS)), _MOST_DECIMALS)
 
 
 def _written(value: float, decimals: int, signed: bool) -> str:
@@ -74,6 +76,26 @@ def before_and_after(metric: str, before: float, after: float) -> list[str]:
     return numbers(metric, [before, after, *between])[:2]
 
 
+def change(metric: str, before: float, after: float, difference: Sequence[float]) -> dict[str, str]:
+    """The fields `before`, `after` and `difference` of a sentence, which add up as written."""
+    if not isclose(after - before, difference[0], abs_tol=_SAME):  # some games gave no number
+        old, new = before_and_after(metric, before, after)
+        return {"before": old, "after": new, "difference": span(metric, difference, signed=True)}
+    unit, least = (100, 1) if is_rate(metric) else (1, None)
+    ends, gap = ([float(value) * unit for value in each] for each in ([before, after], difference))
+    decimals = max(_decimals(ends, least), _decimals(gap, least))
+    start, end = (round(value, decimals) for value in ends)
+    step = round(end - start, decimals)
+    old, new = (_written(value, decimals, False) + "%" * (unit > 1) for value in (start, end))
+    text, low, high = (
+        _written(value, decimals, True) for value in (step, min(gap[1], step), max(gap[2], step))
+    )
+    text = _with_unit(metric, text, signed=True)
+    if _SAME < gap[2] - gap[1] < float("inf"):
+        text = say("{estimate} ({low} to {high})", estimate=text, low=low, high=high)
+    return {"before": old, "after": new, "difference": text}
+
+
 def number(metric: str, value: float, signed: bool = False) -> str:
     """A metric's value, or with `signed` a difference of two."""
     return _with_unit(metric, numbers(metric, [value], signed)[0], signed)
@@ -84,7 +106,7 @@ def _with_unit(metric: str, text: str, signed: bool) -> str:
     return say("{number} percentage points", number=text) if points else text
 
 
-def span(metric: str, interval: Interval, signed: bool = False) -> str:
+def span(metric: str, interval: Iterable[float], signed: bool = False) -> str:
     """An estimate with its interval. One that has no width or no ends is left out.
 
     Examples

@@ -14,17 +14,15 @@ from timesim.engine.parameters import Model, between
 from timesim.engine.variant import Variant
 from timesim.errors import InputError, located
 from timesim.formats.files import MAX_FILE_BYTES, read_text
-from timesim.lab.run.parts import Part
 from timesim.lab.run.request import MAX_STUDY_GAMES, MAX_VARIANTS
-from timesim.lab.store import parquet
-from timesim.lab.studies import base
-from timesim.lab.studies.base import Study
-from timesim.lab.studies.designs import Design
 from timesim.language.english import folded
-from timesim.version import __version__
 
-FORMAT = 1
-MANIFEST, PARTS = "study.json", "parts"
+FORMAT = 2
+MANIFEST = "study.json"
+#: In the notes of a study that finds its variants as it goes: a digest of its question.
+ASKED = "asked"
+#: These change only how the games are told.
+TELLING = {"title", "focus", "caveats"}
 
 
 class Entry(Model):
@@ -35,6 +33,7 @@ class Entry(Model):
     bots: list[Json]
     setup: Json
     rules: Json  # where they differ from the manifest's
+    game: str = ""  # if it is another than the manifest's
 
 
 class Manifest(Model):
@@ -50,39 +49,11 @@ class Manifest(Model):
     rules: Json
     variants: Annotated[list[Entry], Field(min_length=1, max_length=MAX_VARIANTS)]
     notes: Json
-    focus: str = ""  # like the title, it changes only how the games are told
+    focus: str = ""
     # Remarks on the rules' files and the bots' training, which the rest no longer tells.
     caveats: list[str] = Field(default_factory=list)
-
-    @classmethod
-    def of(cls, kind: str, title: str, design: Design[Study]) -> "Manifest":
-        first = next(iter(design.matches.values()))
-        rules, entries = first.engine.variant.written()["rules"], []
-        for label, match in design.matches.items():
-            variant = match.engine.variant.written()
-            entries.append(
-                Entry(
-                    label=label,
-                    players=variant["players"],
-                    bots=[bot.describe() for bot in match.bots],
-                    setup=variant["setup"],
-                    rules=base.changes(variant["rules"], rules),
-                )
-            )
-        return cls(
-            format=FORMAT,
-            version=__version__,
-            title=title,
-            study=kind,
-            game=first.engine.name,
-            games=design.games,
-            seed=first.seed,
-            rules=rules,
-            variants=entries,
-            notes=design.notes,
-            focus=design.focus,
-            caveats=design.remarks_to_store(),
-        )
+    # Digests of a user's code: of each kit game and each metric, by name. Format 1 has none.
+    editions: dict[str, str] = Field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> "Manifest":
@@ -110,7 +81,8 @@ class Manifest(Model):
         rules = {k: v for k, v in (self.rules | entry.rules).items() if v is not None}
         if any(folded(name).endswith("_file") for name in rules):
             raise InputError("rules: a stored study holds its tables, and cannot name a file.")
-        return Variant.read(catalog.find(self.game), entry.players, rules, entry.setup)
+        game = catalog.find(entry.game or self.game)
+        return Variant.read(game, entry.players, rules, entry.setup)
 
     @property
     def predates_rules(self) -> bool:
@@ -120,11 +92,51 @@ class Manifest(Model):
 
     def fingerprint(self) -> str:
         """What marks the stored parts as this study's."""
-        essence = self.model_dump(mode="json", exclude={"title", "focus", "caveats", "version"})
+        essence = self.model_dump(mode="json", exclude={*TELLING, "version"})
+        if self.format == 1:
+            del essence["editions"]
+            for entry in essence["variants"]:
+                del entry["game"]
+        elif ASKED in self.notes:
+            essence = {ASKED: self.notes[ASKED], "editions": self.editions}
         text = json.dumps([self.version, essence], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()
 
-    def parts(self, folder: Path) -> list[list[Part]]:
-        """By variant, the games that the folder holds."""
-        players = [entry.players for entry in self.variants]
-        return parquet.read_parts(folder / PARTS, self.fingerprint(), players, self.games)
+    def differences(self, wanted: "Manifest") -> list[str]:
+        """The names of what differs, by meaning: the two may be written by different versions."""
+        names = ("study", "game", "games", "seed")
+        unlike = [name for name in names if getattr(self, name) != getattr(wanted, name)]
+        if "game" in unlike or "study" in unlike:
+            return unlike
+        if ASKED in wanted.notes:
+            return unlike or ["settings"] * (self.notes.get(ASKED) != wanted.notes[ASKED])
+        # The doubts' variants follow from the first, and today's rules may have other doubts.
+        count = 1 if self.predates_rules and self.study == "doubts" else None
+        theirs, ours = self.variants[:count], wanted.variants[:count]
+        rules = [
+            self._same_rules(stored, wanted.rules | asked.rules)
+            for stored, asked in zip(theirs, ours, strict=False)
+        ]
+        if not rules[0]:
+            unlike.append("rules")
+        if _seats(theirs) != _seats(ours) or (rules[0] and not all(rules)):
+            unlike.append("variants")
+        if self.editions.keys() != wanted.editions.keys() and self.format > 1:
+            unlike.append("metrics")
+        return unlike or ["settings"] * (count is None and self.notes != wanted.notes)
+
+    def _same_rules(self, stored: Entry, asked: Json) -> bool:
+        if self.rules | stored.rules == asked:
+            return True
+        model = self.variant(stored).rules
+        theirs, ours = model.written(), {name: v for name, v in asked.items() if v is not None}
+        defaults = type(model)().written()
+        if self.format == 1 and self.predates_rules:
+            for name, former in model.EARLIER_DEFAULTS.items():
+                if theirs.get(name) == former and ours.get(name) == defaults.get(name):
+                    ours[name] = former  # the experiment leaves it open, so the study keeps it
+        return theirs == ours
+
+
+def _seats(entries: list[Entry]) -> list[Json]:
+    return [each.model_dump(exclude={"rules"}) for each in entries]

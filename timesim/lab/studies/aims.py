@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from timesim.engine.parameters import plain
-from timesim.errors import InputError, shown, suggest
-from timesim.lab.studies import base
+from timesim.errors import InputError, choose, shown, suggest
 
 Means = Mapping[str, float]
 Loss = Callable[[Means], float]
@@ -37,7 +36,7 @@ def loss(aim: object) -> Loss:
     if callable(aim):
         return aim
     if not isinstance(aim, Mapping):
-        return AIMS[base.choose("aim", aim, AIMS)]
+        return AIMS[choose("aim", aim, AIMS)]
     targets = plain(aim)
     if not targets or not all(type(target) in (int, float) for target in targets.values()):
         raise InputError(

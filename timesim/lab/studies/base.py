@@ -2,27 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from timesim import bots
 from timesim.bots import titles
 from timesim.engine.contract import Engine, Json
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import choose
 from timesim.formats.files import FilePath
-from timesim.lab.outline import Line, Section
+from timesim.lab.outline import Line, Picture, Section
 from timesim.lab.run.match import Match
 from timesim.lab.run.measuring import vocabulary
+from timesim.lab.run.parts import Part
+from timesim.lab.run.runner import Runner
 from timesim.lab.vocabulary import Vocabulary, quoted
 from timesim.language import choose_language, numeral, say, say_number, speaking
 from timesim.language.phrases import Listing
+from timesim.learn import cache
 from timesim.version import __version__
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
+
+    from timesim.lab.studies.designs import Design
+
+#: By job, its games so far.
+Parts = Mapping[str, list[Part]]
 
 
 class Study(ABC):
@@ -40,18 +44,16 @@ class Study(ABC):
     >>> study.save_report("travel.html", language="de")
     """
 
-    # A kind of study supplies `table`, `provenance`, `_matches`, `_question` and `_sentences`.
-    # It may add `_sections` to its report, and name its own module of `_figures`.
-
-    _kind: str
+    #: Its name in folders.
+    kind: ClassVar[str]
     title: str = ""
-    #: The module under `timesim.ui` whose `draw(study, kind)` makes its figures.
-    _figures: str = "studies.figures"
     #: Of the Timesim that played the games.
-    _version: str = __version__
+    version: str = __version__
+    #: On the user's files as they were read, and on the folder.
+    remarks: Sequence[str] = ()
     _language: str | None = None
-    #: On the user's files, as they were read.
-    _remarks: Sequence[str] = ()
+
+    # What users call.
 
     @property
     @abstractmethod
@@ -62,7 +64,7 @@ class Study(ABC):
     def verdict(self) -> str:
         """The finding in words. Its first line is the answer."""
         with speaking(self._language):
-            return "\n".join(map(str, self._verdict()))
+            return "\n".join(map(str, self.lines()))
 
     @property
     @abstractmethod
@@ -93,8 +95,7 @@ class Study(ABC):
         >>> study.plot("margin").savefig("margin.png")
         """
         with speaking(language or self._language):
-            figure: Figure = _ui(self._figures).draw(self, kind)
-        return figure
+            return self.draw(kind)
 
     def save_report(self, path: FilePath, *, language: str | None = None) -> None:
         """Write one HTML page with the verdict, figures and tables. It needs no other file.
@@ -110,30 +111,67 @@ class Study(ABC):
         --------
         >>> study.save_report("report.html")
         """
+        from timesim.ui.studies import report  # with matplotlib, which is slow to load
+
         with speaking(language or self._language):
-            _ui("studies.report").save(self, path)
+            report.save(self, path)
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+    def _repr_html_(self) -> str:
+        from timesim.ui.studies import report
+
+        with speaking(self._language):
+            return report.cell(self)
+
+    # What a kind of study supplies. All of its words are in the spoken language.
+
+    @classmethod
+    def play(cls, design: "Design[Any]", runner: Runner) -> None:
+        """Ask for the games that it needs. By default, those of each match."""
+        runner.play(design.jobs)
+
+    @classmethod
+    def read(cls, design: "Design[Any]", parts: Parts) -> Self | None:
+        """The study of the games so far. None if they are too few to say anything."""
+        return None
+
+    @property
+    @abstractmethod
+    def played(self) -> list[tuple[Match, Part]]:
+        """The matches and their games. The first stands for the study's game and rules."""
 
     @abstractmethod
-    def _matches(self) -> list[Match]:
-        """What was played. The first stands for the study's game and rules."""
-
-    def _question(self) -> str:
-        return say("A study of {game}", game=self._engine.title)
+    def question(self) -> str: ...
 
     @abstractmethod
-    def _sentences(self) -> Sequence[Line]:
+    def sentences(self) -> Sequence[Line]:
         """The answer first, and then what else matters."""
 
-    def _sections(self) -> list[Section]:
+    @abstractmethod
+    def sections(self) -> list[Section]:
         """The report between its main figure and what it rests on."""
-        from timesim.lab.studies import sections
 
-        return [Section(say("The figures"), table=sections.plain_table(self._brief()))]
+    def pictures(self) -> dict[str, Picture]:
+        """By kind, the figures that are rows of dots. The first is the main one."""
+        return {}
 
-    def _basis(self) -> str:
+    def draw(self, kind: str | None) -> "Figure":
+        """One of its `pictures`. A study with figures of another sort draws them here."""
+        from timesim.ui.studies import panels
+
+        pictures = self.pictures()
+        return panels.draw(self, pictures[choose("kind", kind or next(iter(pictures)), pictures)])
+
+    def tables(self) -> dict[str, "DataFrame"]:
+        """All that its folder holds, by file name."""
+        return {"table": self.table}
+
+    def basis(self) -> str:
         """How many games, and by whom."""
         record = self.provenance
-        names = dict.fromkeys(titles.title(bot) for m in self._matches() for bot in m.bots)
+        names = dict.fromkeys(titles.title(bot) for match in self.matches for bot in match.bots)
         deals = say_number(
             "{count} deal", "{count} deals", record["games"], count=numeral(record["games"])
         )
@@ -146,108 +184,72 @@ class Study(ABC):
             seed=record["seed"],
         )
 
-    @property
-    def _engine(self) -> Engine[Any]:
-        return self._matches()[0].engine
-
-    @property
-    def _words(self) -> Vocabulary:
-        return vocabulary(self._engine)
-
-    def _verdict(self) -> list[Line]:
-        """The finding, and what a reader should know about the rules and bots behind it."""
-        engines = {id(match.engine): match.engine for match in self._matches()}.values()
-        remarks = (remark for engine in engines for remark in engine.rules.remarks())
-        on_bots = (line for m in self._matches() for line in bots.remarks(m.bots, m.engine))
-        return [*self._sentences(), *dict.fromkeys([*self._remarks, *remarks, *on_bots])]
-
-    def _brief(self) -> "DataFrame":
-        """The part of the table that the plain `_sections` show."""
-        return self.table
-
-    def _tables(self) -> dict[str, "DataFrame"]:
-        """All that a study's folder holds, by file name."""
-        return {"table": self.table}
-
-    def __repr__(self) -> str:
-        return self.verdict
-
-    def _repr_html_(self) -> str:
-        with speaking(self._language):
-            html: str = _ui("studies.report").cell(self)
-        return html
-
-
-@dataclass(frozen=True)
-class Telling:
-    """A study's words in the spoken language. Pages and figures reach them only through this."""
-
-    study: Study
-
-    @property
-    def title(self) -> str:
-        """The user's title, or else the question."""
-        return self.study.title or self.study._question()
-
-    @property
-    def verdict(self) -> list[Line]:
-        return self.study._verdict()
-
-    @property
-    def basis(self) -> str:
-        """How many games, and by whom."""
-        return self.study._basis()
-
-    @property
-    def sections(self) -> list[Section]:
-        """The study's own."""
-        return self.study._sections()
+    # What follows from that, for pages and figures.
 
     @property
     def matches(self) -> list[Match]:
-        return self.study._matches()
+        return [match for match, _ in self.played]
 
     @property
     def engine(self) -> Engine[Any]:
-        """That of the first match."""
-        return self.study._engine
+        return self.matches[0].engine
 
     @property
     def words(self) -> Vocabulary:
-        return self.study._words
+        return vocabulary(self.engine)
+
+    def engines(self) -> list[Engine[Any]]:
+        """Those of the variants that its title stands for."""
+        return [match.engine for match in self.matches]
+
+    def lines(self) -> list[Line]:
+        """The finding, and what a reader should know about the games, rules and bots behind it."""
+        engines = {id(match.engine): match.engine for match in self.matches}.values()
+        on_rules = (remark for engine in engines for remark in engine.rules.remarks())
+        on_bots = (line for m in self.matches for line in cache.remarks(m.bots, m.engine))
+        remarks = [*self.on_games(), *self.remarks, *on_rules, *on_bots]
+        return [*self.sentences(), *dict.fromkeys(remarks)]
+
+    def on_games(self) -> list[str]:
+        """Whether games were cut off, or are one game played again and again."""
+        parts = [part for _, part in self.played]
+        total, found = sum(map(len, parts)), []
+        if stopped := sum(int(part.stopped.sum()) for part in parts):
+            text = say(
+                "Of {total} games, {count} did not end, and were cut off at the limit on moves. "
+                "They count by their scores at that moment, which may skew every figure.",
+                total=numeral(total),
+                count=numeral(stopped),
+            )
+            found.append(text)
+        if (differing := sum(match.distinct(part) for match, part in self.played)) <= total / 2:
+            text = say(
+                "The bots repeat themselves: of {total} games, the number of different ones is "
+                "{count}. The intervals count only those.",
+                total=numeral(total),
+                count=numeral(differing),
+            )
+            found.append(text)
+        return found
+
+    def record(self, match: Match, games: int) -> Json:
+        """The provenance of so many games of a match."""
+        engine = match.engine
+        model, rules = engine.rules_model, engine.rules.written()
+        return {
+            "game": engine.name,
+            "players": engine.players,
+            "games": games,
+            "seed": match.seed,
+            "bots": [bot.describe() for bot in match.bots],
+            "version": self.version,
+            "rules": rules,
+            "setup": engine.setup.written(),
+            "changed": changed_rules(rules, model().written()),
+            "assumed": {name: v for name, v in rules.items() if model.source(name) == "assumed"},
+        }
 
 
-def _ui(module: str) -> ModuleType:
-    """Figures sit above this layer and are slow to import, so they load on first use."""
-    return import_module(f"timesim.ui.{module}")
-
-
-def provenance(match: Match, games: int, version: str) -> Json:
-    """What so many games of a match rest on, as plain data."""
-    engine = match.engine
-    model, rules = engine.rules_model, engine.rules.written()
-    defaults = model().written()
-    return {
-        "game": engine.name,
-        "players": engine.players,
-        "games": games,
-        "seed": match.seed,
-        "bots": [bot.describe() for bot in match.bots],
-        "version": version,
-        "rules": rules,
-        "setup": engine.setup.written(),
-        "changed": changes(rules, defaults),
-        "assumed": {name: v for name, v in rules.items() if model.source(name) == "assumed"},
-    }
-
-
-def changes(rules: Json, base: Json) -> Json:
+def changed_rules(rules: Json, base: Json) -> Json:
     """The rules that differ from `base`. None stands for one that is not set."""
     return {name: rules.get(name) for name in base | rules if rules.get(name) != base.get(name)}
-
-
-def choose(place: str, name: object, known: Mapping[str, Any] | list[str]) -> str:
-    """A user's choice among the known names. `place` is the argument's name in an error."""
-    if not isinstance(name, str) or name not in known:
-        raise InputError(f"{place}: {shown(name)} is not known. {suggest(name, known)}")
-    return name

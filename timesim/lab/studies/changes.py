@@ -6,12 +6,12 @@ import numpy as np
 
 from timesim.engine.batch import Array
 from timesim.lab.outline import Row, Statement, Table, spaced
+from timesim.lab.sections import once
 from timesim.lab.stats import verdicts
 from timesim.lab.stats.contrasts import Change
 from timesim.lab.stats.intervals import Sample
 from timesim.lab.stats.tables import is_share
 from timesim.lab.stats.trends import Trend
-from timesim.lab.studies.sections import once
 from timesim.lab.vocabulary import Vocabulary
 from timesim.language import say
 
@@ -19,9 +19,12 @@ _MOST_VALUES = 7  # columns of a table
 
 
 def fields(words: Vocabulary, change: Change) -> dict[str, str]:
-    """The `metric`, `before` and `after` of a sentence."""
-    before, after = verdicts.before_and_after(change.metric, change.before, change.after)
-    return {"metric": words.metric(change.metric).name, "before": before, "after": after}
+    """The `metric`, `before`, `after` and `difference` of a sentence."""
+    return {"metric": words.metric(change.metric).name, **_figures(change)}
+
+
+def _figures(change: Change) -> dict[str, str]:
+    return verdicts.change(change.metric, change.before, change.after, change.difference)
 
 
 def listed(words: Vocabulary, changes: Sequence[Change]) -> str:
@@ -31,10 +34,9 @@ def listed(words: Vocabulary, changes: Sequence[Change]) -> str:
 
 def doubt(change: Change, games: int) -> str:
     """The difference with its interval, and if it is not clear, why."""
-    difference = verdicts.span(change.metric, change.difference, signed=True)
     text = say(
         "The difference is {difference}, in {games} each.",
-        difference=difference,
+        difference=_figures(change)["difference"],
         games=verdicts.games(games),
     )
     if change.clear:
@@ -83,17 +85,21 @@ def table(words: Vocabulary, changes: Sequence[Change], first: str, other: str) 
     rows = []
     for change in changes:
         term, said = words.metric(change.metric), fields(words, change)
-        difference = verdicts.span(change.metric, change.difference, signed=True)
-        rows.append(Row(term.title, [said["before"], said["after"], difference], term.meaning))
+        cells = [said["before"], said["after"], said["difference"]]
+        rows.append(Row(term.title, cells, term.meaning))
     return Table([say("What is measured"), first, other, say("Difference")], once(rows))
 
 
-def by_value(words: Vocabulary, values: list[str], metrics: Mapping[str, list[Array]]) -> Table:
+def by_value(
+    words: Vocabulary, values: list[str], metrics: Mapping[str, list[Array]], distinct: int
+) -> Table:
     """A row for each metric, from its [game] figures at each value. Of many values, every few."""
     places = np.unique(np.linspace(0, len(values) - 1, _MOST_VALUES).round().astype(int))
     rows = []
     for metric, each in metrics.items():
         term = words.metric(metric)
-        intervals = (Sample.of(each[i]).interval(is_share(metric, each[i])) for i in places)
+        intervals = (
+            Sample.of(each[i], distinct).interval(is_share(metric, each[i])) for i in places
+        )
         rows.append(Row(term.title, [verdicts.span(metric, i) for i in intervals], term.meaning))
     return Table([say("What is measured"), *(values[i] for i in places)], once(rows))

@@ -1,10 +1,11 @@
 """Games that people played, beside the bots' games under the same rules."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,22 +17,29 @@ from timesim.engine import chance
 from timesim.engine.batch import Array
 from timesim.engine.contract import Engine, Json
 from timesim.engine.parameters import whole_number
-from timesim.errors import InputError, abridged, shown
+from timesim.errors import InputError, abridged, choose, shown
 from timesim.formats.files import FilePath
+from timesim.lab import sections
 from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
 from timesim.lab.run.match import Match
 from timesim.lab.run.measuring import vocabulary
+from timesim.lab.run.parts import Part
 from timesim.lab.run.request import MAX_STUDY_GAMES, Problems
+from timesim.lab.run.runner import in_step
 from timesim.lab.stats import tables, verdicts
 from timesim.lab.stats.contrasts import Change, ranked
 from timesim.lab.stats.intervals import ALPHA, holm
-from timesim.lab.studies import base, changes, saved_games, sections
-from timesim.lab.studies.designs import Design, only
+from timesim.lab.studies import changes, saved_games
+from timesim.lab.studies.base import Parts, Study
+from timesim.lab.studies.designs import Design, seed_for
 from timesim.lab.studies.results import Results
 from timesim.lab.vocabulary import quoted
 from timesim.language import say, say_number, speaking
 from timesim.language.phrases import Listing
 from timesim.play.game import Game
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _RESAMPLES, _MOST_SHUFFLED = 4999, 500
 _MOST_TOLD = 3  # metrics, or files, in one line of the verdict
@@ -42,12 +50,13 @@ class Group:
     """The people's games under one set of rules, and the bots'."""
 
     files: list[str]
+    bot_seats: list[str]  # in the people's games
     people: tables.Columns
     bots: Results
 
     @property
     def engine(self) -> Engine[Any]:
-        return base.Telling(self.bots).engine
+        return self.bots.engine
 
     @cached_property
     def gaps(self) -> list[Change]:
@@ -55,8 +64,8 @@ class Group:
 
         A few games do not show their own spread, so the test shuffles them among the bots'.
         """
-        theirs = self.bots.per_game().astype(float)
-        ours = pd.DataFrame(dict(self.people)).astype(float)[theirs.columns]
+        ours = pd.DataFrame(dict(self.people)).astype(float)
+        theirs = self.bots.per_game().astype(float)[ours.columns]
         shuffled, spread = _p_values(ours, theirs), pd.concat([ours, theirs]).std(ddof=0)
         found = []
         for metric, clear in zip(map(str, ours), holm(shuffled) < ALPHA, strict=True):
@@ -80,7 +89,7 @@ def _p_values(ours: pd.DataFrame, theirs: pd.DataFrame) -> Array:
     return np.asarray(stats.permutation_test(samples, gap, **options).pvalue)
 
 
-class Playtests(base.Study):
+class Playtests(Study):
     """The outcome of `playtests`.
 
     Examples
@@ -89,11 +98,23 @@ class Playtests(base.Study):
     >>> study.table.query("clear")
     """
 
-    _kind = "playtests"
+    kind = "playtests"
 
-    def __init__(self, groups: list[Group], faults: dict[str, saved_games.Fault]) -> None:
-        self._groups = dict(zip(_labels(groups), groups, strict=True))
-        self._first, self._faults = groups[0], faults
+    def __init__(self, groups: dict[str, Group], faults: dict[str, saved_games.Fault]) -> None:
+        self._groups, self._faults = groups, faults
+        self.first = next(iter(groups.values()))
+
+    @classmethod
+    def read(cls, design: Design[Any], parts: Parts) -> Self | None:
+        if not (played := in_step(parts, list(design.jobs))):
+            return None
+        groups = {}
+        for (label, match), part in zip(design.matches.items(), played, strict=True):
+            own = design.notes["groups"][label]
+            people = {metric: np.array(values) for metric, values in own["people"].items()}
+            groups[label] = Group(own["files"], own["bot_seats"], people, Results(match, part))
+        faults = {name: saved_games.Fault(**each) for name, each in design.notes["faults"].items()}
+        return cls(groups, faults)
 
     def summary(self, group: str | None = None) -> pd.DataFrame:
         """The metrics of `simulate` for the people's games: `estimate`, `low` and `high`.
@@ -109,11 +130,7 @@ class Playtests(base.Study):
         """
         if group is None and len(self._groups) > 1:
             return pd.concat({name: self.summary(name) for name in self._groups}, names=["group"])
-        chosen = (
-            self._first
-            if group is None
-            else self._groups[base.choose("group", group, self._groups)]
-        )
+        chosen = self.first if group is None else self._groups[choose("group", group, self._groups)]
         return tables.summary(chosen.people)
 
     @property
@@ -156,29 +173,35 @@ class Playtests(base.Study):
     @property
     def provenance(self) -> Json:
         """That of the first group's bots, with the `groups` and the `skipped` files."""
-        return {**self._first.bots.provenance, "groups": self.groups, "skipped": self.skipped}
+        return {**self.first.bots.provenance, "groups": self.groups, "skipped": self.skipped}
 
-    def _matches(self) -> list[Match]:
-        return [base.Telling(group.bots).matches[0] for group in self._groups.values()]
+    @property
+    def played(self) -> list[tuple[Match, Part]]:
+        return [(group.bots.match, group.bots.part) for group in self._groups.values()]
 
-    def _tables(self) -> dict[str, pd.DataFrame]:
+    def draw(self, kind: str | None) -> "Figure":
+        from timesim.ui.studies import figures
+
+        return figures.playtests(self, self._groups, kind)
+
+    def tables(self) -> dict[str, pd.DataFrame]:
         return {"table": self.table, "games": self.per_game()}
 
-    def _question(self) -> str:
+    def question(self) -> str:
         games = dict.fromkeys(group.engine.title for group in self._groups.values())
         return say("Where do people play {game} differently from the bots?", game=Listing(games))
 
-    def _basis(self) -> str:
-        count = verdicts.games(sum(len(group.files) for group in self._groups.values()))
-        return say("People: {games}. For comparison: {basis}", games=count, basis=super()._basis())
+    def basis(self) -> str:
+        played = verdicts.games(sum(len(group.files) for group in self._groups.values()))
+        return say("People: {games}. For comparison: {basis}", games=played, basis=super().basis())
 
-    def _sentences(self) -> list[Line]:
-        lead, more = self._findings(self._first)
+    def sentences(self) -> list[Line]:
+        lead, more = self._findings(self.first)
         lines: list[Line] = [lead, *more]
         if len(self._groups) > 1:
             own = say(
                 "That is for {rules}. Games under other rules are counted apart.",
-                rules=quoted(_plain_name(self._first)),
+                rules=quoted(_plain_name(self.first)),
             )
             lines.append(own)
         for group in list(self._groups.values())[1 : 1 + _MOST_TOLD]:
@@ -188,6 +211,8 @@ class Playtests(base.Study):
                     "With {variant}: {finding}", variant=quoted(_plain_name(group)), finding=finding
                 )
             )
+        if any(group.bot_seats for group in self._groups.values()):
+            lines.append(say("Where a bot sat at the table, only the people's seats are counted."))
         if names := [Path(name).name for name in self._faults]:
             listed = ", ".join(names[: 3 * _MOST_TOLD] + ["…"] * (len(names) > 3 * _MOST_TOLD))
             text = say_number(
@@ -217,14 +242,14 @@ class Playtests(base.Study):
         largest = say("The largest gap is in {change}.", change=told[0])
         return Statement(answer, spaced(largest, say("That may be luck."))), []
 
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         found = []
         for label, group in self._groups.items():
             summaries = {say("People"): self.summary(label), say("Bots"): group.bots.summary()}
             table = sections.metric_table(vocabulary(group.engine), summaries)
             files = ", ".join(Path(name).name for name in group.files)
             line = f"{verdicts.games(len(group.files))}: {files}"
-            figures = [label] * (group is not self._first and len(self._groups) <= 1 + _MOST_TOLD)
+            figures = [label] * (group is not self.first and len(self._groups) <= 1 + _MOST_TOLD)
             found.append(Section(_plain_name(group), [line], figures, table))
         if rows := [Row(name, [str(fault)]) for name, fault in self._faults.items()]:
             table = Table([say("File"), say("Cause")], rows)
@@ -232,37 +257,29 @@ class Playtests(base.Study):
         return found
 
 
-class Playtested(base.Telling):
-    """What figures may know of playtests."""
-
-    study: Playtests
-
-    @property
-    def groups(self) -> dict[str, Group]:
-        return self.study._groups
-
-
-def _labels(groups: list[Group]) -> Iterator[str]:
-    """A short name for each group, as code would spell its rules."""
-    taken: list[str] = []
-    for group in groups:
-        engine = group.engine
-        changed = [f"{path}={shown(new)}" for path, _, new in sections.unusual(engine)]
-        label = ", ".join([engine.name, f"players={engine.players}", *changed[:_MOST_TOLD]])
-        taken.append(label)
-        yield label if taken.count(label) == 1 else f"{label} #{taken.count(label)}"
+def _label(engine: Engine[Any], bot_seats: Sequence[str], taken: Collection[str]) -> str:
+    """A new, short name for a group, as code would spell its rules."""
+    changed = [f"{path}={shown(new)}" for path, _, new in sections.unusual(engine)]
+    seats = [f"bots={'+'.join(bot_seats)}"] * bool(bot_seats)
+    label = ", ".join([engine.name, f"players={engine.players}", *seats, *changed[:_MOST_TOLD]])
+    numbered = (label if number == 1 else f"{label} #{number}" for number in count(1))
+    return next(each for each in numbered if each not in taken)
 
 
 def _plain_name(group: Group) -> str:
     engine, words = group.engine, vocabulary(group.engine)
     changed = [words.setting(path, new) for path, _, new in sections.unusual(engine)]
     rules = ", ".join(changed[:_MOST_TOLD] + ["…"] * (len(changed) > _MOST_TOLD))
-    return say(
+    name = say(
         "{game} for {n} players, {rules}",
         game=engine.title,
         n=engine.players,
         rules=rules or say("printed rules"),
     )
+    if not group.bot_seats:
+        return name
+    seats = Listing(seat.removeprefix("p") for seat in group.bot_seats)
+    return say("{table}, with a bot in seat {seats}", table=name, seats=seats)
 
 
 def playtests(
@@ -272,6 +289,7 @@ def playtests(
     games: int = 200,
     seed: int | None = 0,
     workers: Any = 1,
+    out: FilePath | None = None,
     progress: bool | None = None,
 ) -> Playtests:
     """Measure saved games as `simulate` does, and set the bots' games beside them.
@@ -284,7 +302,7 @@ def playtests(
         Saved games, folders of them, or `Game` objects.
     games
         How many the bots play under each set of rules.
-    bots, seed, workers, progress
+    bots, seed, workers, out, progress
         As in `simulate`.
 
     Examples
@@ -296,7 +314,7 @@ def playtests(
     with problems.noted():
         games = whole_number("games", games, 1, MAX_STUDY_GAMES)
     with problems.noted():
-        seed = chance.choose_seed(seed)
+        seed = chance.choose_seed(seed_for(out, seed))
     with problems.noted():
         collection = saved_games.collect(files)
     problems.report()
@@ -304,16 +322,14 @@ def playtests(
         faults = [f"{name}: {fault}" for name, fault in collection.faults.items()]
         raise InputError("files: none of them is a finished game.", *abridged(faults))
     assert seed is not None
-    matches = []
-    for records in (found := collection.groups()):
-        engine = next(iter(records.values())).variant.engine()
-        matches.append(Match(engine, bot_library.seat(bots, engine), seed))
-    groups = [
-        Group(
-            list(records),
-            saved_games.measured(match.engine, list(records.values())),
-            Design(only, {"": match}, games).run(workers, progress),
-        )
-        for records, match in zip(found, matches, strict=True)
-    ]
-    return Playtests(groups, collection.faults)
+    matches, groups = dict[str, Match](), {}
+    for records in collection.groups():
+        first = next(iter(records.values()))
+        engine, seats = first.variant.engine(), list(first.bot_seats)
+        label = _label(engine, seats, matches)
+        matches[label] = Match(engine, bot_library.seat(bots, engine), seed)
+        measured = saved_games.measured(engine, list(records.values()))
+        people = {metric: values.tolist() for metric, values in measured.items()}
+        groups[label] = {"files": list(records), "bot_seats": seats, "people": people}
+    notes = {"groups": groups, "faults": {n: asdict(f) for n, f in collection.faults.items()}}
+    return Design(Playtests, matches, games, notes).run(workers, progress, out)

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from timesim.engine import chance
-from timesim.engine.batch import Array, where
+from timesim.engine.batch import Array
 from timesim.engine.contract import Engine
 from timesim.engine.variant import Variant
 from timesim.errors import InputError, shown
-from timesim.lab.run.jobs import outcome
-from timesim.lab.run.measuring import watcher
+from timesim.lab.run.measuring import watched
+from timesim.lab.run.parts import Script
 from timesim.language import say, say_number
+from timesim.language.english import player_name, player_names
 from timesim.play.game import Game
 from timesim.play.scenario import load
 from timesim.play.session import session
@@ -32,14 +33,16 @@ class Record:
     seed: int
     deal: int
     moves: tuple[int, ...]
+    bot_seats: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Fault:
-    """Why a file is left out: it has a `problem`, is a copy of `twin`, or stops after `moves`."""
+    """Why a file is left out. With none of the other causes, it stops after `moves`."""
 
     problem: str = ""
     twin: str = ""
+    only_bots: bool = False
     moves: int = 0
 
     def __str__(self) -> str:
@@ -47,6 +50,8 @@ class Fault:
             return say("It cannot be used: {problem}", problem=self.problem)
         if self.twin:
             return say("It is the same game as {file}.", file=self.twin)
+        if self.only_bots:
+            return say("Bots played all of its seats.")
         return say_number(
             "It is unfinished: it stops after {n} move.",
             "It is unfinished: it stops after {n} moves.",
@@ -62,10 +67,10 @@ class Collection:
     faults: dict[str, Fault] = field(default_factory=dict)
 
     def groups(self) -> list[dict[str, Record]]:
-        """The games under each set of rules, from the most played down."""
-        found: dict[Variant, dict[str, Record]] = {}
+        """The games with the same rules and the same seats of bots, from the most played down."""
+        found: dict[tuple[Variant, tuple[str, ...]], dict[str, Record]] = {}
         for name, record in self.records.items():
-            found.setdefault(record.variant, {})[name] = record
+            found.setdefault((record.variant, record.bot_seats), {})[name] = record
         return sorted(found.values(), key=lambda group: -len(group))
 
 
@@ -110,17 +115,26 @@ def _record(game: Game) -> Record | Fault:
     start, line = history.start, [history.nodes[number].moment for number in history.path]
     if not line[-1].over or len(line) == 1:
         return Fault(moves=len(line) - 1)
+    if len(game.bot_seats) == game.players:
+        return Fault(only_bots=True)
     moves = (start.engine.read(now.state, then.move) for now, then in pairwise(line))
-    return Record(start.engine.variant, start.seed, start.deal, tuple(moves))
+    return Record(start.engine.variant, start.seed, start.deal, tuple(moves), tuple(game.bot_seats))
 
 
 def measured(engine: Engine[Any], records: list[Record]) -> dict[str, Array]:
-    """[game] by metric, counted as in `simulate`."""
+    """[game] by metric, counted as in `simulate`, but only for the seats of people."""
     keys = np.concatenate([chance.keys(each.seed, np.array([each.deal])) for each in records])
-    state, lengths = engine.start(keys), np.array([len(each.moves) for each in records])
-    watch = watcher(engine)(engine, state)
-    for number in range(lengths.max()):
-        games = where(lengths > number)
-        watch.step(games, np.array([records[game].moves[number] for game in games], np.intp))
-    part = outcome(engine, state, lengths)
-    return part.basics() | watch.columns(part.shares.T, lengths)
+    moves = [np.array(each.moves) for each in records]
+    script, state = Script(np.concatenate(moves), np.array([*map(len, moves)])), engine.start(keys)
+    watch, part = watched(engine, state, script)
+    columns = part.basics() | watch.columns(part.shares.T, script.lengths)
+    if not (bots := records[0].bot_seats):
+        return columns
+    # What is counted for the whole table cannot tell a person's moves from a bot's.
+    people = [seat for seat, name in enumerate(player_names(engine.players)) if name not in bots]
+    seats = tuple(f"_{player_name(seat)}" for seat in people)
+    return {
+        **{metric: own for metric, own in part.basics().items() if metric.endswith(seats)},
+        "mean_score": part.scores[:, people].mean(axis=1),
+        **{metric: paid[people].mean(axis=0) for metric, paid in watch.sources().items()},
+    }

@@ -10,7 +10,7 @@ import numpy as np
 from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.extras import need
-from timesim.lab.run.request import MAX_VARIANTS, Problems, labelled
+from timesim.lab.run.request import MAX_VARIANTS, Problems, Request, labelled
 from timesim.lab.studies import sweeps
 
 
@@ -25,20 +25,30 @@ def read_space(parameters: object, place: str) -> dict[str, Sequence[Any]]:
     return space
 
 
+def check_names(request: Request, space: dict[str, Sequence[Any]]) -> None:
+    """Refuse a parameter that is unknown, whatever its value, before any game is played."""
+    for name, values in space.items():
+        try:
+            request.changed({name: values[0]}).check()
+        except InputError as error:
+            if "unknown name" in str(error):
+                raise
+
+
 def search(
     space: dict[str, Sequence[Any]],
     trials: int,
     seed: int,
     miss: Callable[[Json], float],
     whole: bool,
-) -> list[Json]:
-    """The settings that were tried, each with how far it `missed`. The seed fixes their order.
+) -> tuple[list[Json], dict[str, str]]:
+    """The settings that were tried, each with how far it `missed`; and why others were refused.
 
-    An interrupt ends the search early, unless only the `whole` of it will do.
+    The seed fixes their order. An interrupt ends the search early, unless the `whole` is needed.
     """
     optuna = need("optuna", "tuning", "tune")
     tried: dict[tuple[int, ...], Json] = {}
-    refusals = Problems()
+    refusals, skipped = Problems(), dict[str, str]()
     with ExitStack() as restore:
         restore.callback(optuna.logging.set_verbosity, optuna.logging.get_verbosity())
         optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -60,6 +70,7 @@ def search(
                     tried[point] = {**setting, "missed": miss(setting)}
                 except Unplayable as refusal:
                     refusals.lines += refusal.problems
+                    skipped[", ".join(f"{k}={v!r}" for k, v in setting.items())] = str(refusal)
                     tried[point] = {**setting, "missed": np.inf}
                 except KeyboardInterrupt:
                     if whole or not tried:
@@ -70,7 +81,7 @@ def search(
                 break
     if not (playable := [each for each in tried.values() if each["missed"] < np.inf]):
         refusals.report()
-    return playable
+    return playable, skipped
 
 
 class Unplayable(InputError):

@@ -5,16 +5,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from timesim.bots import Player
-from timesim.lab.run import scheduling
-from timesim.lab.run.jobs import Job, Metrics, is_random
-from timesim.lab.run.parts import joined
-from timesim.lab.run.request import Request
+from timesim.formats.files import FilePath
+from timesim.lab.run.own_metrics import Metrics
+from timesim.lab.run.request import MAX_STUDY_GAMES, Request
 from timesim.lab.run.workers import Workers
+from timesim.lab.studies.designs import Design, seed_for
 from timesim.lab.studies.results import Results
 
 MAX_GAMES = 100_000_000
-#: Up to so many games keep their moves, so that no bot has to think twice.
-MOST_KEPT = 100_000
 
 
 def simulate(
@@ -25,6 +23,7 @@ def simulate(
     seed: int | None = None,
     workers: Any = 1,
     *,
+    out: FilePath | None = None,
     setup: Mapping[str, Any] | None = None,
     metrics: Metrics | None = None,
     progress: bool | None = None,
@@ -41,9 +40,11 @@ def simulate(
     bots
         One for all seats or one for each: a name, a `Bot`, or a function from a game to a move.
     seed
-        Without one, a fresh one is drawn and recorded.
+        Without one, a fresh one is drawn and recorded. A folder keeps its own.
     workers
         A number of processes, -1 for all cores, or a Dask `Client`.
+    out
+        A folder for the games, the tables and `report.html`. The same call resumes it.
     setup
         A start position, as in `timesim.new`.
     metrics
@@ -58,14 +59,23 @@ def simulate(
     >>> results = timesim.simulate("khronos", players=3, games=500, seed=1, travel_cost=2)
     >>> print(results.verdict)
     """
-    return run(Request(game, players, games, bots, seed, rules, setup, metrics), workers, progress)
+    request = Request(game, players, games, bots, seed_for(out, seed), rules, setup, metrics)
+    return run(request, workers, progress, out)
 
 
-def run(request: Request, workers: object, progress: bool | None = None) -> Results:
+def design(request: Request, stored: bool = True) -> Design[Results]:
+    """Watching slows a game down, so it waits until someone asks, unless the games are stored."""
+    match = request.check(MAX_STUDY_GAMES if stored else MAX_GAMES)
+    measured = stored or bool(request.metrics)
+    return Design(Results, {"as set": match}, request.games, {}, request.metrics, measured)
+
+
+def run(
+    request: Request, workers: object, progress: bool | None = None, out: FilePath | None = None
+) -> Results:
     """`simulate`, from a request."""
     began = time.perf_counter()
-    match, pool = request.check(MAX_GAMES), Workers(workers)
-    keeps_moves = not is_random(match) and request.games <= MOST_KEPT
-    job = Job(match, keeps_moves, bool(request.metrics), request.metrics)
-    part = joined(scheduling.play([job], request.games, pool, progress)[0])
-    return Results(match, part, time.perf_counter() - began, pool.cores)
+    asked, pool = design(request, out is not None), Workers(workers)
+    results = asked.run(pool, progress, out)
+    results.seconds, results.cores = time.perf_counter() - began, pool.cores
+    return results

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice, product
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,18 +13,22 @@ from timesim.bots import Player
 from timesim.engine.batch import Array
 from timesim.engine.parameters import plain
 from timesim.errors import InputError, shown
+from timesim.formats.files import FilePath
 from timesim.lab.outline import Line, Section, Statement, spaced
-from timesim.lab.run.jobs import Metrics
+from timesim.lab.run.own_metrics import Metrics
 from timesim.lab.run.request import MAX_VARIANTS, Problems, Request, labelled, within_limits
 from timesim.lab.stats.contrasts import Change, ranked
 from timesim.lab.stats.trends import Trend, trend
 from timesim.lab.studies import changes
-from timesim.lab.studies.comparisons import MOST_LISTED, SEATS, Comparing, Comparison
-from timesim.lab.studies.designs import Design, passing_remarks
+from timesim.lab.studies.comparisons import MOST_LISTED, Comparison
+from timesim.lab.studies.designs import Design, passing_remarks, seed_for
 from timesim.lab.typed_values import value_of
-from timesim.lab.vocabulary import quoted
+from timesim.lab.vocabulary import SEATS, quoted
 from timesim.language import numeral, say, say_number
 from timesim.language.phrases import Listing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _LONGEST_TICK = 80  # characters
 
@@ -38,60 +42,61 @@ class Sweep(Comparison):
     >>> print(study.verdict)  # now on the trend of the winner's margin
     """
 
-    _kind = "sweep"
+    kind = "sweep"
 
     @property
     def table(self) -> pd.DataFrame:
         """By each parameter's value and metric: estimates, and differences from the first."""
-        table, points = self._contrast.table, self._points()
+        table, points = self.contrast.table, self._points()
         keys = [(*points[label], metric) for label, metric in table.index]
-        return table.set_axis(pd.MultiIndex.from_tuples(keys, names=[*self._axes, "metric"]))
+        return table.set_axis(pd.MultiIndex.from_tuples(keys, names=[*self.axes, "metric"]))
 
     @property
-    def _axes(self) -> dict[str, list[Any]]:
-        axes: dict[str, list[Any]] = self._notes["axes"]
+    def axes(self) -> dict[str, list[Any]]:
+        """By parameter, its values as the table's index has them."""
+        axes: dict[str, list[Any]] = self.notes["axes"]
         return axes
 
     @property
     def _varied(self) -> list[str]:
-        return [name for name, ticks in self._axes.items() if len(ticks) > 1]
+        return [name for name, ticks in self.axes.items() if len(ticks) > 1]
 
     def _points(self) -> dict[str, tuple[Any, ...]]:
-        return dict(zip(self._results, product(*self._axes.values()), strict=True))
+        return dict(zip(self._results, product(*self.axes.values()), strict=True))
 
-    def _value(self, name: str, tick: Any) -> str:
-        return self._words.value(name, value_of(tick))
+    def value(self, name: str, tick: Any) -> str:
+        return self.words.value(name, value_of(tick))
 
-    def _names(self) -> dict[str, str]:
+    def names(self) -> dict[str, str]:
         names = {
             label: ", ".join(
-                self._words.setting(name, value_of(tick))
-                for name, tick in zip(self._axes, point, strict=True)
+                self.words.setting(name, value_of(tick))
+                for name, tick in zip(self.axes, point, strict=True)
             )
             for label, point in self._points().items()
         }
-        return names if len(set(names.values())) == len(names) else super()._names()
+        return names if len(set(names.values())) == len(names) else super().names()
 
     def _ordered(self, name: str) -> list[Any]:
         """A parameter's values, from low to high if they are numbers."""
-        ticks = self._axes[name]
+        ticks = self.axes[name]
         return sorted(ticks) if type(ticks[0]) is int else ticks
 
     def _along(self, name: str, metric: str) -> list[Array]:
         """For each value of one parameter, [game] the mean over the values of the other."""
-        axis, found = list(self._axes).index(name), dict[Any, list[Array]]()
+        axis, found = list(self.axes).index(name), dict[Any, list[Array]]()
         for label, point in self._points().items():
-            found.setdefault(point[axis], []).append(self._contrast.columns[label][metric])
+            found.setdefault(point[axis], []).append(self.contrast.columns[label][metric])
         return [np.mean(found[tick], axis=0) for tick in self._ordered(name)]
 
     def _trend(self, name: str, metric: str, among: int = 1) -> Trend:
-        ordered, noise = type(self._axes[name][0]) is int, self._contrast.noise(metric)
-        return trend(metric, self._along(name, metric), ordered, among, noise)
+        ordered, noise = type(self.axes[name][0]) is int, self.contrast.noise(metric)
+        return trend(metric, self._along(name, metric), ordered, among, noise, self.distinct)
 
     @cached_property
     def _trends(self) -> dict[str, list[Trend]]:
         """By parameter, from the metric that it moves most down."""
-        metrics, found = self._metrics, {}
+        metrics, found = self.metrics, {}
         for name in self._varied:
             trends = {metric: self._trend(name, metric, len(metrics)) for metric in metrics}
             order = ranked([each.change for each in trends.values()])
@@ -104,26 +109,31 @@ class Sweep(Comparison):
         return [change for _, change in sorted(places, key=lambda place: place[0])]
 
     def _told(self, name: str, found: Trend) -> Statement:
-        rule, ticks = quoted(self._words.rule(name).title), self._ordered(name)
-        values = [self._value(name, tick) for tick in ticks]
+        rule, ticks = quoted(self.words.rule(name).title), self._ordered(name)
+        values = [self.value(name, tick) for tick in ticks]
         values = values if type(ticks[0]) is int else [*map(quoted, values)]
-        return changes.trend(self._words, found, rule, values, self._games)
+        return changes.trend(self.words, found, rule, values, self.distinct)
 
-    def _on(self, metric: str) -> list[Statement]:
+    def on(self, metric: str) -> list[Statement]:
         """What each parameter does to one metric, the stronger first."""
         found = {name: self._trend(name, metric, len(self._varied)) for name in self._varied}
         order = sorted(found, key=lambda name: -found[name].change.size)
         return [self._told(name, found[name]) for name in order]
 
-    def _question(self) -> str:
-        rules = Listing(quoted(self._words.rule(name).title) for name in self._axes)
-        said, count = {"rules": rules, "game": self._engine.title}, len(self._axes)
+    def draw(self, kind: str | None) -> "Figure":
+        from timesim.ui.studies import variant_figures
+
+        return variant_figures.sweep(self, kind)
+
+    def question(self) -> str:
+        rules = Listing(quoted(self.words.rule(name).title) for name in self.axes)
+        said, count = {"rules": rules, "game": self.engine.title}, len(self.axes)
         if self._subject == SEATS and self._sizes_differ:
-            return super()._question()
+            return super().question()
         if self._subject == SEATS:
             return say("What does changing {rules} do to the seats of {game}?", **said)
         if self._subject:
-            metric = self._words.metric(self._subject).name
+            metric = self.words.metric(self._subject).name
             return say(
                 "What does changing {rules} do to {metric} in {game}?", metric=metric, **said
             )
@@ -131,21 +141,21 @@ class Sweep(Comparison):
             "What does {rules} do to {game}?", "What do {rules} do to {game}?", count, **said
         )
 
-    def _sentences(self) -> list[Line]:
+    def sentences(self) -> list[Line]:
         if not self._varied:
-            return self._first._sentences()
+            return self.first.sentences()
         if self._subject == SEATS:
             # A fair share is itself smaller at a larger table, so there it has no trend.
             return (
                 self._on_seats() if self._sizes_differ else [*self._seat_trends(), *self._fairest()]
             )
         if self._subject:
-            return [*self._on(self._subject), *self._fairest()]
+            return [*self.on(self._subject), *self._fairest()]
         return [*self._on_most_moved(), *self._fairest(), *self._further_trends()]
 
     def _seat_trends(self) -> Iterator[Statement]:
         """For each parameter, the trend of the seat that it moves most."""
-        rates = [metric for metric in self._metrics if metric.startswith("win_rate_p")]
+        rates = [metric for metric in self.metrics if metric.startswith("win_rate_p")]
         rates = rates if len(rates) > 2 else rates[:1]
         for name in self._varied:
             trends = [self._trend(name, rate, len(rates) * len(self._varied)) for rate in rates]
@@ -153,15 +163,15 @@ class Sweep(Comparison):
 
     def _on_most_moved(self) -> Iterator[Statement]:
         for name, trends in self._trends.items():
-            rule = quoted(self._words.rule(name).title)
+            rule = quoted(self.words.rule(name).title)
             if trends and trends[0].change.clear:
                 yield self._told(name, trends[0])
             elif trends:
                 largest = trends[0].change
                 gap = say(
-                    "The largest gap is in {change}.", change=changes.listed(self._words, [largest])
+                    "The largest gap is in {change}.", change=changes.listed(self.words, [largest])
                 )
-                detail = spaced(gap, changes.doubt(largest, self._games))
+                detail = spaced(gap, changes.doubt(largest, self.distinct))
                 yield Statement(say("{rule} changes nothing clearly.", rule=rule), detail)
             else:
                 yield Statement(say("{rule} changes nothing in these games.", rule=rule))
@@ -169,53 +179,36 @@ class Sweep(Comparison):
     def _further_trends(self) -> Iterator[str]:
         for name, trends in self._trends.items():
             steady = [t.change for t in trends[1:] if t.shape in ("rises", "falls")]
-            if rest := changes.listed(self._words, steady[:MOST_LISTED]):
-                rule = quoted(self._words.rule(name).title)
+            if rest := changes.listed(self.words, steady[:MOST_LISTED]):
+                rule = quoted(self.words.rule(name).title)
                 yield say("Raising {rule} also changes {changes}.", rule=rule, changes=rest)
 
     def _change_sections(self) -> Iterator[Section]:
         """For each parameter, the metrics that it clearly moves, value by value."""
         for name, trends in self._trends.items():
             if moved := [each.change.metric for each in trends if each.change.clear]:
-                rule = self._words.rule(name)
+                rule = self.words.rule(name)
                 heading = say("What clearly changes with {variant}", variant=quoted(rule.title))
                 mean = say("Each figure is the mean over the values of the other rule.")
                 lines = [spaced(rule.meaning, mean * (len(self._varied) > 1))]
-                values = [self._value(name, tick) for tick in self._ordered(name)]
+                values = [self.value(name, tick) for tick in self._ordered(name)]
                 by_metric = {metric: self._along(name, metric) for metric in moved}
                 yield Section(
-                    heading, lines, table=changes.by_value(self._words, values, by_metric)
+                    heading,
+                    lines,
+                    table=changes.by_value(self.words, values, by_metric, self.distinct),
                 )
 
     def _tested(self) -> Section:
         lines: list[Line] = [
             Statement(
-                f"{self._words.rule(name).title}:",
-                "; ".join(self._value(name, tick) for tick in ticks) + ".",
+                f"{self.words.rule(name).title}:",
+                "; ".join(self.value(name, tick) for tick in ticks) + ".",
             )
-            for name, ticks in self._axes.items()
+            for name, ticks in self.axes.items()
         ]
         luck = say("The extremes of many settings owe some of it to luck. Confirm with a new seed.")
         return Section(say("What was tried"), [*lines, luck])
-
-
-class Sweeping(Comparing):
-    """What figures and the dashboard may know of a sweep."""
-
-    study: Sweep
-
-    @property
-    def axes(self) -> dict[str, list[Any]]:
-        """By parameter, its values as the table's index has them."""
-        return self.study._axes
-
-    def value(self, name: str, tick: Any) -> str:
-        """One of those values, as readers see it."""
-        return self.study._value(name, tick)
-
-    def trends(self, metric: str) -> list[Statement]:
-        """What each parameter does to a metric."""
-        return self.study._on(metric) if metric in self.metrics else []
 
 
 def listed(place: str, values: object) -> list[Any]:
@@ -278,6 +271,7 @@ def sweep(
     seed: int | None = None,
     workers: Any = 1,
     *,
+    out: FilePath | None = None,
     setup: Mapping[str, Any] | None = None,
     metrics: Metrics | None = None,
     progress: bool | None = None,
@@ -292,7 +286,7 @@ def sweep(
         `deck.civil`, `trek_points[9]`, `constants.cap`, `cards.giza.hours`.
     games
         Deals for each setting.
-    game, players, bots, seed, workers, setup, metrics, progress, **rules
+    game, players, bots, seed, workers, out, setup, metrics, progress, **rules
         As in `simulate`, for all settings.
 
     Examples
@@ -300,5 +294,5 @@ def sweep(
     >>> study = timesim.sweep("khronos", {"travel_cost": [0, 1, 2]}, games=300, seed=1)
     >>> study.plot("margin")
     """
-    request = Request(game, players, games, bots, seed, rules, setup, metrics)
-    return design(request, parameters).run(workers, progress)
+    request = Request(game, players, games, bots, seed_for(out, seed), rules, setup, metrics)
+    return design(request, parameters).run(workers, progress, out)

@@ -16,11 +16,13 @@ from timesim.bots import Bot, Player, titles
 from timesim.bots.function import Function
 from timesim.engine.batch import Array
 from timesim.errors import InputError, shown
-from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
+from timesim.formats.files import FilePath
+from timesim.lab.outline import Dot, Line, Panel, Picture, Row, Section, Statement, Table, spaced
 from timesim.lab.run.request import Problems, Request, labelled, within_limits
 from timesim.lab.stats import tables, verdicts
 from timesim.lab.stats.intervals import ALPHA, Sample, holm
-from timesim.lab.studies.designs import Design, Variants
+from timesim.lab.studies.designs import Design, seed_for
+from timesim.lab.studies.variants import Variants
 from timesim.lab.vocabulary import quoted
 from timesim.language import say
 
@@ -33,7 +35,7 @@ class Tournament(Variants):
     >>> study.ranking[0], study.pairings
     """
 
-    _kind = "tournament"
+    kind = "tournament"
 
     @cached_property
     def _by_deal(self) -> dict[tuple[str, str], Array]:
@@ -42,8 +44,8 @@ class Tournament(Variants):
         All seatings share their deals, so a deal and not a game is one observation.
         """
         taken = defaultdict(list)
-        for lineup, results in zip(self._notes["lineups"], self._results.values(), strict=True):
-            outcomes = np.stack([results._part.shares.T, results.scores.T], axis=1)
+        for lineup, results in zip(self.notes["lineups"], self._results.values(), strict=True):
+            outcomes = np.stack([results.part.shares.T, results.scores.T], axis=1)
             for name, outcome in zip(lineup, outcomes, strict=True):
                 for opponent in {"", *lineup} - {name}:
                     taken[name, opponent].append(outcome)
@@ -52,14 +54,14 @@ class Tournament(Variants):
     @property
     def ranking(self) -> list[str]:
         """The bots' names, from the highest win rate down."""
-        return sorted(self._notes["entrants"], key=lambda name: -self._wins(name).mean())
+        return sorted(self.notes["entrants"], key=lambda name: -self._wins(name).mean())
 
     def _wins(self, name: str, opponent: str = "") -> Array:
         wins: Array = self._by_deal[name, opponent][0]
         return wins
 
     def _rate(self, name: str, opponent: str = "") -> tuple[Any, ...]:
-        return Sample.of(self._wins(name, opponent)).interval(share=True)
+        return Sample.of(self._wins(name, opponent), self.distinct).interval(share=True)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -67,7 +69,9 @@ class Tournament(Variants):
         rows = {}
         for name in self.ranking:
             rows[name, "win_rate"] = self._rate(name)
-            rows[name, "mean_score"] = Sample.of(self._by_deal[name, ""][1]).interval()
+            rows[name, "mean_score"] = Sample.of(
+                self._by_deal[name, ""][1], self.distinct
+            ).interval()
         return tables.intervals(rows, ["bot", "metric"])
 
     @property
@@ -77,19 +81,34 @@ class Tournament(Variants):
         rows = {(a, b): self._rate(a, b) for a in names for b in names if a != b}
         return tables.intervals(rows, ["bot", "opponent"])
 
-    def _tables(self) -> dict[str, pd.DataFrame]:
-        games = {label: pd.DataFrame(r._part.basics()) for label, r in self._results.items()}
+    def tables(self) -> dict[str, pd.DataFrame]:
+        games = {label: pd.DataFrame(r.part.basics()) for label, r in self._results.items()}
         stacked = pd.concat(games, names=["seating", "game"])
         return {"table": self.table, "pairings": self.pairings, "games": stacked}
 
-    def _question(self) -> str:
-        return say("Which bot plays {game} best?", game=self._engine.title)
+    def pictures(self) -> dict[str, Picture]:
+        def dots(metric: str) -> list[Dot]:
+            rows = self.table.xs(metric, level="metric").itertuples(name=None)
+            return [Dot(self._title(name), figure) for name, *figure in rows]
 
-    def _sentences(self) -> list[Line]:
+        axis, score = say("Win rate (dashed: an even share)"), self.words.metric("mean_score").title
+        panels = {
+            "win_rate": Panel(axis, dots("win_rate"), 1 / self.engine.players),
+            "mean_score": Panel(score, dots("mean_score"), is_rate=False, signed=False),
+        }
+        return {kind: Picture(say("Which bot plays best?"), [p]) for kind, p in panels.items()}
+
+    def question(self) -> str:
+        return say("Which bot plays {game} best?", game=self.engine.title)
+
+    def sentences(self) -> list[Line]:
         # The top two were picked from all pairs, so all pairs count for the correction.
-        names, seats = self.ranking, self._engine.players
-        gaps = [tables.paired(self._wins(a), self._wins(b)) for a, b in combinations(names, 2)]
-        first, second, *_ = plain = [quoted(entrant_title(self, name)) for name in names]
+        names, seats = self.ranking, self.engine.players
+        gaps = [
+            tables.paired(self._wins(a), self._wins(b), self.distinct)
+            for a, b in combinations(names, 2)
+        ]
+        first, second, *_ = plain = [quoted(self._title(name)) for name in names]
         behind = [self._wins(name).mean() for name in (names[1], names[-1])]
         rate, low, high, runner_up = verdicts.in_hundred([*self._rate(names[0]), behind[0]])
         wins = say(
@@ -109,7 +128,7 @@ class Tournament(Variants):
                 "{first} leads, but not clearly ahead of {second}.", first=first, second=second
             )
             needed = gaps[0].games_needed(tests=len(gaps))
-            luck = verdicts.maybe_luck(gaps[0].interval(), needed, self._games)
+            luck = verdicts.maybe_luck(gaps[0].interval(), needed, self.distinct)
             lines = [Statement(answer, spaced(wins, luck))]
         if len(names) > 2:
             least = verdicts.in_hundred(behind[1:])[0]
@@ -122,17 +141,17 @@ class Tournament(Variants):
             lines.append(text)
         return lines
 
-    def _basis(self) -> str:
+    def basis(self) -> str:
         return say(
             "{games} in each of {seatings} seatings, on the same deals (seed {seed}).",
-            games=verdicts.games(self._games),
+            games=verdicts.games(self.games),
             seatings=len(self._results),
-            seed=self._first.seed,
+            seed=self.first.seed,
         )
 
-    def _sections(self) -> list[Section]:
+    def sections(self) -> list[Section]:
         names, table = self.ranking, self.table
-        plain = {name: entrant_title(self, name) for name in names}
+        plain = {name: self._title(name) for name in names}
         ranks, duels = [], []
         for name in names:
             cells = [
@@ -144,7 +163,7 @@ class Tournament(Variants):
                 verdicts.span("win_rate", self._rate(name, b)) if b != name else "–" for b in names
             )
             duels.append(Row(plain[name], list(rates)))
-        columns = [say("Bot"), *(self._words.metric(m).title for m in ("win_rate", "mean_score"))]
+        columns = [say("Bot"), *(self.words.metric(m).title for m in ("win_rate", "mean_score"))]
         found = [Section(say("The ranking"), table=Table(columns, ranks))]
         if len(names) > 2:
             line = say("How often the bot at the left wins, where the one at the top plays too.")
@@ -152,12 +171,11 @@ class Tournament(Variants):
             found.append(Section(say("Head to head"), [line], table=heads))
         return found
 
-
-def entrant_title(study: Tournament, name: str) -> str:
-    """What readers call an entrant. A name that the user gave it stays as it is."""
-    seatings = zip(study._notes["lineups"], study._matches(), strict=True)
-    bot = next(match.bots[lineup.index(name)] for lineup, match in seatings if name in lineup)
-    return titles.title(name) if bot.name == name else " ".join(name.split())
+    def _title(self, name: str) -> str:
+        """What readers call an entrant. A name that the user gave it stays as it is."""
+        seatings = zip(self.notes["lineups"], self.matches, strict=True)
+        bot = next(match.bots[lineup.index(name)] for lineup, match in seatings if name in lineup)
+        return titles.title(name) if bot.name == name else " ".join(name.split())
 
 
 @dataclass(frozen=True, repr=False)
@@ -226,6 +244,7 @@ def tournament(
     seed: int | None = None,
     workers: Any = 1,
     *,
+    out: FilePath | None = None,
     setup: Mapping[str, Any] | None = None,
     progress: bool | None = None,
     **rules: Any,
@@ -238,12 +257,12 @@ def tournament(
         A list, or a dict by name. With fewer bots than seats, some sit twice.
     games
         Deals for each seating.
-    game, players, seed, workers, setup, progress, **rules
+    game, players, seed, workers, out, setup, progress, **rules
         As in `simulate`.
 
     Examples
     --------
     >>> timesim.tournament("khronos", ["warlord", "bishop", "restorer"], seed=1).ranking
     """
-    request = Request(game, players, games, "random", seed, rules, setup)
-    return design(request, bots).run(workers, progress)
+    request = Request(game, players, games, "random", seed_for(out, seed), rules, setup)
+    return design(request, bots).run(workers, progress, out)

@@ -1,9 +1,9 @@
 """Who is likely to win from here, and after which move."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,19 +11,22 @@ import pandas as pd
 from timesim import bots as bot_library
 from timesim.bots import Player
 from timesim.engine import chance
-from timesim.engine.batch import ONLY, Array, Batch, Ints
+from timesim.engine.batch import ONLY, Batch, Ints
 from timesim.engine.contract import Json
 from timesim.engine.parameters import whole_number
 from timesim.errors import InputError, shown
-from timesim.lab.outline import spaced
-from timesim.lab.run import scheduling
-from timesim.lab.run.jobs import is_random, outcome
+from timesim.formats.files import FilePath
+from timesim.lab.outline import Dot, Panel, Picture, Row, Section, Table, spaced
+from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part, joined
 from timesim.lab.run.request import MAX_STUDY_GAMES, Problems
+from timesim.lab.run.runner import Runner
 from timesim.lab.stats import tables, verdicts
-from timesim.lab.stats.intervals import ALPHA, Sample, holm
-from timesim.lab.studies import base
+from timesim.lab.stats.intervals import ALPHA, Interval, Sample, holm
+from timesim.lab.studies.base import Parts, Study
+from timesim.lab.studies.designs import Design, seed_for
+from timesim.lab.vocabulary import SEATS
 from timesim.language import say, sayable
 from timesim.language.english import player_name, player_names
 from timesim.play.game import Game
@@ -31,34 +34,19 @@ from timesim.play.session import session
 
 MAX_MOVES = 5000
 AS_IT_STANDS = sayable("as it stands")
+_JOB, _MOST_DRAWN = "playouts", 20
 
 
 @dataclass(frozen=True, eq=False)
-class _Playouts:
-    """Every candidate meets the same guesses at the hidden cards, in one batch."""
+class _Playouts(Job):
+    """A row for each guess at the hidden cards and each candidate, so all meet the same guesses."""
 
-    match: Match
     position: Batch
     candidates: Ints  # none for the position as it stands
 
-    @property
-    def width(self) -> int:
-        return max(len(self.candidates), 1)
-
-    @property
-    def batch_size(self) -> int:
-        return self.match.batch_size
-
-    @property
-    def quick(self) -> bool:
-        return is_random(self.match)
-
-    def task(self, rows: range) -> tuple[Callable[..., Part], tuple[Any, ...]]:
-        return self.play, (rows,)
-
-    def play(self, rows: range) -> Part:
-        engine, games = self.match.engine, np.arange(len(rows))
-        guess, candidate = np.divmod(np.array(rows), self.width)
+    def play(self, deals: range) -> Part:
+        engine, games = self.match.engine, np.arange(len(deals))
+        guess, candidate = np.divmod(np.array(deals), max(len(self.candidates), 1))
         state = self.position.select(np.zeros_like(games))
         if not engine.over(self.position)[0]:
             # Seeds of their own: the game's seed must not bring back the game's real cards.
@@ -66,26 +54,48 @@ class _Playouts:
             engine.resample(state, engine.decider(state, games), keys)
         if self.candidates.size:
             engine.step(state, games, self.candidates[candidate])
-        return outcome(engine, state, self.match.finish(state, rows))
+        return self.match.finish(state, deals, keep_moves=not self.match.is_random)
 
 
-class Chances(base.Study):
+class Chances(Study):
     """The outcome of `win_chances`."""
 
-    _kind = "chances"
+    kind = "chances"
 
-    def __init__(self, match: Match, mover: int, moves: list[str], shares: Array) -> None:
-        self._match, self._mover, self._moves = match, mover, moves
-        self._shares = shares  # [guess, move, player]
-        self._played: list[str] = []
-        self._over = False
+    def __init__(self, match: Match, notes: Json, part: Part) -> None:
+        self._match, self._notes, self._part = match, notes, part
+        self._moves: list[str] = notes["candidates"]
+        self._mover: int = notes["mover"]
+        width = max(len(self._moves), 1)
+        whole = len(part) // width * width
+        self._shares = part.shares[:whole].reshape(-1, width, part.players)  # [guess, move, player]
+        self._distinct = max(match.distinct(part) // width, 1)
 
-    def _chance(self, move: int, player: int) -> tuple[Any, ...]:
-        sample = Sample.of(self._shares[:, move, player])
-        return (sample.mean,) * 3 if self._over else sample.interval(share=True)
+    @classmethod
+    def play(cls, design: Design[Any], runner: Runner) -> None:
+        (match,), notes = design.matches.values(), design.notes
+        state = match.engine.start(chance.keys(notes["seed"], np.array([notes["deal"]])))
+        for move in notes["played"]:
+            match.engine.step(state, ONLY, np.array([match.engine.read(state, move)]))
+        moves = np.array([match.engine.read(state, text) for text in notes["candidates"]], np.intp)
+        runner.play({_JOB: _Playouts(match, design.games * max(len(moves), 1), state, moves)})
 
-    def _matches(self) -> list[Match]:
-        return [self._match]
+    @classmethod
+    def read(cls, design: Design[Any], parts: Parts) -> Self | None:
+        if sum(map(len, parts.get(_JOB, ()))) < max(len(design.notes["candidates"]), 1):
+            return None
+        return cls(next(iter(design.matches.values())), design.notes, joined(parts[_JOB]))
+
+    @property
+    def played(self) -> list[tuple[Match, Part]]:
+        # A game that is over has one playout, and nothing to remark on.
+        return [
+            (self._match, replace(self._part, moves=None) if self._notes["over"] else self._part)
+        ]
+
+    def _chance(self, move: int, player: int) -> Interval:
+        sample = Sample.of(self._shares[:, move, player], self._distinct)
+        return Interval(*[sample.mean] * 3) if self._notes["over"] else sample.interval(share=True)
 
     def _order(self) -> list[int]:
         means = self._shares[:, :, self._mover].mean(axis=0)
@@ -102,38 +112,45 @@ class Chances(base.Study):
         rows = {
             (move, name): self._chance(m, player)
             for m, move in enumerate(self._moves or [AS_IT_STANDS])
-            for player, name in enumerate(player_names(self._match.engine.players))
+            for player, name in enumerate(player_names(self.engine.players))
         }
         return tables.intervals(rows, ["move", "player"])
 
-    def _brief(self) -> pd.DataFrame:
-        if not self._moves:
-            return self.table
-        mover = player_name(self._mover)
-        return self.table.loc[[(self._moves[move], mover) for move in self._order()]]
-
     @property
     def provenance(self) -> Json:
-        record = base.provenance(self._match, len(self._shares), self._version)
-        return {**record, "moves": list(self._played)}
+        return {**self.record(self._match, len(self._shares)), "moves": list(self._notes["played"])}
 
-    def _question(self) -> str:
+    def question(self) -> str:
         if len(self._moves) > 1:
-            return say("Which move is best for {player}?", player=player_name(self._mover))
+            return say("Which move is best for {player}?", player=self._name(self._mover))
         return say("Who wins from here?")
 
-    def _sentences(self) -> list[str]:
+    def _name(self, seat: int) -> str:
+        return str(self._notes["names"].get(player_name(seat)) or player_name(seat))
+
+    def _dots(self) -> list[Dot]:
+        """The mover's chance after each candidate, or without a choice each player's."""
+        if len(self._moves) > 1:
+            return [Dot(self._moves[m], self._chance(m, self._mover)) for m in self._order()]
+        return [Dot(self._name(p), self._chance(0, p)) for p in range(self.engine.players)]
+
+    def pictures(self) -> dict[str, Picture]:
+        panel = Panel(say("Chance to win"), self._dots()[:_MOST_DRAWN], 1 / self.engine.players)
+        return {SEATS: Picture(self.question(), [panel])}
+
+    def sections(self) -> list[Section]:
+        rows = [Row(dot.name, [verdicts.span("win_rate", dot.figure)]) for dot in self._dots()]
+        return [Section(say("The figures"), table=Table(["", say("Chance to win")], rows))]
+
+    def sentences(self) -> list[str]:
         if len(self._moves) < 2:
-            chances = [
-                f"{player_name(player)} {verdicts.span('win_rate', self._chance(0, player))}"
-                for player in range(self._match.engine.players)
-            ]
+            chances = (f"{d.name} {verdicts.span('win_rate', d.figure)}" for d in self._dots())
             return [say("Chances to win: {chances}.", chances=", ".join(chances))]
         best, *others = self._order()
         won = self._shares[:, :, self._mover].T
-        gaps = [tables.paired(won[best], won[other]) for other in others]
+        gaps = [tables.paired(won[best], won[other], self._distinct) for other in others]
         fields = {
-            "player": player_name(self._mover),
+            "player": self._name(self._mover),
             "move": self._moves[best],
             "next": self._moves[others[0]],
             "rate": verdicts.span("win_rate", self._chance(best, self._mover)),
@@ -142,20 +159,19 @@ class Chances(base.Study):
         if holm([gap.p_value() for gap in gaps]).max() < ALPHA:
             return [text, say("That is clearly better than “{next}”.", **fields)]
         needed = gaps[0].games_needed(tests=len(gaps))
-        luck = verdicts.maybe_luck(gaps[0].interval(), needed, len(self._shares))
+        luck = verdicts.maybe_luck(gaps[0].interval(), needed, self._distinct)
         return [text, spaced(say("The next best is “{next}”.", **fields), luck)]
 
 
-def _candidates(game: Game, moves: object) -> dict[str, int]:
+def _candidates(game: Game, moves: object) -> list[str]:
     if moves is None:
-        return {}
+        return []
     if not isinstance(moves, Iterable):
         raise InputError(f"moves: must be a list of moves, not {shown(moves)}.")
     given = [moves] if isinstance(moves, str) else list(islice(moves, MAX_MOVES + 1))
     if not 0 < len(given) <= MAX_MOVES:
         raise InputError(f"moves: must be 1 to {MAX_MOVES:,} moves, or None for the position.")
-    texts = [game.preview(move).move for move in given]
-    return {text: session(game).engine.read(session(game).state, text) for text in texts}
+    return list(dict.fromkeys(game.preview(move).move for move in given))
 
 
 def win_chances(
@@ -166,6 +182,7 @@ def win_chances(
     bots: Player | Sequence[Player] = "greedy",
     seed: int | None = None,
     workers: Any = 1,
+    out: FilePath | None = None,
     progress: bool | None = None,
 ) -> Chances:
     """Let bots finish the game `games` times, as it stands or after each of the `moves`.
@@ -174,20 +191,15 @@ def win_chances(
     """
     if not isinstance(game, Game):
         raise InputError(f"game: must be a game from timesim.new or load, not {shown(game)}.")
-    engine, position, problems = session(game).engine, session(game).state, Problems()
-    candidates = _candidates(game, moves)
+    inside, problems = session(game), Problems()
+    engine, start, candidates = inside.engine, inside.history.start, _candidates(game, moves)
     with problems.noted():
         games = whole_number("games", games, 1, MAX_STUDY_GAMES // max(len(candidates), 1))
     with problems.noted():
-        match = Match(engine, bot_library.seat(bots, engine), chance.choose_seed(seed))
+        seed = chance.choose_seed(seed_for(out, seed))
+        match = Match(engine, bot_library.seat(bots, engine), seed)
     problems.report()
-    job = _Playouts(match, position, np.array(list(candidates.values()), np.intp))
-    part = joined(
-        scheduling.play([job], games * job.width, scheduling.Workers(workers), progress)[0]
-    )
-    if not (whole := len(part) // job.width):
-        raise KeyboardInterrupt  # it came before every move had one game
-    shares = part.shares[: whole * job.width].reshape(whole, job.width, -1)
-    chances = Chances(match, int(engine.decider(position, ONLY)[0]), list(candidates), shares)
-    chances._played, chances._over = game.moves, game.over
-    return chances
+    notes = {"seed": start.seed, "deal": start.deal, "played": game.moves, "over": game.over}
+    notes |= {"candidates": candidates, "names": dict(inside.names)}
+    notes["mover"] = int(engine.decider(inside.state, ONLY)[0])
+    return Design(Chances, {"as set": match}, games, notes).run(workers, progress, out)

@@ -1,9 +1,11 @@
 """Estimates with their intervals, as the studies' figures draw them."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,18 +14,26 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from timesim.lab.outline import spaced
+from timesim.lab.outline import Level, spaced
 from timesim.lab.stats import verdicts
-from timesim.lab.studies.base import Study, Telling
 from timesim.lab.vocabulary import seat_title
 from timesim.language import numeral, say
 from timesim.ui import style
 from timesim.ui.studies import phone
 
+if TYPE_CHECKING:
+    from timesim.lab.studies.base import Study
+
 WIDTH = 10.0  # inches
 MOST_ROWS = 40
 PLAIN: dict[str, Any] = {"color": "#2a6270", "marker": "o", "markersize": 6}
 ALERT = "#b3401f"
+LEVELS: dict[Level, str] = {
+    "broken": "#b3261e",
+    "warning": "#b97a00",
+    "fine": "#1e6b52",
+    "unknown": style.QUIET,
+}
 _INTERVAL = "interval"
 
 
@@ -51,7 +61,7 @@ def sheet(study: Study, height: float, question: str, answer: str = "") -> Itera
             title = textwrap.fill(question, int(8.5 * width))
             height += 0.22 * title.count("\n")
         intervals = say("Lines show 95% intervals.") if _has_intervals(figure) else ""
-        basis = textwrap.wrap(spaced(Telling(study).basis, intervals), int(15.5 * width))
+        basis = textwrap.wrap(spaced(study.basis(), intervals), int(15.5 * width))
         lines = [
             line for part in answer.splitlines() for line in textwrap.wrap(part, int(12.8 * width))
         ]

@@ -1,24 +1,27 @@
 """A study as HTML: briefly in a notebook cell, or as a whole page that needs no other file."""
 
+from __future__ import annotations
+
 import base64
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from timesim.engine.contract import Json
 from timesim.formats.files import FilePath, write_atomically
-from timesim.lab.audit.change import AuditedChange
+from timesim.lab import sections
 from timesim.lab.outline import spaced
 from timesim.lab.run.measuring import vocabulary
-from timesim.lab.studies import sections
-from timesim.lab.studies.base import Study, Telling
 from timesim.lab.vocabulary import quoted
 from timesim.language import say, say_number, spoken
 from timesim.language.phrases import Listing
 from timesim.ui import style
 from timesim.ui.studies import marks, phone
+
+if TYPE_CHECKING:
+    from timesim.lab.studies.base import Study
 
 _PAGE_DPI = 150  # sharp on a fine screen and in print
 _PHONE_DPI = 190
@@ -34,13 +37,13 @@ def _templates() -> Environment:
 
 def cell(study: Study) -> str:
     """The verdict and the main figure, with the tables folded away."""
-    told, record = Telling(study), study.provenance
-    tabled = [each for each in told.sections if each.table and not each.folded]
-    assumed = [quoted(told.words.rule(name).title) for name in record["assumed"]]
+    record = study.provenance
+    tabled = [each for each in study.sections() if each.table and not each.folded]
+    assumed = [quoted(study.words.rule(name).title) for name in record["assumed"]]
     rests = say("Rests on assumed values: {rules}.", rules=Listing(assumed)) if assumed else ""
     template = _templates().get_template("cell.html")
     return template.render(
-        **_top(told, _image(study, None, None)),
+        **_top(study, _image(study, None, None)),
         tabled=tabled[:_MOST_CELL_TABLES],
         footer=spaced(f"Timesim {record['version']}.", rests),
     )
@@ -48,24 +51,23 @@ def cell(study: Study) -> str:
 
 def page(study: Study) -> bytes:
     """The whole report, in the spoken language."""
-    told = Telling(study)
-    own = told.sections  # first, as they measure all games, and the verdict then speaks of all
-    sizes = Listing(sorted({match.engine.players for match in told.matches}), either=True)
-    table = say("{game} for {n} players.", game=told.engine.title, n=sizes)
+    own = study.sections()  # first, as they measure all games, and the verdict then speaks of all
+    sizes = Listing(sorted({match.engine.players for match in study.matches}), either=True)
+    table = say("{game} for {n} players.", game=study.engine.title, n=sizes)
     template = _templates().get_template("report.html")
     text = template.render(
-        **_top(told, figure(study)),
-        sections=sorted([*own, *sections.foundations(told.matches)], key=lambda each: each.folded),
+        **_top(study, figure(study)),
+        sections=sorted([*own, *sections.foundations(study.matches)], key=lambda each: each.folded),
         draw=lambda kind: figure(study, kind),
         encoded=_encoded,
-        opening=lambda file: _opening(told, file.name),
+        opening=lambda file: _opening(study, file.name),
         levels={
             "broken": say("broken"),
             "warning": say("worth a look"),
             "fine": say("fine"),
-            "unknown": say("too few games"),
+            "unknown": say("not settled"),
         },
-        footer=spaced(table, told.basis, f"Timesim {study.provenance['version']}."),
+        footer=spaced(table, study.basis(), f"Timesim {study.provenance['version']}."),
     )
     return text.encode(errors="replace")
 
@@ -75,11 +77,9 @@ def save(study: Study, path: FilePath) -> None:
     write_atomically(path, page(study))
 
 
-def variant(told: Telling) -> str:
+def variant(study: Study) -> str:
     """What all of a study's games do otherwise than the printed game, or nothing."""
-    engines = [match.engine for match in told.matches]
-    if isinstance(told.study, AuditedChange):
-        engines = engines[-1:]
+    engines = study.engines()
     first, *others = {id(engine): engine for engine in engines}.values()
     shared = sections.unusual(first)
     for engine in others:
@@ -93,21 +93,21 @@ def variant(told: Telling) -> str:
     return "; ".join(named)
 
 
-def _opening(told: Telling, file: str) -> str:
+def _opening(study: Study, file: str) -> str:
     return say(
         "To step through a game, download it, and open it on a Timesim board of {game} under "
         "“Save and open”. In Python: {call}",
-        game=told.engine.title,
+        game=study.engine.title,
         call=f'timesim.load("{file}")',
     )
 
 
-def _top(told: Telling, main: Json) -> Json:
-    verdict = told.verdict
+def _top(study: Study, main: Json) -> Json:
+    verdict = study.lines()
     return {
         "language": spoken(),
-        "title": told.title,
-        "variant": variant(told),
+        "title": (study.title or study.question()),
+        "variant": variant(study),
         "verdict": verdict,
         "figure": {**main, "text": spaced(main["text"], *map(str, verdict))},
         "words": {"verdict": say("Verdict"), "tables": say("The figures as a table")},

@@ -1,20 +1,19 @@
 """Figures of variants on the same deals: comparisons, sweeps and doubts."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
 from timesim.engine.batch import Array
+from timesim.errors import choose
 from timesim.lab.stats import verdicts
 from timesim.lab.stats.intervals import INTERVAL
 from timesim.lab.stats.tables import DIFFERENCE
-from timesim.lab.studies import base
-from timesim.lab.studies.comparisons import SEATS, Comparing, Comparison
-from timesim.lab.studies.doubts import Doubts
-from timesim.lab.studies.sweeps import Sweep, Sweeping
-from timesim.lab.vocabulary import quoted, seat_title
+from timesim.lab.vocabulary import SEATS, quoted, seat_title
 from timesim.language import say
 from timesim.language.english import player_name
 from timesim.language.phrases import Listing
@@ -22,56 +21,60 @@ from timesim.ui import style
 from timesim.ui.studies import marks
 from timesim.ui.style import Picture
 
+if TYPE_CHECKING:
+    from timesim.lab.studies.comparisons import Comparison
+    from timesim.lab.studies.doubts import Doubts
+    from timesim.lab.studies.sweeps import Sweep
+
 _MARKERS = "osD^vP*X"
 _MOST_DOUBTS = 15
 
 
-def _chosen(told: Comparing, kind: str | None) -> list[str]:
+def _chosen(study: Comparison, kind: str | None) -> list[str]:
     """The metrics to draw. With none, it is the seats."""
     if kind is None:
-        return told.shown
-    kind = base.choose("kind", kind, [SEATS, *told.contrast.table.index.unique("metric")])
+        return study.shown()
+    kind = choose("kind", kind, [SEATS, *study.contrast.table.index.unique("metric")])
     return [kind] * (kind != SEATS)
 
 
-def _of(told: Comparing, labels: list[str], metric: str, columns: list[str] = INTERVAL) -> Array:
+def _of(study: Comparison, labels: list[str], metric: str, columns: list[str] = INTERVAL) -> Array:
     """[variant, estimate / low / high]"""
-    return told.contrast.table.reindex([(label, metric) for label in labels])[columns].to_numpy()
+    return study.contrast.table.reindex([(label, metric) for label in labels])[columns].to_numpy()
 
 
-def _seats(told: Comparing) -> dict[int, str]:
+def _seats(study: Comparison) -> dict[int, str]:
     """Each seat's win rate, up to the largest table's."""
-    seats = range(max(match.engine.players for match in told.matches))
+    seats = range(max(match.engine.players for match in study.matches))
     return {seat: f"win_rate_{player_name(seat)}" for seat in seats}
 
 
 def comparison(study: Comparison, kind: str | None) -> Picture:
     """What changes most, one metric, or the seats."""
-    told = Comparing(study)
-    labels, metrics = list(told.names)[: marks.MOST_ROWS], _chosen(told, kind)
+    labels, metrics = list(study.names())[: marks.MOST_ROWS], _chosen(study, kind)
     if not metrics:
-        return _seats_by_variant(told, labels)
+        return _seats_by_variant(study, labels)
     paired = len(metrics) == 1 and len(labels) > 1
     question = say("What changes most?")
     if kind or study.focus:
         question = say(
-            "{metric}: do the variants differ?", metric=told.words.metric(metrics[0]).title
+            "{metric}: do the variants differ?", metric=study.words.metric(metrics[0]).title
         )
-    meaning = told.words.metric(metrics[0]).meaning if len(metrics) == 1 else ""
+    meaning = study.words.metric(metrics[0]).meaning if len(metrics) == 1 else ""
     with marks.sheet(study, 1.25 + 0.5 * len(labels), question, meaning) as figure:
         panels = figure.subplots(1, len(metrics) + paired, squeeze=False)[0]
         for axes in panels:
-            marks.rows(axes, [told.names[label] for label in labels], 26)
+            marks.rows(axes, [study.names()[label] for label in labels], 26)
             axes.tick_params(labelleft=axes is panels[0])
         for axes, metric in zip(panels, metrics, strict=False):
-            _bars(axes, _of(told, labels, metric), metric)
-            marks.heading(axes, told.words.metric(metric).title, 30)
+            _bars(axes, _of(study, labels, metric), metric)
+            marks.heading(axes, study.words.metric(metric).title, 30)
         if paired:
-            places, gaps = range(1, len(labels)), _of(told, labels[1:], metrics[0], DIFFERENCE)
+            places, gaps = range(1, len(labels)), _of(study, labels[1:], metrics[0], DIFFERENCE)
             marks.dots(panels[1], places, gaps)
             marks.rule(panels[1], 0)
             marks.scale(panels[1].xaxis, metrics[0], difference=True)
-            first = quoted(marks.short(told.names[labels[0]], 24))
+            first = quoted(marks.short(study.names()[labels[0]], 24))
             marks.heading(panels[1], say("Difference from {first}", first=first), 44)
             panels[1].set_xlabel(say("Percentage points") if verdicts.is_rate(metrics[0]) else "")
     return figure
@@ -90,20 +93,18 @@ def _bars(axes: Axes, intervals: Array, metric: str) -> None:
     marks.scale(axes.xaxis, metric, 4)
 
 
-def _seats_by_variant(told: Comparing, labels: list[str]) -> Picture:
-    seats, rows = _seats(told), np.arange(len(labels))
+def _seats_by_variant(study: Comparison, labels: list[str]) -> Picture:
+    seats, rows = _seats(study), np.arange(len(labels))
     height = 1.2 + len(labels) * (0.2 + 0.17 * len(seats))
     key = say("The closer all marks are to the dashed line, the fairer the variant.")
-    with marks.sheet(
-        told.study, height, say("Are the seats equal in each variant?"), key
-    ) as figure:
+    with marks.sheet(study, height, say("Are the seats equal in each variant?"), key) as figure:
         axes = figure.subplots()
-        marks.rows(axes, [told.names[label] for label in labels])
+        marks.rows(axes, [study.names()[label] for label in labels])
         for seat, metric in seats.items():
             places = rows + marks.spread(seat, len(seats))
             look = marks.of_seat(seat, gid="key", markersize=9)
-            marks.dots(axes, places, _of(told, labels, metric), **look)
-        fair = [1 / told.contrast.players(label) for label in labels]
+            marks.dots(axes, places, _of(study, labels, metric), **look)
+        fair = [1 / study.contrast.players(label) for label in labels]
         axes.vlines(fair, rows - 0.5, rows + 0.5, color=style.QUIET, lw=1, ls=(0, (4, 3)))
         marks.scale(axes.xaxis, "win_rate", 9)
         axes.set_xlabel(say("Win rate (dashed: an even share)"))
@@ -114,17 +115,17 @@ def _seats_by_variant(told: Comparing, labels: list[str]) -> Picture:
 class _Curves:
     """Draws a metric along a sweep's first parameter, a line for each value of the second."""
 
-    def __init__(self, told: Sweeping) -> None:
-        self._told = told
-        (self._name, self._ticks), *self.second = told.axes.items()
-        self._labels = np.array(list(told.names), object).reshape(len(self._ticks), -1)
+    def __init__(self, study: Sweep) -> None:
+        self._study = study
+        (self._name, self._ticks), *self.second = study.axes.items()
+        self._labels = np.array(list(study.names()), object).reshape(len(self._ticks), -1)
         self._counted = type(self._ticks[0]) is int
         self._places = np.array(self._ticks if self._counted else range(len(self._ticks)), float)
         self._order = np.argsort(self._places)
         self._gap = 0.25 * np.diff(self._places[self._order]).min(initial=np.ptp(self._places) or 1)
 
     def line(self, axes: Axes, metric: str, shift: float = 0, column: int = 0, **look: Any) -> None:
-        intervals = _of(self._told, list(self._labels[self._order, column]), metric)
+        intervals = _of(self._study, list(self._labels[self._order, column]), metric)
         places = self._places[self._order] + self._gap * shift
         # Values that are no numbers have nothing between them.
         marks.curve(axes, places, intervals, **look, ls="-" if self._counted else ":")
@@ -137,14 +138,14 @@ class _Curves:
         for column, value in enumerate(values):
             colour = colormaps["viridis"](0.75 * column / max(len(values) - 1, 1))
             look = {"color": colour, "marker": _MARKERS[column % len(_MARKERS)], "gid": "key"}
-            look["label"] = marks.short(self._told.value(name, value), 24)
+            look["label"] = marks.short(self._study.value(name, value), 24)
             self.line(axes, metric, marks.spread(column, len(values)), column, **look)
 
     def label(self, axes: Axes, panels: int) -> None:
-        axes.set_xlabel(marks.wrapped(self._told.words.rule(self._name).title, 96 // panels))
+        axes.set_xlabel(marks.wrapped(self._study.words.rule(self._name).title, 96 // panels))
         axes.margins(x=0.08 if self._counted else 0.25)
         if not self._counted or len(self._ticks) <= 12:
-            texts = [marks.short(self._told.value(self._name, tick), 24) for tick in self._ticks]
+            texts = [marks.short(self._study.value(self._name, tick), 24) for tick in self._ticks]
             tilt: dict[str, Any] = (
                 {"rotation": 25, "ha": "right"} if len("  ".join(texts)) * panels > 90 else {}
             )
@@ -153,18 +154,19 @@ class _Curves:
 
 def sweep(study: Sweep, kind: str | None) -> Picture:
     """The metrics that move most, one metric under its trend, or the seats."""
-    told = Sweeping(study)
-    curves, metrics, seats = _Curves(told), _chosen(told, kind), _seats(told)
-    rules = Listing(quoted(told.words.rule(name).title) for name in told.axes)
+    curves, metrics, seats = _Curves(study), _chosen(study, kind), _seats(study)
+    rules = Listing(quoted(study.words.rule(name).title) for name in study.axes)
     question, answer = say("What changes most?"), ""
     if not metrics:
         question = say("What does changing {rules} do to the seats?", rules=rules)
         answer = say("The closer all marks are to the dashed line, the fairer the variant.")
     elif kind or study.focus:
-        metric = told.words.metric(metrics[0]).name
+        metric = study.words.metric(metrics[0]).name
         question = say("What does changing {rules} do to {metric}?", rules=rules, metric=metric)
-        answer = "\n".join(each.answer for each in told.trends(metrics[0])) if kind else ""
-    sizes = {match.engine.players for match in told.matches}
+        answer = (
+            "\n".join(each.answer for each in study.on(metrics[0])) if kind in study.metrics else ""
+        )
+    sizes = {match.engine.players for match in study.matches}
     drawn = metrics or (list(seats.values()) if curves.second else ["win_rate"])
     with marks.sheet(study, 3.3, question, answer if metrics or len(sizes) == 1 else "") as figure:
         panels = figure.subplots(1, len(drawn), sharey=not metrics, squeeze=False)[0]
@@ -178,7 +180,7 @@ def sweep(study: Sweep, kind: str | None) -> Picture:
             by_seat = curves.second and not metrics
             marks.heading(
                 axes,
-                seat_title(number) if by_seat else told.words.metric(metric).title,
+                seat_title(number) if by_seat else study.words.metric(metric).title,
                 90 // len(drawn),
             )
             marks.scale(axes.yaxis, metric)
@@ -186,7 +188,7 @@ def sweep(study: Sweep, kind: str | None) -> Picture:
             if not metrics and len(sizes) == 1:
                 marks.rule(axes, 1 / min(sizes), upright=False)
         if curves.second:
-            title = marks.wrapped(told.words.rule(curves.second[0][0]).title, 16)
+            title = marks.wrapped(study.words.rule(curves.second[0][0]).title, 16)
             marks.legend(figure, panels[0], title)
         elif not metrics:
             marks.legend(figure, panels[0])
@@ -195,12 +197,12 @@ def sweep(study: Sweep, kind: str | None) -> Picture:
 
 def doubts(study: Doubts, kind: str | None) -> Picture:
     """Each other reading's differences, from the largest down. Those of zero are left out."""
-    told, metrics = Comparing(study), ["mean_score", "margin", "win_rate_p1"]
+    metrics = ["mean_score", "margin", "win_rate_p1"]
     if kind == SEATS:
         return comparison(study, kind)
-    metrics = _chosen(told, kind) if kind else metrics
-    moved = dict.fromkeys(change.variant for change in told.contrast.changes)
-    labels, tested = list(moved)[:_MOST_DOUBTS], told.contrast.tests["clear"]
+    metrics = _chosen(study, kind) if kind else metrics
+    moved = dict.fromkeys(change.variant for change in study.contrast.changes)
+    labels, tested = list(moved)[:_MOST_DOUBTS], study.contrast.tests["clear"]
     if not labels:
         return comparison(study, SEATS)
     key = say("How far each other reading moves the game. Filled marks are more than luck.")
@@ -209,15 +211,15 @@ def doubts(study: Doubts, kind: str | None) -> Picture:
     ) as figure:
         panels = figure.subplots(1, len(metrics), squeeze=False)[0]
         for axes, metric in zip(panels, metrics, strict=True):
-            marks.rows(axes, [told.names[label] for label in labels], 48)
+            marks.rows(axes, [study.names()[label] for label in labels], 48)
             marks.rule(axes, 0)
-            intervals, places = _of(told, labels, metric, DIFFERENCE), np.arange(len(labels))
+            intervals, places = _of(study, labels, metric, DIFFERENCE), np.arange(len(labels))
             clear = np.array([tested.get((label, metric), False) for label in labels], bool)
             quiet = {"color": style.QUIET, "markerfacecolor": "white"}
             marks.dots(axes, places[~clear], intervals[~clear], **quiet)
             marks.dots(axes, places[clear], intervals[clear], color=marks.ALERT)
             marks.scale(axes.xaxis, metric, 4, difference=True)
-            marks.heading(axes, told.words.metric(metric).title, 66 // len(metrics))
+            marks.heading(axes, study.words.metric(metric).title, 66 // len(metrics))
             axes.set_xlabel(
                 say("Percentage points") if verdicts.is_rate(metric) else say("Difference")
             )

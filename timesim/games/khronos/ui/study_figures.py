@@ -1,6 +1,8 @@
 """Figures of many games of Khronos."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -11,11 +13,12 @@ from timesim.engine.batch import Array
 from timesim.games.khronos.terms import BUILDING_ERAS, column_name
 from timesim.games.khronos.text.words import ERA
 from timesim.lab.stats import advantage, verdicts
-from timesim.lab.studies.base import Telling
-from timesim.lab.studies.results import Results
 from timesim.language import say
 from timesim.ui import style
 from timesim.ui.studies import marks, match_figures, phone
+
+if TYPE_CHECKING:
+    from timesim.lab.studies.results import Results
 
 _EDGE = LinearSegmentedColormap.from_list(
     "edge", ["#2166ac", "#92c5de", "#fffdf6", "#f6b26b", "#c24a00"]
@@ -55,7 +58,7 @@ def _answer(builders: pd.DataFrame, edges: advantage.Edges) -> str:
 
 
 def _sites(results: Results) -> style.Picture:
-    grid = np.array([list(row) for row in Telling(results).engine.rules.map.split()])
+    grid = np.array([list(row) for row in results.engine.rules.map.split()])
     height, width = grid.shape
     builders = _builders(results)
     edges = advantage.edges(builders["estimate"].to_numpy(), builders["games"].to_numpy())

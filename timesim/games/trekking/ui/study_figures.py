@@ -1,6 +1,9 @@
 """Figures of many games of Trekking Through History."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,12 +13,13 @@ from matplotlib.ticker import MaxNLocator
 from timesim.games.trekking.text import words
 from timesim.games.trekking.text.study_words import TrekkingVocabulary
 from timesim.lab.stats.intervals import INTERVAL
-from timesim.lab.studies.base import Telling
-from timesim.lab.studies.results import Results
 from timesim.language import say
 from timesim.language.phrases import sentence
 from timesim.ui import style
 from timesim.ui.studies import marks, match_figures
+
+if TYPE_CHECKING:
+    from timesim.lab.studies.results import Results
 
 _EXTREMES = 12  # items shown from each end of a long ranking
 _FEWEST_GAMES = 10  # for a rate that is worth drawing
@@ -78,7 +82,7 @@ def _cards(results: Results) -> style.Picture:
         "lead": say("Its taker's final lead over the others (dashed: the mean)"),
         "take_rate": say("Taken, in games where it is on offer"),
     }
-    title = TrekkingVocabulary(Telling(results).engine).card
+    title = TrekkingVocabulary(results.engine).card
     return _ranked(results, "cards", say("Which cards do the leaders take?"), panels, title)
 
 

@@ -1,0 +1,254 @@
+"""The games that an audit has played so far, and how many more it can afford.
+
+An experiment is looked at up to three times, and played on only where its answer is open. The
+looks share the 5% risk, so an interval holds whichever look is the last. The numbers of games
+follow from rough costs and never from the clock, so a seed gives one audit everywhere.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from timesim.bots import registry, stored, titles
+from timesim.bots.base import Bot
+from timesim.bots.learned import Expert, Learned, learners
+from timesim.engine.contract import Json
+from timesim.lab.audit.hints import Cost, hints_of
+from timesim.lab.run.match import Match
+from timesim.lab.run.parts import Part, joined
+from timesim.lab.stats.intervals import Interval, Sample
+from timesim.lab.vocabulary import quoted
+
+#: The experiment in which all seats have the same bot and the same rules.
+USUAL = "usual"
+#: Each experiment that needs deals of its own starts at a multiple of this.
+FRESH_DEALS = 10_000_000
+RISKS = (0.01, 0.01, 0.03)  # by look
+#: The audit's own bots, from the weakest up. Any other has the key `OWN`.
+BOTS, OWN = ("random", "greedy", "search", "learned", "expert", "perfect"), "own"
+_GROWTH = (1, 2, 4)  # the games of each look
+_BATCHES_A_LOOK = 4  # a look is worth having if it can last so many times a batch's overhead
+_FEWEST = 4
+_SECOND_EFFORT = 0.35
+_SEARCH_BUDGET = 24  # simulations a decision
+#: From this effort on, a game without shipped weights gets a trained bot in any audit.
+_TRAINING_EFFORT = 0.25
+
+
+class Values(NamedTuple):
+    """One number of an experiment in each of its deals."""
+
+    by_deal: "pd.Series[float]"
+    risk: float
+    distinct: int | None = None  # of its games, where they can repeat
+
+    @property
+    def games(self) -> int:
+        return len(self.by_deal)
+
+    def rate(self) -> Interval:
+        """The mean of values from 0 to 1."""
+        sample = Sample.of(self.by_deal, self.distinct)
+        return Interval(*map(float, sample.interval(True, self.risk)))
+
+    def mean(self, reach: float = 0.0) -> Interval:
+        sample = Sample.of(self.by_deal, self.distinct)
+        return Interval(*map(float, sample.interval(False, self.risk, reach)))
+
+    def of(self, by_deal: "pd.Series[float]") -> "Values":
+        """Another number of the same games."""
+        return self._replace(by_deal=by_deal)
+
+
+class Look(NamedTuple):
+    """The next look at an experiment."""
+
+    job: str
+    number: int
+    done: int  # rows
+    games: int  # of each arm
+    seconds_a_game: float  # for `Job`
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One variant under audit."""
+
+    match: Match
+    #: What was asked: `checks`, `thresholds` and `effort`.
+    asked: Json
+    #: What was known before any game: `solved` with the first player's share, and `open`.
+    facts: Json
+    #: By job. The names of this variant's begin with `prefix`.
+    parts: Mapping[str, Sequence[Part]]
+    prefix: str = "0"
+
+    @property
+    def solved(self) -> float | None:
+        share: float | None = self.facts.get("solved")
+        return share
+
+    @cached_property
+    def main(self) -> "BotGames":
+        """The games of the bot that was asked for."""
+        described = self.match.bots[0].describe()
+        ours = described["name"] in BOTS and described.keys() <= {"name", "weights", "budget"}
+        return BotGames(self, described["name"] if ours else OWN)
+
+    @cached_property
+    def _others(self) -> dict[str, "BotGames"]:
+        return {key: BotGames(self, key) for key in BOTS}
+
+    def games(self, key: str) -> "BotGames":
+        return self.main if key == self.main.key else self._others[key]
+
+    @property
+    def learns(self) -> bool:
+        """Whether the bot that was asked for has learned these rules."""
+        return self.main.key in ("learned", "expert", "perfect")
+
+    @property
+    def has_shipped_weights(self) -> bool:
+        variant = self.match.engine.variant
+        return not stored.shipped(variant.game, variant.players).judge.is_blank
+
+    @property
+    def trains(self) -> bool:
+        """Whether a bot learns these very rules for this audit."""
+        affordable = self.asked["effort"] >= _TRAINING_EFFORT
+        return self.learns or (affordable and not self.has_shipped_weights)
+
+    def bot(self, key: str) -> Bot:
+        own, variant = self.match.bots[0], self.match.engine.variant
+        if key == self.main.key:
+            return own
+        if key not in ("learned", "expert"):
+            return registry.bot(key, **({"budget": _SEARCH_BUDGET} if key == "search" else {}))
+        shipped = Learned(None if self.trains else stored.shipped(variant.game, variant.players))
+        learned = next(iter(learners([own])), shipped)
+        return learned if key == "learned" else Expert(learned)
+
+
+class BotGames:
+    """All experiments at a table of one bot."""
+
+    def __init__(self, evidence: Evidence, key: str) -> None:
+        self.evidence, self.key, self.engine = evidence, key, evidence.match.engine
+        self.hints, self._tables = hints_of(self.engine), dict[str, pd.DataFrame]()
+
+    @property
+    def is_main(self) -> bool:
+        return self is self.evidence.main
+
+    @cached_property
+    def match(self) -> Match:
+        return self.evidence.match.played_by(self.evidence.bot(self.key))
+
+    @property
+    def name(self) -> str:
+        """Its bot's, for tables."""
+        return self.evidence.match.bots[0].name if self.is_main else self.key
+
+    @property
+    def title(self) -> str:
+        """Its bot as a sentence names it."""
+        return quoted(titles.title(self.name))
+
+    def job_name(self, experiment: str, look: int) -> str:
+        return f"{self.evidence.prefix}-{self.key}-{experiment}-{look}"
+
+    def looks(self, experiment: str) -> dict[int, Part]:
+        """The games of each look so far."""
+        found = (self.evidence.parts.get(self.job_name(experiment, n)) for n in range(len(RISKS)))
+        return {number: joined(parts) for number, parts in enumerate(found) if parts}
+
+    @cached_property
+    def usual(self) -> Part:
+        """There must be some."""
+        return joined([*self.looks(USUAL).values()])
+
+    def table(self, experiment: str) -> pd.DataFrame:
+        """An experiment's columns and its `look`, by deal. Empty before its first games."""
+        if experiment not in self._tables:
+            frames = [
+                pd.DataFrame({**part.columns, "look": number}).set_index("deal")
+                for number, part in self.looks(experiment).items()
+            ]
+            self._tables[experiment] = pd.concat(frames) if frames else pd.DataFrame()
+        return self._tables[experiment]
+
+    def has(self, experiment: str) -> bool:
+        return not self.table(experiment).empty
+
+    def values(self, experiment: str, column: str) -> Values | None:
+        """None if no game has given that number."""
+        table = self.table(experiment)
+        if column not in table or not (known := table[column].notna()).any():
+            return None
+        distinct = self._distinct(experiment) if self.evidence.facts.get("repeats") else None
+        return Values(table[column][known], RISKS[table["look"][known].max()], distinct)
+
+    def of_usual(self, by_game: np.typing.ArrayLike) -> Values:
+        """From a number for each of the usual games."""
+        known = self.values(USUAL, "look")
+        assert known
+        return known.of(pd.Series(np.asarray(by_game, float), known.by_deal.index))
+
+    def _distinct(self, experiment: str) -> int | None:
+        """An experiment that keeps no moves of its own starts from the usual games."""
+        parts = [part for part in self.looks(experiment).values() if part.moves is not None]
+        part = joined(parts) if parts else self.usual
+        seated = self.evidence.match if self.is_main else self.match
+        return None if self.key == "random" else seated.distinct(part)
+
+    def cost(self, challenger: str = "") -> Cost:
+        """Of a game at this table. With a challenger: of a deal, which it plays from each seat."""
+        players, first = self.engine.players, self.evidence.main.looks(USUAL).get(0)
+        length = None if first is None else max(float(first.decisions.mean()), 1)
+        batch = game = 0.0
+        for key, seats in (
+            [(self.key, players - 1), (challenger, 1)] if challenger else [(self.key, players)]
+        ):
+            kind = "perfect" if key in BOTS[3:] and self.evidence.solved is not None else key
+            cost = self.hints.cost(kind, length)
+            batch += cost.batch * players / 2
+            game += cost.game * seats / (1 if kind in ("search", "expert", OWN) else 2)
+        return Cost(batch, game * (players if challenger else 1))
+
+    def look(
+        self,
+        experiment: str,
+        seconds: float,
+        games: tuple[int, int],
+        cost: Cost | None = None,
+        arms: int = 1,
+        whole_effort: bool = False,
+    ) -> Look | None:
+        """The experiment's next look, if it has one left.
+
+        At the usual effort it has so many CPU `seconds` in all, and `games` bounds each arm's
+        first look. A second bot gets a part of that, unless it asks for the `whole_effort`.
+        """
+        (fewest, most), effort = games, self.evidence.asked["effort"]
+        fewest = max(int(fewest * min(effort, 1)), _FEWEST)
+        effort *= 1 if self.is_main or whole_effort else _SECOND_EFFORT
+        cost, seconds, played = cost or self.cost(), seconds * effort, self.looks(experiment)
+        # Where a batch is dear, the early looks are left out.
+        count = int(np.clip(seconds / cost.batch / _BATCHES_A_LOOK, 1, len(RISKS)))
+        is_first = experiment == USUAL and self.is_main and not played  # which shows the cost
+        number = 0 if is_first else max(max(played, default=-1) + 1, len(RISKS) - count)
+        if number >= len(RISKS):
+            return None
+        growth = _GROWTH[len(played)]
+        share = 1 / count if arms > 1 else growth / sum(_GROWTH[:count])
+        affordable = (seconds * min(share, 1) - cost.batch) / cost.game / arms
+        size = int(max(min(affordable, most * effort * growth), fewest * growth))
+        size = min(size, 2 * fewest) if is_first else size
+        done = sum(map(len, played.values()))
+        # A batch is long enough to be worth its overhead.
+        each = cost.game * arms / max(cost.batch, 1)
+        return Look(self.job_name(experiment, number), number, done, size, each)

@@ -1,0 +1,201 @@
+"""`timesim.card_values`: what each card and itinerary is worth, by experiment."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Self
+
+import pandas as pd
+
+from timesim.bots import Player
+from timesim.engine.contract import Json
+from timesim.errors import InputError
+from timesim.formats.files import FilePath
+from timesim.lab.audit import worth
+from timesim.lab.audit.evidence import USUAL, Evidence, Values
+from timesim.lab.audit.findings import Finding, worst_first
+from timesim.lab.audit.hints import CARD
+from timesim.lab.audit.ladder import Ladder
+from timesim.lab.checks import cards
+from timesim.lab.checks.registry import THRESHOLDS
+from timesim.lab.outline import Line, Picture, Row, Section, Statement, Table
+from timesim.lab.run.match import Match
+from timesim.lab.run.parts import Part
+from timesim.lab.run.request import Request
+from timesim.lab.run.runner import Progress, Runner
+from timesim.lab.stats import verdicts
+from timesim.lab.stats.intervals import ALPHA, INTERVAL
+from timesim.lab.studies.base import Parts, Study
+from timesim.lab.studies.designs import Design, seed_for
+from timesim.lab.vocabulary import quoted
+from timesim.language import say
+
+MAX_POSITIONS = 100_000
+_JOB = "worth"
+_SECONDS, _POSITIONS = 80, (20, 600)  # unless the user says how many
+
+
+def card_values(
+    game: str,
+    players: int = 2,
+    *,
+    games: int | None = None,
+    bots: Player = "learned",
+    seed: int | None = None,
+    workers: Any = -1,
+    out: FilePath | None = None,
+    setup: Mapping[str, Any] | None = None,
+    progress: Progress = None,
+    **rules: Any,
+) -> "CardValues":
+    """What each card is worth to the player who takes it, against the other cards of its day.
+
+    Games are stopped where a player takes a card, and played to the end once with each card that
+    could have lain there. So a card gets no credit for being taken by those who lead anyway.
+
+    Parameters
+    ----------
+    game, players
+        The game's name, and the number of seats.
+    games
+        In how many games each card is tried. By default, as many as take about a minute.
+    bots
+        The one bot that plays every seat.
+    seed
+        Without one, a fresh one is drawn and recorded.
+    workers
+        A number of processes, -1 for all cores, or a Dask `Client`. It changes no result.
+    out
+        A folder for the games, the tables and `report.html`. The same call resumes it.
+    setup
+        A start position, as in `timesim.new`.
+    progress
+        Whether to show a bar, or a function that is told which part of the work is done.
+    **rules
+        Rule parameters.
+
+    Examples
+    --------
+    >>> values = timesim.card_values("trekking", players=3, seed=1, bots="greedy")
+    >>> values.table.loc["giza"]
+    """
+    asked = 1 if games is None else games
+    request = Request(game, players, asked, bots, seed_for(out, seed), rules, setup)
+    match = request.of_one_bot(MAX_POSITIONS)
+    if obstacle := (check := _check(match, {})).obstacle():
+        raise InputError(f"game: {obstacle}")
+    affordable = int(_SECONDS / worth.cost(check.games.cost(), len(check.items)).game)
+    count = min(max(affordable, _POSITIONS[0]), _POSITIONS[1]) if games is None else request.games
+    return Design(CardValues, {"as set": match}, count).run(workers, progress, out)
+
+
+def _check(match: Match, parts: Parts) -> cards.Cards:
+    """The audit's check, for which the games of the experiment also serve as the usual ones."""
+    evidence = Evidence(match, {"thresholds": THRESHOLDS, "effort": 1}, {}, named := dict(parts))
+    if _JOB in parts:
+        named[evidence.main.job_name(USUAL, 0)] = parts[_JOB]
+    return cards.Cards(evidence.main, Ladder(evidence))
+
+
+class CardValues(Study):
+    """Each card's worth in points of the final lead. `timesim.card_values` makes one.
+
+    Examples
+    --------
+    >>> values.table.head(3)
+    >>> values.itineraries.tail(3)
+    """
+
+    kind = "card_values"
+
+    def __init__(self, match: Match, parts: Parts) -> None:
+        self._match, self._parts = match, parts
+
+    @classmethod
+    def play(cls, design: Design[Any], runner: Runner) -> None:
+        check = _check(match := next(iter(design.matches.values())), {})
+        each = worth.cost(check.games.cost(), len(check.items)).game
+        runner.play({_JOB: worth.Worth(match, design.games, [*check.items], seconds_a_game=each)})
+
+    @classmethod
+    def read(cls, design: Design[Any], parts: Parts) -> Self | None:
+        return cls(next(iter(design.matches.values())), parts) if _JOB in parts else None
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """By card id, the best first: estimate, low, high."""
+        return self._frame(CARD)
+
+    @property
+    def itineraries(self) -> pd.DataFrame:
+        """The same by itinerary. Empty in a game without any."""
+        return self._frame("itinerary")
+
+    def _found(self, risk: float = ALPHA) -> tuple[cards.Cards, list[Finding]]:
+        check = _check(self._match, self._parts)
+        gains = {s: check.games.table(USUAL)[f"gain {s}"].dropna() for s in check.items}
+        return check, [check.card(s, Values(own, risk)) for s, own in gains.items() if len(own)]
+
+    def _frame(self, kind: str) -> pd.DataFrame:
+        check, every = self._found()
+        found = cards.ranked(check, every, kind)
+        ids = pd.Index([check.items[each.subject].id for each in found], name=kind)
+        return pd.DataFrame([each.figure for each in found], ids, INTERVAL, float)
+
+    @property
+    def played(self) -> list[tuple[Match, Part]]:
+        return [(self._match, _check(self._match, self._parts).usual)]
+
+    @property
+    def provenance(self) -> Json:
+        return self.record(self._match, len(self.played[0][1]))
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"table": self.table, "itineraries": self.itineraries}
+
+    def question(self) -> str:
+        return say("What is each card of {game} worth?", game=self.engine.title)
+
+    def pictures(self) -> dict[str, Picture]:
+        check, found = self._found()
+        dots = [replace(each, judgement=each.judgement.certain("fine")) for each in found]
+        return {"cards": Picture(check.heading, cards.panels(check, dots))}
+
+    def sentences(self) -> list[Line]:
+        # The worst is picked from all cards, so all of them share the risk.
+        check, found = self._found(ALPHA / len(_check(self._match, {}).items))
+        if not found:
+            return [Statement(say("Nothing could be checked in this game."))]
+        worst = worst_first(found)[0]
+        claim = check.summary() if worst.level == "fine" else worst.claim
+        lines: list[Line] = [replace(worst, claim=claim).statement]
+        for ranked in filter(
+            None, (cards.ranked(check, found, k) for k in check.hints.item_kinds())
+        ):
+            best, worst = ranked[0], ranked[-1]
+            high, low = verdicts.numerals([best.figure.estimate, worst.figure.estimate], 1, True)
+            text = say(
+                "The worth runs from {high} {unit} for {best} to {low} for {worst}.",
+                high=high,
+                low=low,
+                best=quoted(best.name),
+                worst=quoted(worst.name),
+                unit=check.unit,
+            )
+            lines.append(text)
+        return lines
+
+    def sections(self) -> list[Section]:
+        check, every = self._found()
+        method = say(
+            "A game is stopped where a player gets a card, and played to the end once with each "
+            "card that could have been there."
+        )
+        found = [Section(say("How it is found out"), [method])]
+        column = say("Worth in {unit}, against the others of its kind", unit=check.unit)
+        for kind, heading in check.hints.item_kinds().items():
+            rows = [
+                Row(each.name, [verdicts.span("", each.figure, signed=True)], code=each.subject)
+                for each in cards.ranked(check, every, kind)
+            ]
+            found += [Section(heading, table=Table(["", column], rows))] * bool(rows)
+        return found

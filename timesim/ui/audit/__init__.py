@@ -1,1 +1,0 @@
-"""The pictures of an audit."""
