@@ -34,12 +34,29 @@ def test_a_game_goes_on_after_a_restart(notebook):
     expect(message(board)).to_contain_text("Run All Cells. Your game is saved")
     tab.run_all()
     after(board, 0)
+    expect(board.locator('[data-seat="p2"] .kh-back')).to_have_count(4)  # it is the bot's hand
     expect(control(board, "continue")).to_contain_text("move 1")
     press(board, "continue")
     after(board, 1)
     assert tab.python("game.to_scenario()") == before
     expect(board.locator(".ts-status")).to_contain_text("<b>Red</b>")
     expect(board.locator('[data-seat="p2"] .kh-back')).to_have_count(4)
+
+    # Closed without saving, the notebook opens on this board again, though a later game was played.
+    tab.command("docmanager:save")
+    expect(tab.page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
+    tab.run_all()
+    expect(control(board, "continue")).to_be_visible()
+    press(board, "continue")
+    after(board, 1)
+    press(board, "travel faith reason")
+    after(board, 2)
+    tab.page.on("dialog", lambda dialog: dialog.accept())
+    tab.page.reload()
+    after(board, 1)
+    expect(control(board, "continue")).to_contain_text("move 2")
+    press(board, "continue")
+    after(board, 2)
 
     tab.page.evaluate("() => { jupyterapp.shell.currentWidget.sessionContext.shutdown() }")
     expect(message(board)).to_contain_text("has lost its Python kernel")
@@ -68,6 +85,10 @@ def test_keys_stay_in_the_board_on_every_kind_of_control(notebook):
             keys.press(key)
         assert tab.page.evaluate(state) == [1, ["code"] * 3, True], target
     assert tab.python("game.names") == {"p1": "mddaxj"}
+    control(board, "seat p2").focus()
+    with answered(board):
+        keys.type("Ex")  # in the notebook, x cuts the cell
+    assert tab.page.evaluate(state) == [1, ["code"] * 3, True]
 
 
 def test_no_hidden_card_reaches_the_page(notebook):
@@ -80,6 +101,7 @@ def test_no_hidden_card_reaches_the_page(notebook):
     board, keys = tab.board(), tab.page.keyboard
     press(board, "reveal")
     expect(board.locator(".kh-back")).to_have_count(4)
+    expect(control(board, "card 0")).to_be_focused()
     control(board, "end").focus()
     keys.press("Enter")
     after(board, 1)
@@ -164,3 +186,6 @@ def test_a_hint_stays_until_the_position_changes_and_so_do_the_chances(notebook)
     press(board, "review")
     board.locator(".ts-course").click(position={"x": 20, "y": 40})
     after(board, 0)
+    press(board, "tab players")
+    press(board, "new game")
+    expect(control(board, "tab review")).to_have_count(0)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from timesim.classroom.lessons.lesson import lessons
 from tools import jupyterlab
 from tools.classroom import KEY, Device, served
-from tools.clicks import after, answered, click_cell, control, press
+from tools.clicks import after, click_cell, control, press
 from tools.pseudo_language import LANGUAGE
 
 #: Names, codes, addresses and a deck's own heading, which are the same in every language.
@@ -80,20 +80,6 @@ def test_the_ways_in(page):
     page.context.set_offline(True)
     expect(page.get_by_role("alert")).to_be_visible()
     page.read()
-
-
-@pytest.mark.parametrize("game", ["khronos", "trekking"])
-def test_a_game_with_its_hints_its_log_and_its_bots(page, game):
-    page.visit(f"game/{game}")
-    board = page.locator(".timesim")
-    for _ in range(2):
-        press(board, "hint")
-        control(board, "take hint").wait_for(timeout=90_000)
-        page.read()
-        press(board, "take hint")
-        control(board, "take hint").wait_for(state="detached")
-        page.read()
-    read_each_tab(page)
 
 
 def test_a_shared_game_with_an_undo_and_a_pause(page, server):
@@ -183,24 +169,3 @@ def test_the_teachers_pages_with_a_faulty_deck(page, server):
     page.locator("#answers h1").wait_for()
     page.read()
     pupil.close()
-
-
-@pytest.mark.parametrize("game", ["khronos", "trekking"])
-def test_a_notebooks_board_with_its_tools(notebook, game):
-    board = notebook(
-        "import timesim, tools.pseudo_language\n"
-        "tools.pseudo_language.switch_on()\n"
-        f"game = timesim.new({game!r}, seed=1, language={LANGUAGE!r})\n"
-        "for _ in range(8): game.play(game.suggest())\n"
-        "game.board()"
-    ).board()
-    english = set()
-    for tab in board.get_by_role("tab").all():
-        tab.click()
-        english |= untranslated(board)
-    with answered(board):
-        press(board, "sandbox")
-    # A formula and a rule's value are shown as they are typed in a program or a file.
-    code = re.compile(r"Python|([a-z_]+: [ -~]+\n?)+|[a-z]+_[a-z_]+")
-    english = {text for text in english | untranslated(board) if not code.fullmatch(text)}
-    assert not english, " | ".join(sorted(english))

@@ -73,9 +73,21 @@ def test_a_real_table_is_copied_by_clicking(notebook):
     enter(table, "new year", "476")  # all else that was typed is still there
     expect(control(table, "take 2")).to_contain_text("The <b>fall</b> of Rome")
 
-    for seat, plan in (("p1", "pilgrim"), ("p2", "engineer")):
-        with answered(table):
-            control(table, f"plan {seat}").select_option(plan)
+    press(table, "take 2")
+    press(table, "correct the-b-fall-b")
+    expect(control(table, "new year")).to_have_value("476 CE")
+    enter(table, "new title", "The fall of Rome")
+    expect(control(table, "take 2")).to_contain_text("The fall of Rome")
+
+    with answered(table):
+        control(table, "plan p1").select_option("pilgrim")
+    press(table, "new itinerary p2")
+    keyboard.type("Night Owl")
+    for key, value in (("1 1", "o"), ("1 2", "crystal"), ("1 5", "3"), ("2 3", "o"), ("2 4", "2")):
+        control(table, f"space {key}").select_option(value)
+    with answered(table):
+        press(table, "use itinerary")
+    expect(control(table, "token p2 progress 1")).to_have_text("2")
     for key in ("token p1 person 2", "token p1 event 1", "drop p1 galileo", "top p2"):
         press(table, key)
     enter(table, "points p2", "11")
@@ -84,7 +96,7 @@ def test_a_real_table_is_copied_by_clicking(notebook):
     now = tab.python("game.snapshot()")
     assert (now["day"], now["display"][0], now["deck"]) == (2, "apollo", "magna-carta")
     assert (now["treks"], now["ancestors"]) == ([[["giza", "ancestor"]], []], 5)
-    assert (now["plans"], now["tokens"][0]) == (["pilgrim", "engineer"], [2, 1, 0, 0])
+    assert (now["plans"], now["tokens"][0]) == (["pilgrim", "Night Owl"], [2, 1, 0, 0])
     assert (now["turn"], now["points"]) == ("p2", [0, 11])
     press(table, "take 2")
     expect(table.locator(".ts-message")).to_contain_text("p2 chooses a column for a wild token")

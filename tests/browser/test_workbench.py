@@ -148,10 +148,12 @@ def test_history_branches_and_rules_can_be_changed(bridge):
     control(board, "rule travel_cost").press("Enter")
     expect(board.locator(".ts-mistake", has_text="must be at least 0")).to_be_visible()
     enter(board, "rule travel_cost", "0")
-    expect(board.locator(".ts-outcome")).to_contain_text("Move 9, 'travel might faith', goes diff")
+    expect(board.locator(".ts-outcome")).to_contain_text("Move 9, “p1 travels from Might to Faith")
     after(board, 9)
     assert tab.python("game.rules['travel_cost']") == 0
-    assert tab.python("list(game.branches)") == ["main", "<i>idle</i>", "travel_cost = 0"]
+    assert tab.python("list(game.branches)") == ["main", "<i>idle</i>", "Price of a journey: 0"]
+    press(board, "undo")
+    expect(board.locator(".ts-outcome")).not_to_contain_text("Move 9")
 
 
 def test_clicks_become_files_and_files_open(bridge, tmp_path):

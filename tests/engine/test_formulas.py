@@ -140,7 +140,7 @@ def test_a_rule_from_the_shelf_comes_on_top_of_the_parameter():
     rules = {"travel_cost": 3, "house_rules": "trailing travels free", "start_coins": [5, 9]}
     game = timesim.new("khronos", seed=1, **rules)
     told = game.play("travel might faith")[-1]
-    assert told.text == "House rule 'trailing_travels_free': 3 becomes 0."
+    assert told.text == "House rule “The trailing player travels free”: 3 becomes 0."
     game.play("end")
     game.play("travel might faith")
     assert game.snapshot()["coins"] == [5, 6]

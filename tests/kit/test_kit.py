@@ -62,7 +62,7 @@ def test_formulas_read_parts_and_choices_as_they_were_before_the_move():
     )
     assert refusal(game, "sew A 1") == ("house-rule", "House rule 'no corner' forbids that.")
     assert [m for m in game.legal_moves() if "offer" in m] == ["offer 1"]
-    assert "House rule 'bonus': p1 gains 120 stitches." in map(str, game.play("sew A 2"))
+    assert "House rule “Bonus for a move”: p1 gains 120 stitches." in map(str, game.play("sew A 2"))
     game.play("sew A 3")
     assert game.snapshot()["score"] == [122, 105]
     assert [step.facts["points"] for step in game.explain("score p2")] == [105, 5, 100]

@@ -94,6 +94,18 @@ def test_any_number_of_games_and_rule_changes_is_saved_in_small_files():
     assert max(len(each.branches) for each in saved) == autosave.STARTS_PER_FILE
 
 
+def test_over_a_hundred_games_and_their_seats_fit_one_saved_game(tmp_path):
+    page = only_screen(timesim.new("khronos", seed=1), {"p2": "greedy"})
+    for _ in range(101):
+        page.ask("new_game", players=2)
+    page.viewer.table.bots = {}
+    page.viewer.table.game.save(tmp_path / "many.toml")
+    game = timesim.load(tmp_path / "many.toml")
+    assert (len(game.branches), game.bots) == (102, {})
+    game.switch("main")
+    assert game.bots == {"p2": "greedy"}
+
+
 def test_save_offers_the_present_game_if_one_file_cannot_hold_all(monkeypatch, tmp_path):
     monkeypatch.setattr(script, "MAX_STARTS", 2)
     page = only_screen(timesim.new("khronos", seed=1))
@@ -154,7 +166,7 @@ def test_a_disk_that_cannot_be_written_gets_one_notice(data_folder):
     data_folder.write_text("a file in the folder's place")
     page = board()
     page.ask("play", move="end")
-    assert "cannot be saved by itself" in page.frame["notice"]
+    assert str(data_folder) in page.frame["notice"]
     page.ask("dismiss", what="notice")
     page.ask("play", move="end")
     assert (page.frame["played"], page.frame["saved"]) == (2, False)

@@ -71,7 +71,7 @@ def test_tables_are_edited_entry_by_entry_and_survive_a_file(page, tmp_path):
 
 def test_a_rule_from_the_shelf_takes_its_constants_along(page):
     rule = next(rule for rule in page.viewer.sheet()["shelf"] if rule["constants"])
-    constant = next(iter(rule["constants"]))
+    constant = rule["constants"][0]["name"]
     page.ask("rule", key=rule["key"], text="true")
     assert page.viewer.sheet()["kept"] == [rule["title"]]
     page.ask("rule", key=f"constants.{constant}", text="3")

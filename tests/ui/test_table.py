@@ -249,7 +249,7 @@ def test_a_rule_change_does_not_tell_a_bots_hand():
     def told(bots):
         page = only_screen(game := timesim.new("khronos", seed=1), bots)
         lines = page.ask("rule", key="hand_size", text="5")["lines"]
-        return f"({', '.join(game.snapshot()['hands'][1])})" in " ".join(lines)
+        return f"({' card, '.join(game.snapshot()['hands'][1])} card)" in " ".join(lines)
 
     assert (told({}), told({"p2": "easy"})) == (True, False)
 
@@ -280,6 +280,8 @@ def test_a_review_leads_back_to_a_costly_move_with_the_better_one():
     number = next(each["number"] for each in review["costly"] if each["player"] == "p1")
     for _ in range(2):  # the second time from the branch that the better move began
         better = page.ask("revisit", move=number - 1)["move"]
-        assert (game.moves, page.frame["reviewed"]) == (moves[: number - 1], number - 1)
+        assert (game.moves, page.frame["review"]["place"]) == (moves[: number - 1], number - 1)
         page.ask("play", move=better)
-        assert (game.branch, page.frame["reviewed"]) == ("branch 2", None)
+        assert (game.branch, page.frame["review"]["place"]) == ("branch 2", None)
+    page.ask("new_game", players=2)
+    assert page.frame["review"] is None

@@ -83,6 +83,9 @@ class Previews(Protocol):
     def in_words(self, moment: Moment, move: str) -> str:
         """A legal move as one short sentence, for the player who is to make it."""
 
+    def entry_in_words(self, moment: Moment, entry: str) -> str:
+        """A text in this moment's snapshot, such as a card's id, as a player would say it."""
+
     def summary(self, now: Moment, courses: Sequence[Course]) -> list[Json]:
         """What a move does on all of its courses, in a few short lines that each have a `text`."""
 

@@ -211,9 +211,8 @@ class Autosave:
         """This board may have the saved game's deal, and must not show what that one covers."""
         own = session(self._game).history
         deal = own.start.seed, own.start.deal
-        if own.seats.shared_screen or all(
-            (line.seed, line.deal) != deal for line in (script, *script.branches)
-        ):
+        lines = (line for line in (script, *script.branches) if (line.seed, line.deal) == deal)
+        if own.seats.shared_screen or not any(line.bots or line.shared_screen for line in lines):
             return
         with suppress(InputError):
             history = session(entry.load()).history

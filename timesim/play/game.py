@@ -231,7 +231,7 @@ class Game:
         with speaking(self.language):
             moment = self._history.now.after(move)
             account = moment.account
-        self._history.extend(moment)
+            self._history.extend(moment)
         self._session.changed()
         return account
 

@@ -20,6 +20,11 @@ MAIN = "main"
 MAX_NAME = 200
 
 
+def branch_title(name: str) -> str:
+    """What people read. Programs and files know the first branch as "main" in every language."""
+    return say("main") if name == MAIN else name
+
+
 @dataclass(frozen=True, eq=False)
 class Start:
     """All that a line depends on, apart from its moves."""

@@ -98,7 +98,8 @@ class Sandbox:
         ----------
         **setup
             Keys of the game's `setup`, or `players`. A list by player may also be given in part,
-            as in ``coins={"p2": 9}``.
+            as in ``coins={"p2": 9}``. Trekking also takes corrected `cards` and new `itineraries`,
+            each by its name.
 
         Examples
         --------

@@ -103,11 +103,14 @@ class Session:
         return (variant.setup, variant.rules) == (sandbox.draft.setup, sandbox.draft.rules)
 
     def change_rules(
-        self, changes: Mapping[str, Any], seen: Callable[[Moment], Moment] = lambda moment: moment
+        self,
+        changes: Mapping[str, Any],
+        seen: Callable[[Moment], Moment] = lambda moment: moment,
+        name: str = "",
     ) -> whatif.Divergence:
         """Replay the present branch on a new one. `seen` covers secrets in the sentences."""
         with speaking(self.language):
-            divergence = whatif.change_rules(self.history, changes, seen)
+            divergence = whatif.change_rules(self.history, changes, seen, name)
         self.replays.add(self.history.start)
         self.changed()
         return divergence

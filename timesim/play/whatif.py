@@ -12,10 +12,10 @@ from timesim.engine.events import Account, Step
 from timesim.engine.moment import Moment
 from timesim.engine.workshop import Course, Previews, PreviewsChance, workshop
 from timesim.errors import IllegalMove
-from timesim.language import say, spoken, translated
+from timesim.language import say, translated
 from timesim.language.english import player_name
 from timesim.language.phrases import Listing, cards, sentence
-from timesim.play.history import History, Start
+from timesim.play.history import History, Start, branch_title
 from timesim.play.reading import answer_by_default
 
 #: The most ways of answering a move's questions that a preview tries.
@@ -58,7 +58,7 @@ def foresight(now: Moment, move: str) -> Foresight:
 def in_words(now: Moment, move: str) -> str:
     """A legal move as a short sentence in the spoken language, or else as its own text."""
     shop = workshop(now.engine)
-    return shop.in_words(now, move) if isinstance(shop, Previews) else repr(move)
+    return shop.in_words(now, move) if isinstance(shop, Previews) else say("“{text}”", text=move)
 
 
 def foresee(now: Moment, move: str) -> tuple[Account, Moment]:
@@ -97,30 +97,37 @@ def _changes(now: Moment, ends: list[Moment], complete: bool) -> list[Step]:
 
 
 def differences(one: Moment, other: Moment, names: tuple[str, str]) -> list[str]:
-    """A sentence for each way in which two positions differ."""
+    """A sentence for each way in which the positions of two branches differ."""
     snapshots, found = (one.snapshot(), other.snapshot()), []
+    names = branch_title(names[0]), branch_title(names[1])
     for key, label in workshop(one.engine).LABELS.items():
         first, second = (snapshot[key] for snapshot in snapshots)
         what = translated(label)
         if key in one.engine.unordered:
-            for name, own, others in ((names[0], first, second), (names[1], second, first)):
+            sides = (names[0], one, first, second), (names[1], other, second, first)
+            for name, moment, own, others in sides:
                 if extra := list((Counter(own) - Counter(others)).elements()):
-                    about = {"what": what, "name": name, "items": Listing(extra)}
+                    items = Listing(_written(moment, item) for item in extra)
+                    about = {"what": what, "name": name, "items": items}
                     found.append(say("{what} only in “{name}”: {items}.", **about))
         elif first != second:
             about = {"what": what, "one": names[0], "other": names[1]}
-            about |= {"first": _written(first), "second": _written(second)}
+            about |= {"first": _written(one, first), "second": _written(other, second)}
             found.append(say("{what}: {first} in “{one}”, {second} in “{other}”.", **about))
     return [sentence(text) for text in found]
 
 
-def _written(value: Any) -> str:
+def _written(moment: Moment, value: Any) -> str:
+    if value in ("", None):
+        return "–"
+    if isinstance(value, str) and isinstance(shop := workshop(moment.engine), Previews):
+        return shop.entry_in_words(moment, value)
     if not isinstance(value, list):
-        return str(value) if value != "" else "–"
+        return str(value)
     if value and all(item == "hidden" for item in value):
         return cards(len(value))
-    nested = any(isinstance(item, list) for item in value)
-    return ", ".join(f"({_written(v)})" if nested else _written(v) for v in value) or "–"
+    form = "({})" if any(isinstance(item, list) for item in value) else "{}"
+    return ", ".join(form.format(_written(moment, item)) for item in value) or "–"
 
 
 @dataclass(frozen=True, repr=False)
@@ -142,12 +149,17 @@ def change_rules(
     history: History,
     changes: Mapping[str, Any],
     seen: Callable[[Moment], Moment] = lambda moment: moment,
+    name: str = "",
 ) -> Divergence:
     """Replay the present branch on a new one, and stand at the first move that differs.
 
-    `seen` covers what the reader of the sentences may not see.
+    `seen` covers what the reader of the sentences may not see. `name` is the new branch's.
     """
-    old, cursor, names = history.start, history.cursor, (history.branch, _name(changes))
+    old, cursor, names = (
+        history.start,
+        history.cursor,
+        (history.branch, history.fresh_name(name or _name(changes))),
+    )
     line = [history.nodes[number] for number in history.path]
     engine = old.engine.variant.changed(changes).engine()
     history.plant(Start(engine, old.seed, old.deal, old.title), names[1])
@@ -196,10 +208,8 @@ def change_rules(
 
 
 def _called(moment: Moment) -> str:
-    """A move's own text, unless that is secret or, being English, foreign to the reader."""
-    if moment.move and (spoken() == "en" or not moment.account):
-        return repr(moment.move)
-    action = moment.account[0].text.rstrip(".") if moment.account else moment.player
+    """A move, by the first sentence of its account."""
+    action = moment.account[0].text.rstrip(".") if moment.account else moment.move or moment.player
     return say("“{text}”", text=action)
 
 

@@ -10,6 +10,7 @@ from timesim.formats.files import FilePath
 from timesim.language import say, speaking
 from timesim.play import writing
 from timesim.play.game import Game
+from timesim.play.history import branch_title
 from timesim.play.scenario import Outcome, play_script, run
 from timesim.play.session import session
 from timesim.ui import figures, style
@@ -82,7 +83,7 @@ def _outcome(source: Source, changes: Mapping[str, Any]) -> Outcome:
 def branches(game: Game, one: str, other: str) -> style.Picture:
     rows = []
     for name in (one, other):
-        rows.append((name, Outcome(game.copy(), [])))
+        rows.append((branch_title(name), Outcome(game.copy(), [])))
         rows[-1][1].game.switch(name)
     return draw(rows, say("Where do the two branches differ? Pink frames show it."), marked=True)
 
@@ -110,6 +111,8 @@ def draw(rows: list[tuple[str, Outcome]], title: str = "", marked: bool = False)
             painter.draw_position(left, view, views[view is views[0]] if marked else None)
             for axes in painter.draw_course(right, outcome.game):
                 alike.setdefault((outcome.game.name, axes.get_ylabel()), []).append(axes)
+            for part in (left, right):
+                figures.name_players(part, outcome.game.names)
         # Equal scales, so that the rows can be compared by eye.
         for group in alike.values():
             limits = [limit for axes in group for limit in axes.get_ylim()]

@@ -5,17 +5,19 @@ from typing import Protocol
 
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
+from matplotlib.text import Text
 
 from timesim.engine.contract import Json
 from timesim.errors import InputError, shown, suggest
 from timesim.language import say, say_number, translated
 from timesim.play.game import Game
 from timesim.play.session import session
-from timesim.ui import style, worksheet
+from timesim.ui import frames, style, worksheet
 from timesim.ui.lettering import line_height, lines_of
 
 WIDTH = 12.0  # inches
 _TITLE, _TEXT = 0.4, 1.0  # inches for a title, and for four lines of text
+_LONGEST_NAME = 12  # characters
 
 
 class Painter(Protocol):
@@ -39,6 +41,16 @@ def painter(game: Game) -> Painter:
     return load()
 
 
+def name_players(figure: FigureBase, names: Mapping[str, str]) -> None:
+    """Write the players' names in place of "p1" and "p2". A long name is cut, to fit there."""
+    short = {
+        seat: n if len(n) <= _LONGEST_NAME else f"{n[: _LONGEST_NAME - 1]}…"
+        for seat, n in names.items()
+    }
+    for text in figure.findobj(Text) if names else ():
+        text.set_text(frames.with_names(text.get_text(), short))
+
+
 def draw(game: Game, kind: str) -> style.Picture:
     whole_pages = {"position": position, "worksheet": task_page}
     charts = painter(game).CHARTS
@@ -51,13 +63,16 @@ def draw(game: Game, kind: str) -> style.Picture:
     title = ": ".join(filter(None, [session(game).heading, translated(question)]))
     with style.picture(WIDTH, height, title) as figure:
         draw_chart(figure, game)
+        name_players(figure, game.names)
     return figure
 
 
 def narration(game: Game) -> str:
     """The present position's caption, or else what the last move did."""
     history = session(game).history
-    told = translated(game.caption, "content") or " ".join(map(str, history.now.account))
+    told = translated(game.caption, "content") or frames.with_names(
+        " ".join(map(str, history.now.account)), game.names
+    )
     return f"{history.cursor}. {told}" if history.cursor else told
 
 
@@ -94,12 +109,14 @@ def position(game: Game, aspect: float | None = None, below: str | None = None) 
     if below is None:
         with style.picture(WIDTH, height + _TITLE, _title(game)) as figure:
             painter(game).draw_position(figure, view)
+            name_players(figure, game.names)
         return figure
     with style.picture(
         WIDTH, height + _TITLE + _TEXT, session(game).heading or session(game).engine.title
     ) as figure:
         top, bottom = _rows(figure, height, _TEXT)
         painter(game).draw_position(top, view)
+        name_players(top, game.names)
         _write(bottom, below)
     return figure
 
@@ -109,4 +126,6 @@ def task_page(game: Game) -> style.Picture:
     view, own = session(game).history.now.view(), painter(game)
     board = worksheet.picture_block(own.aspect(view), lambda strip: own.draw_position(strip, view))
     aids = own.aids(view) if hasattr(own, "aids") else []
-    return worksheet.page(game, _title(game), [board, *aids])
+    page = worksheet.page(game, _title(game), [board, *aids])
+    name_players(page, game.names)
+    return page

@@ -22,16 +22,20 @@ LOG_LENGTH = 200  # moves; each frame carries its log, so that any new view is c
 MOST_BRANCHES = 200  # the latest, if a program has made more
 
 #: The keys under which frames and replies hold sentences.
-_SENTENCES = frozenset({"text", "status", "prompt", "refusal", "lines", "words", "hints"})
+_SENTENCES = frozenset(
+    {"text", "status", "prompt", "refusal", "lines", "words", "hints", "problem"}
+)
 _PLAIN = frozenset({int, bool, float, str, type(None)})
 _PLAYER = re.compile(r"\bp\d\b")
 
 
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """The text with the players' names in place of "p1" and "p2"."""
+    return _PLAYER.sub(lambda seat: names.get(seat[0], seat[0]), text)
+
+
 def named(content: Json, names: Mapping[str, str]) -> Json:
     """The content with the players' names in its sentences."""
-
-    def name(found: re.Match[str]) -> str:
-        return names.get(found[0], found[0])
 
     # A view's lists hold pieces and no sentences. To go through them is a fifth of a move's cost.
     def visit(value: Any, sentence: bool, in_view: bool = False) -> Any:
@@ -43,7 +47,7 @@ def named(content: Json, names: Mapping[str, str]) -> Json:
             return copy
         if isinstance(value, list | tuple):
             return value if in_view and not sentence else [visit(item, sentence) for item in value]
-        return _PLAYER.sub(name, value) if sentence and isinstance(value, str) else value
+        return with_names(value, names) if sentence and isinstance(value, str) else value
 
     return dict(visit(content, False)) if names else content
 
@@ -75,10 +79,12 @@ def position(node: Node, in_puzzle: bool) -> Json:
 
 def heading(game: Game) -> Json:
     """The part of a frame that is the same all along a branch."""
+    house = session(game).engine.house
     return {
         "heading": session(game).engine.title,
         "title": session(game).heading,
         "language": spoken(),
+        "counterTitles": house.counter_titles() if house else {},
         "length": len(session(game).history.path) - 1,
         "names": [game.names.get(seat, "") for seat in player_names(game.players)],
     }

@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal, get_args, get_origin
 
-from timesim.engine.contract import Json
-from timesim.engine.formulas.settings import HouseRule, HouseRules
+from timesim.engine.contract import Engine, Json
+from timesim.engine.formulas import wording
+from timesim.engine.formulas.settings import HouseRules
 from timesim.engine.parameters import Model
 from timesim.errors import InputError, shown
 from timesim.formats.toml import parse_toml
-from timesim.language import say, sayable, translated
+from timesim.lab.run.measuring import vocabulary
+from timesim.lab.vocabulary import Vocabulary
+from timesim.language import say, sayable, spoken, translated
 
 _SOURCES = {
     "stated": sayable("stated"),
@@ -36,51 +39,61 @@ def changed(rules: Model) -> list[str]:
     ]
 
 
-def sheet(rules: Model) -> Json:
+def sheet(engine: Engine[Any]) -> Json:
     """A row for each parameter, and if the game takes house rules, their tables and its shelf."""
+    rules, words = engine.variant.rules, vocabulary(engine)
     if not isinstance(rules, HouseRules):
-        return {"rows": list(_rows(rules)), "tables": [], "shelf": []}
+        return {"rows": list(_rows(rules, words)), "tables": [], "shelf": []}
     return {
-        "rows": list(_rows(rules)),
+        "rows": list(_rows(rules, words)),
         "tables": [_table(rules, name) for name in _TABLES],
-        "shelf": [_on_the_shelf(rules, name, rule) for name, rule in rules.SHELF.items()],
+        "shelf": [_on_the_shelf(rules, words, name) for name in rules.SHELF],
     }
 
 
-def _rows(rules: Model) -> Iterator[Json]:
+def _rows(rules: Model, words: Vocabulary) -> Iterator[Json]:
     model = type(rules)
     now, usual = rules.written(), model().written()
+
+    def row(key: str, value: Any, default: Any) -> Json:
+        name = key.partition(".")[0]
+        kind = model.model_fields[name].annotation
+        choices = get_args(kind) if get_origin(kind) is Literal else ()
+        text = "" if value is None else json.dumps(value)
+        if model.takes(name):
+            control, text = "formula", value if isinstance(value, str) else text
+            text = text if spoken() == "en" else wording.in_words(text)  # formulas are English
+        elif isinstance(value, str):
+            control = "lines" if "\n" in str(default) else "text"
+            text = value if choices or control == "lines" else words.word(name, value)
+        elif isinstance(value, list) and any(isinstance(each, str) for each in value):
+            control, text = "words", ", ".join(words.word(name, each) for each in value)
+        else:
+            control = {bool: "switch", list: "list"}.get(type(value), "number")
+        return {
+            "key": key,
+            "title": words.rule(key).title,
+            "meaning": words.rule(key).meaning,
+            "source": model.source(name),
+            "sourceLabel": translated(_SOURCES.get(model.source(name), "")),
+            "choices": [[each, words.word(name, str(each))] for each in choices],
+            "kind": control,
+            "value": text,
+            "changed": value != default,
+        }
+
     for name, field in model.parameters().items():
         if name.endswith("_file"):
             continue  # a board never opens a file by its name
         if isinstance(rules, HouseRules) and name in (*_TABLES, _SHELF):
             continue
-        literal = get_origin(field.annotation) is Literal
-        about = {
-            "title": model.plain_name(name),
-            "meaning": translated(field.description or ""),
-            "source": model.source(name),
-            "sourceLabel": translated(_SOURCES[model.source(name)]),
-            "choices": list(get_args(field.annotation)) if literal else [],
-        }
-        if model.takes(name):
-            yield {**about, **_value(name, now[name], usual[name]), "kind": "formula"}
-        elif isinstance(now.get(name), dict):
+        if isinstance(now.get(name), dict):
             for part, value in now[name].items():
-                title = f"{about['title']}: {translated(part)}"
-                default = usual.get(name, {}).get(part)
-                yield {**about, **_value(f"{name}.{part}", value, default), "title": title}
-        elif bool in get_args(field.annotation) or "bool" in str(field.annotation):
-            yield {**about, **_value(name, bool(now.get(name)), bool(usual.get(name)))}
+                yield row(f"{name}.{part}", value, usual.get(name, {}).get(part))
+        elif "bool" in str(field.annotation):
+            yield row(name, bool(now.get(name)), bool(usual.get(name)))
         else:
-            yield {**about, **_value(name, now.get(name), usual.get(name))}
-
-
-def _value(key: str, value: Any, usual: Any) -> Json:
-    kinds = {bool: "switch", str: "lines" if "\n" in str(usual) else "text", list: "list"}
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
-    kind = kinds.get(type(value), "number")
-    return {"key": key, "kind": kind, "value": text, "changed": value != usual}
+            yield row(name, now.get(name), usual.get(name))
 
 
 def _table(rules: HouseRules, name: str) -> Json:
@@ -93,44 +106,77 @@ def _table(rules: HouseRules, name: str) -> Json:
     }
 
 
-def _on_the_shelf(rules: HouseRules, name: str, rule: HouseRule) -> Json:
-    formulas = {
-        **rule.formulas,
-        **rule.counters,
-        **({"forbid": rule.forbid} if rule.forbid else {}),
-    }
+def _on_the_shelf(rules: HouseRules, words: Vocabulary, name: str) -> Json:
+    rule = rules.SHELF[name]
+    formulas = {**rule.formulas, **rule.counters, "forbid": rule.forbid}
     return {
         "key": f"{_SHELF}.{name}",
         "title": translated(rule.title),
         "on": name in rules.house_rules,
-        "formulas": [f"{parameter}: {formula}" for parameter, formula in formulas.items()],
-        "constants": {
-            each: str(rules.constants.get(each, n)) for each, n in rule.constants.items()
-        },
+        "formulas": [f"{parameter}: {text}" for parameter, text in formulas.items() if text],
+        "constants": [
+            {
+                "name": each,
+                "title": words.part_title(("constants", each)) or each,
+                "value": str(rules.constants.get(each, usual)),
+            }
+            for each, usual in rule.constants.items()
+        ],
     }
 
 
-def shelf_title(rules: Model, key: str) -> str:
-    """The title of the ready-made house rule that has this key in the sheet, or ''."""
-    shelf = rules.SHELF if isinstance(rules, HouseRules) else {}
-    return next((translated(r.title) for name, r in shelf.items() if key == f"{_SHELF}.{name}"), "")
+def change_title(engine: Engine[Any], key: str) -> str:
+    """A name for the branch on which the sheet's `key` has been changed to this engine's value."""
+    words, (name, _, part) = vocabulary(engine), key.partition(".")
+    rules = engine.variant.rules
+    value = rules.written().get(name)
+    if name == "constants" and isinstance(rules, HouseRules):
+        value = rules.all_constants()
+    if name == _SHELF:
+        title = words.house_rule(part)
+        return title if part in (value or ()) else say("Without: {rule}", rule=title)
+    if name in ("forbid", "counters") or (name == "constants" and part not in (value or ())):
+        title = f"{words.rule(name).title}: {part}"
+        return title if part in (value or ()) else say("Without: {rule}", rule=title)
+    value = value[part] if value and part else value
+    if isinstance(value, str) and rules.takes(name) and value != "usual":
+        return say("{rule}: a formula", rule=words.rule(key).title)
+    return words.setting(key, value)
 
 
-def change(rules: Model, key: str, text: str) -> Json:
+def change(engine: Engine[Any], key: str, text: str) -> Json:
     """What was typed, as keywords for `change_rules`. No text takes a table's entry out."""
-    name, dot, part = key.partition(".")
+    rules, (name, dot, part) = engine.variant.rules, key.partition(".")
     if isinstance(rules, HouseRules) and dot and name == _SHELF:
         return _switched(rules, part, text == "true")
     if isinstance(rules, HouseRules) and dot and name in _TABLES:
         entry = _number_or_formula(text) if name == "constants" else text.strip()
         return {name: {part.strip(): None if entry == "" else entry}}
-    row = next((row for row in _rows(rules) if row["key"] == key), None)
+    row = next((row for row in _rows(rules, vocabulary(engine)) if row["key"] == key), None)
     if row is None:
         raise InputError(f"rules: {say('{value} is not known.', value=shown(key))}")
     if row["kind"] == "formula":
+        text = text if spoken() == "en" else wording.from_words(text)
         return {key: _number_or_formula(text) if text.strip() else type(rules)().written()[key]}
     value = text if row["kind"] in ("text", "lines") else _literal(row, text)
+    if row["kind"] in ("text", "words") and not row["choices"]:
+        value = _as_the_rules_spell_it(engine, name, value)
     return {name: {part: value} if part else value}
+
+
+def _as_the_rules_spell_it(engine: Engine[Any], name: str, typed: Any) -> Any:
+    """A field shows its words in translation. Those that it shows are turned back."""
+    now, words = engine.variant.rules.written().get(name), vocabulary(engine)
+    own = {
+        words.word(name, each): each
+        for each in (now if isinstance(now, list) else [now])
+        if isinstance(each, str)
+    }
+    return (
+        [own.get(str(each), each) for each in typed]
+        if isinstance(typed, list)
+        else own.get(typed, typed)
+    )
 
 
 def _switched(rules: HouseRules, name: str, on: bool) -> Json:
@@ -152,12 +198,12 @@ def _number_or_formula(text: str) -> int | list[int] | str:
 
 
 def _literal(row: Json, text: str) -> Any:
+    if row["kind"] == "words" and not text.lstrip().startswith("["):
+        return [word.strip() for word in text.split(",")]
     bare_list = row["kind"] == "list" and not text.lstrip().startswith("[")
     written = f"[{text}]" if bare_list else text
     try:
         return parse_toml(f"value = {written}")["value"] if written.strip() else None
     except InputError:
-        if bare_list and '"' in row["value"]:
-            return [word.strip() for word in text.split(",")]
         cause = say("{it} is no value like {like}.", it=shown(text), like=row["value"] or 1)
         raise InputError(f"rules.{row['key']}: {cause}") from None

@@ -9,6 +9,9 @@ import { piece } from "./pieces.js";
 /** @param {View} view @param {string} tool */
 export const tileOf = (view, tool) => view.tiles.find((tile) => tile.name === tool);
 
+/** @param {View} view @param {string} tool */
+const actionOf = (view, tool) => view.actions.find((action) => action.verb === tool);
+
 /** @param {View} view @param {string} tool @param {Era} [era] */
 export const sitesOf = (view, tool, era) =>
   view.sites.filter((sites) => tool && (sites.tile === tool || sites.verb === tool) && (!era || sites.era === era.name));
@@ -49,8 +52,9 @@ export function moveAt(view, tool, era, cell) {
   const anchor = tile ? [tile.x, tile.y] : cell;
   const name = cellName(view, anchor);
   if (view.question) return askedHere(view, era) ? `${view.question.verb} ${name}` : "";
-  if (tool === "demolish") return `demolish ${era.name} ${name}`;
-  if (!tile) return tool && era.name === "reason" ? `${tool} ${name}` : "";
+  const action = actionOf(view, tool);
+  if (action && !action.era) return `${tool} ${era.name} ${name}`;
+  if (!tile) return action?.era === era.name ? `${tool} ${name}` : "";
   // A larger tile laid over a smaller one of its kind is meant as an upgrade.
   const grows = era.buildings.some((old) => old.kind === tile.kind && old.side < tile.side && overlaps(old, anchor, tile.side));
   return `${grows ? "upgrade" : "build"} ${era.name} ${tool} ${name}`;
@@ -127,7 +131,7 @@ export function advice(view, tool, cards) {
       : say("{who} can play no card here. Travel, or end the turn; click cards to discard them.", { who });
   }
   if (!sites.length) return say("That is not possible now. Click a cell to learn why.");
-  if (!tile) return [say("Click a framed building."), tool === "demolish" ? view.demolition.note : ""].join(" ");
+  if (!tile) return [say("Click a framed building."), actionOf(view, tool)?.fee?.note].join(" ");
   const { forest, mountain } = view.surcharges;
   const told = [
     say("The tile may go wherever the ground is bright."),

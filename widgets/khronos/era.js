@@ -64,9 +64,8 @@ export class EraBoard {
     this.ruler = html("div", { class: "kh-ruler kh-columns", "aria-hidden": true });
     this.rows = html("div", { class: "kh-ruler kh-rows", "aria-hidden": true });
     this.window = html("div", { class: "kh-window" }, html("div", { class: "kh-sheet" }, this.ruler, this.rows, this.picture));
-    this.echo = html("div", { class: "kh-echo", "aria-hidden": true });
     const look = { class: "kh-era", "data-era": name, style: `--era: ${ART.eras[name].frame}` };
-    this.element = html("div", look, this.header, html("div", { class: "kh-frame" }, this.window), html("div", { class: "kh-under" }, this.footer, this.caption, this.echo));
+    this.element = html("div", look, this.header, html("div", { class: "kh-frame" }, this.window), html("div", { class: "kh-under" }, this.footer, this.caption));
   }
 
   /** Scroll to the cursor, on a board that is zoomed in. */

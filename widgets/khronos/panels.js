@@ -8,7 +8,7 @@ import { cardIcon, coinIcon, pawnIcon, pickIcon, tileIcon } from "./pieces.js";
 
 /**
  * What this view has picked up, and what its controls do.
- * @typedef {object} Hands
+ * @typedef {object} Controls
  * @property {string} tool a tile's name, a verb, or ""
  * @property {Set<number>} cards places in the mover's hand
  * @property {boolean} idle whether nothing can be played here now
@@ -30,9 +30,9 @@ const priced = ({ least, most }, count) => (least === most ? count(most) : `${le
 /** A price that a house rule has changed stands out, and its title says which. @param {Price} price @param {string} text */
 const tag = ({ note }, text) => html("span", { class: classes(note && "kh-ruled"), title: note || undefined }, text);
 
-/** Pointing at a move's button tells what it would do. @param {Hands} hands @param {string} move */
-function foretold(hands, move) {
-  const point = (/** @type {string} */ text) => (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && !hands.idle && hands.foresee(text);
+/** Pointing at a move's button tells what it would do. @param {Controls} controls @param {string} move */
+function foretold(controls, move) {
+  const point = (/** @type {string} */ text) => (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && !controls.idle && controls.foresee(text);
   return { onpointermove: point(move), onpointerleave: point("") };
 }
 
@@ -51,19 +51,19 @@ export function rounds({ round, rounds, incomeRounds }) {
   return [label, ...pips];
 }
 
-/** @param {View} view @param {Hands} hands */
-export function seats(view, hands) {
+/** @param {View} view @param {Controls} controls */
+export function seats(view, controls) {
   return view.coins.map((coins, seat) => {
     const name = nameOf(seat);
     const onTurn = name === view.turn;
-    const [income, { explain }] = [say("income {n}", { n: view.income[seat] }), hands];
+    const [income, { explain }] = [say("income {n}", { n: view.income[seat] }), controls];
     const purse = html("strong", { class: "ts-stat kh-coins" }, coinIcon(), coinCount(coins));
     const cards = view.hands[seat].map((kind, place) => {
       const label = kind === "hidden" ? say("hidden card") : view.cardNames[kind];
       const about = { title: capital(label), "aria-label": label };
-      if (!onTurn || hands.idle) return html("span", { role: "img", ...about }, cardIcon(kind));
-      const state = { ...about, "aria-pressed": hands.cards.has(place) };
-      return button(`card ${place}`, () => hands.pickCard(place), state, cardIcon(kind));
+      if (!onTurn || controls.idle) return html("span", { role: "img", ...about }, cardIcon(kind));
+      const state = { ...about, "aria-pressed": controls.cards.has(place) };
+      return button(`card ${place}`, () => controls.pickCard(place), state, cardIcon(kind));
     });
     return html(
       "div",
@@ -95,7 +95,7 @@ export function seats(view, hands) {
             html("span", {}, sayNumber("{n} cube", "{n} cubes", view.supply[seat])),
           ),
         ),
-        html("div", { class: "kh-hand" }, ...cards),
+        html("div", { class: "kh-hand ts-hand" }, ...cards),
       ),
     );
   });
@@ -103,14 +103,14 @@ export function seats(view, hands) {
 
 /**
  * One thing to pick up.
- * @param {Hands} hands @param {string} name @param {string} label @param {Node | string} content
+ * @param {Controls} controls @param {string} name @param {string} label @param {Node | string} content
  * @param {{side?: number, note?: Node | string, title?: string, dim?: boolean}} about
  */
-export function tool(hands, name, label, content, { side = 2, note, title, dim } = {}) {
-  const state = { "aria-pressed": hands.tool === name, disabled: hands.idle, title };
+export function tool(controls, name, label, content, { side = 2, note, title, dim } = {}) {
+  const state = { "aria-pressed": controls.tool === name, disabled: controls.idle, title };
   return button(
     name,
-    (event) => hands.pickTool(name, event.detail === 0),
+    (event) => controls.pickTool(name, event.detail === 0),
     { class: classes("kh-tool", dim && "ts-dim"), ...state },
     html("span", { class: "kh-picture", style: `--side: ${side}`, "aria-hidden": true }, content),
     html("span", {}, label),
@@ -124,43 +124,38 @@ export function toolGroups(tiles, ...others) {
   return groups.map((tools) => html("div", { class: "kh-tools" }, ...tools));
 }
 
-/** @param {View} view @param {Hands} hands */
-export function tray(view, hands) {
+/** @param {View} view @param {Controls} controls */
+export function tray(view, controls) {
   /** @param {string} name */
   const unusable = (name) => !view.sites.some((sites) => sites.tile === name || sites.verb === name);
   const tiles = view.tiles.map(({ name, label, price, kind, side, stock }) => {
     const title = `${say("{side}×{side}, for {price}. {stock} in stock.", { side, price: priced(price, cardCount), stock })} ${price.note}`.trim();
     const note = stock ? tag(price, priced(price, cardCount)) : say("none left");
-    return tool(hands, name, label, tileIcon(name, kind), { side, title, note, dim: unusable(name) });
+    return tool(controls, name, label, tileIcon(name, kind), { side, title, note, dim: unusable(name) });
   });
-  /** @param {string} name @param {string} label @param {Node | string} picture @param {string} title @param {Node | string} note */
-  const action = (name, label, picture, title, note = cardCount(1)) =>
-    tool(hands, name, label, picture, { title, note, dim: unusable(name) });
-  const fee = tag(view.demolition, `${cardCount(1)}, ${priced(view.demolition, coinCount)}`);
-  const actions = [
-    action("demolish", say("Demolish"), pickIcon(), say("Remove a 1×1 building in Might or Faith"), fee),
-    action("populate", say("Populate"), tileIcon("town", "civil"), say("Put a cube on a civil building in Reason")),
-    action("restore", say("Restore"), tileIcon("keep", "military", true), say("Put a cube on a ruin in Reason")),
-  ];
-  return [...toolGroups(tiles, actions), html("div", { class: "kh-turn" }, ...turnButtons(view, hands, hands.idle))];
+  const actions = view.actions.map(({ verb, label, help, picture, fee }) => {
+    const note = fee ? tag(fee, `${cardCount(1)}, ${priced(fee, coinCount)}`) : cardCount(1);
+    return tool(controls, verb, label, picture ? tileIcon(...picture) : pickIcon(), { title: help, note, dim: unusable(verb) });
+  });
+  return [...toolGroups(tiles, actions), html("div", { class: "kh-turn" }, ...turnButtons(view, controls, controls.idle))];
 }
 
-/** @param {View} view @param {Hands} hands @param {boolean} disabled */
-function turnButtons(view, hands, disabled) {
+/** @param {View} view @param {Controls} controls @param {boolean} disabled */
+function turnButtons(view, controls, disabled) {
   const hand = view.over ? [] : view.hands[seatOf(view.turn)];
-  const picked = hand.filter((_, place) => hands.cards.has(place));
+  const picked = hand.filter((_, place) => controls.cards.has(place));
   const discards = view.keepCards ? picked : [];
   return [
     button(
       "exchange",
-      () => hands.play(["exchange", ...picked].join(" ")),
+      () => controls.play(["exchange", ...picked].join(" ")),
       { disabled, class: classes(!view.mayExchange && "ts-dim") },
       `${picked.length ? say("Exchange {n}", { n: picked.length }) : say("Exchange all")} · `,
       tag(view.exchange, priced(view.exchange, coinCount)),
     ),
     button(
       "end",
-      () => hands.play(discards.length ? `end discard ${discards.join(" ")}` : "end"),
+      () => controls.play(discards.length ? `end discard ${discards.join(" ")}` : "end"),
       { disabled, class: "ts-main" },
       discards.length ? say("Discard {n}, end turn", { n: discards.length }) : say("End turn"),
     ),
@@ -181,8 +176,8 @@ export function eraHeader(view, era) {
   ];
 }
 
-/** @param {View} view @param {Era} era @param {Hands} hands */
-export function eraFooter(view, era, hands) {
+/** @param {View} view @param {Era} era @param {Controls} controls */
+export function eraFooter(view, era, controls) {
   if (!hasPawn(view, era)) {
     return [html("span", { class: "ts-quiet" }, view.over ? "" : say("{who} has no pawn here", { who: view.turn }))];
   }
@@ -191,8 +186,8 @@ export function eraFooter(view, era, hands) {
     .map(({ era: destination, legal, price }) => {
       const [move, towards] = [`travel ${era.name} ${destination}`, view.eras.find(({ name }) => name === destination)?.towards];
       const fare = priced(price, coinCount);
-      const state = { class: classes(!legal && "ts-dim"), disabled: hands.idle, title: price.note || undefined, "aria-label": `${towards}, ${fare}` };
-      return button(move, () => hands.play(move), { ...state, ...foretold(hands, move) }, towards, coinIcon(), tag(price, `${price.most}`));
+      const state = { class: classes(!legal && "ts-dim"), disabled: controls.idle, title: price.note || undefined, "aria-label": `${towards}, ${fare}` };
+      return button(move, () => controls.play(move), { ...state, ...foretold(controls, move) }, towards, coinIcon(), tag(price, `${price.most}`));
     });
   return [html("span", { role: "img", title: say("Travel"), "aria-label": say("Travel") }, pawnIcon(seatOf(view.turn))), ...journeys];
 }

@@ -9,7 +9,7 @@ import { tool, toolGroups } from "./panels.js";
 import { cardIcon, coinIcon, pawnIcon, pickIcon, terrainIcon, tileIcon } from "./pieces.js";
 
 /** @import { Message, Send } from "../shell/types.js" */
-/** @import { Hands } from "./panels.js" */
+/** @import { Controls } from "./panels.js" */
 /** @import { Cell, Era, View } from "./types.js" */
 
 export class Sandbox {
@@ -44,8 +44,8 @@ export class Sandbox {
     return { type: "edit", command, ripple: this.ripple };
   }
 
-  /** @param {View} view */
-  seats(view) {
+  /** @param {View} view @param {Record<string, string>} counterTitles */
+  seats(view, counterTitles) {
     /** @type {[string, string][]} */
     const eras = view.eras.map((era) => [era.name, era.label]);
     return view.coins.map((coins, seat) => {
@@ -63,7 +63,7 @@ export class Sandbox {
       );
       const wealth = amount(`coins ${who}`, say("{who}'s coins", { who }), coins, [0, 1e6], (n) => this.set({ coins: { [who]: n } }));
       const counters = Object.entries(view.setup?.counters ?? {}).map(([name, counts]) =>
-        labelled(name, amount(`counter ${name} ${who}`, `${called(who)}: ${name}`, counts[seat], [-1e9, 1e9], (n) => this.set({ counters: { [name]: { [who]: n } } }))),
+        labelled(counterTitles[name], amount(`counter ${name} ${who}`, `${called(who)}: ${counterTitles[name]}`, counts[seat], [-1e9, 1e9], (n) => this.set({ counters: { [name]: { [who]: n } } }))),
       );
       return html(
         "div",
@@ -77,20 +77,20 @@ export class Sandbox {
     });
   }
 
-  /** @param {View} view @param {Hands} hands @param {number[]} numbers of players that may play */
-  tray(view, hands, numbers) {
-    const tiles = view.tiles.map(({ name, label, kind, side }) => tool(hands, name, label, tileIcon(name, kind), { side }));
+  /** @param {View} view @param {Controls} controls @param {number[]} numbers of players that may play */
+  tray(view, controls, numbers) {
+    const tiles = view.tiles.map(({ name, label, kind, side }) => tool(controls, name, label, tileIcon(name, kind), { side }));
     const pieces = [
-      tool(hands, "remove", say("Remove"), pickIcon()),
-      tool(hands, "cube", say("Add a cube"), badge(nameOf(this.seat)).children[0]),
-      tool(hands, "uncube", say("Take a cube"), html("span", { class: "kh-struck" }, badge(nameOf(this.seat)).children[0])),
+      tool(controls, "remove", say("Remove"), pickIcon()),
+      tool(controls, "cube", say("Add a cube"), badge(nameOf(this.seat)).children[0]),
+      tool(controls, "uncube", say("Take a cube"), html("span", { class: "kh-struck" }, badge(nameOf(this.seat)).children[0])),
     ];
     const paints = [
-      tool(hands, "paint plain", say("Plain"), terrainIcon(".")),
-      tool(hands, "paint forest", say("Forest"), terrainIcon("f")),
-      tool(hands, "paint mountain", say("Mountain"), terrainIcon("m")),
-      tool(hands, "paint river", say("River"), terrainIcon("~")),
-      tool(hands, "paint hamlet", say("Printed"), tileIcon("hamlet", "civil")),
+      tool(controls, "paint plain", say("Plain"), terrainIcon(".")),
+      tool(controls, "paint forest", say("Forest"), terrainIcon("f")),
+      tool(controls, "paint mountain", say("Mountain"), terrainIcon("m")),
+      tool(controls, "paint river", say("River"), terrainIcon("~")),
+      tool(controls, "paint hamlet", say("Printed"), tileIcon("hamlet", "civil")),
     ];
     const [width, height] = [view.columns.length, view.map.length];
     /** @type {[string, string][]} */

@@ -32,8 +32,8 @@ export function mount(shell) {
   const sandbox = new Sandbox(shell.send, drawControls);
   const coach = new Coach(shell);
 
-  /** @type {import("./panels.js").Hands} */
-  const hands = {
+  /** @type {import("./panels.js").Controls} */
+  const controls = {
     tool: "",
     cards: new Set(),
     idle: false,
@@ -41,15 +41,15 @@ export function mount(shell) {
     play: shell.play,
     foresee: shell.foresee,
     pickTool(tool, byKey) {
-      hands.tool = hands.tool === tool ? "" : tool;
-      hands.cards.clear();
+      controls.tool = controls.tool === tool ? "" : tool;
+      controls.cards.clear();
       pointer = null;
       drawControls();
-      if (byKey && hands.tool) enterBoard();
+      if (byKey && controls.tool) enterBoard();
     },
     pickCard(place) {
-      if (!hands.cards.delete(place)) hands.cards.add(place);
-      hands.tool = "";
+      if (!controls.cards.delete(place)) controls.cards.add(place);
+      controls.tool = "";
       drawControls();
     },
   };
@@ -74,8 +74,8 @@ export function mount(shell) {
   /** @param {number} era @param {Cell | null} cell */
   function hover(era, cell, pressed = false) {
     if (pointsAt(era, cell)) return;
-    if (pressed && cell && pointer && hands.tool.startsWith("paint ")) {
-      for (const each of [pointer.cell, cell]) shell.send(sandbox.request(view, hands.tool, view.eras[era], each));
+    if (pressed && cell && pointer && controls.tool.startsWith("paint ")) {
+      for (const each of [pointer.cell, cell]) shell.send(sandbox.request(view, controls.tool, view.eras[era], each));
     }
     pointer = cell && { era, cell };
     lastCell = cell ?? lastCell;
@@ -98,7 +98,7 @@ export function mount(shell) {
 
   /** A tool that is picked by keyboard takes the focus along, to the nearest cell where it may go. */
   function enterBoard() {
-    const sites = sitesOf(view, hands.tool)[0];
+    const sites = sitesOf(view, controls.tool)[0];
     const era = sites ? ERAS.indexOf(sites.era) : 0;
     const distance = (/** @type {Cell} */ [x, y]) => Math.hypot(x - lastCell[0], y - lastCell[1]);
     if (sites) lastCell = offered(view, sites).sort((a, b) => distance(a) - distance(b))[0];
@@ -108,17 +108,17 @@ export function mount(shell) {
 
   /** @param {number} era @param {Cell} cell */
   function click(era, cell) {
-    const move = moveAt(view, hands.tool, view.eras[era], cell);
+    const move = moveAt(view, controls.tool, view.eras[era], cell);
     const firstTap = shell.byTouch() && !pointsAt(era, cell);
     hover(era, cell);
     if (frame.sandbox) {
-      if (hands.tool) shell.send(sandbox.request(view, hands.tool, view.eras[era], cell));
+      if (controls.tool) shell.send(sandbox.request(view, controls.tool, view.eras[era], cell));
     } else if (move && !frame.idle && !frame.replay) {
       if (!firstTap) shell.play(move);
-    } else if (hands.tool) {
+    } else if (controls.tool) {
       shell.hint(say("That can be done only in Reason."));
     } else if (buildingOn(view.eras[era], cell)) {
-      hands.explain?.(`${ERAS[era]} ${cellName(view, cell)}`);
+      controls.explain?.(`${ERAS[era]} ${cellName(view, cell)}`);
     } else {
       drawOverlays(() => []);
       shell.hint(say("Pick a tile or an action above first, then click a cell."));
@@ -134,19 +134,19 @@ export function mount(shell) {
     const at = pointer;
     boards.forEach((board, era) => {
       const anywhere = Boolean(frame.sandbox);
-      fill(board.cursor, ...(at ? cursor(view, hands.tool, view.eras[at.era], at.cell, at.era === era, anywhere) : []));
+      fill(board.cursor, ...(at ? cursor(view, controls.tool, view.eras[at.era], at.cell, at.era === era, anywhere) : []));
     });
     if (frame.sandbox || frame.replay || frame.idle) return;
-    shell.foresee(at ? moveAt(view, hands.tool, view.eras[at.era], at.cell) : "");
+    shell.foresee(at ? moveAt(view, controls.tool, view.eras[at.era], at.cell) : "");
   }
 
   function drawControls() {
     const faults = frame.sandbox?.faults;
-    fill(players, ...(faults ? sandbox.seats(view) : seats(view, hands)));
-    fill(tools, ...(faults ? sandbox.tray(view, hands, frame.players) : tray(view, hands)));
+    fill(players, ...(faults ? sandbox.seats(view, frame.counterTitles) : seats(view, controls)));
+    fill(tools, ...(faults ? sandbox.tray(view, controls, frame.players) : tray(view, controls)));
     tools.hidden = Boolean(frame.replay);
     boards.forEach((board, era) => {
-      const { under, over } = marks(view, faults ? "" : hands.tool, view.eras[era]);
+      const { under, over } = marks(view, faults ? "" : controls.tool, view.eras[era]);
       fill(board.veil, ...under);
       fill(board.marks, ...over);
       fill(board.caption);
@@ -154,14 +154,14 @@ export function mount(shell) {
     drawOverlays((era) => faulty(view.eras[era], faults ?? []));
     drawCursor();
     const inSandbox = say("Pick a player and a tile or a tool, then click any board. Nothing costs anything here.");
-    const twice = hands.tool && shell.byTouch() ? ` ${say("Tap once to see what happens, and again to play.")}` : "";
-    shell.hint(faults ? inSandbox : advice(view, hands.tool, hands.cards.size) + twice);
-    coach.draw(frame, hands.tool);
+    const twice = controls.tool && shell.byTouch() ? ` ${say("Tap once to see what happens, and again to play.")}` : "";
+    shell.hint(faults ? inSandbox : advice(view, controls.tool, controls.cards.size) + twice);
+    coach.draw(frame, controls.tool);
   }
 
   function cancel() {
-    hands.tool = "";
-    hands.cards.clear();
+    controls.tool = "";
+    controls.cards.clear();
     drawControls();
   }
 
@@ -173,8 +173,8 @@ export function mount(shell) {
       [frame, view] = [next, next.view];
       if (shell.byTouch() || pointer?.cell.some((n, axis) => n >= [view.columns, view.map][axis].length)) pointer = null;
       sandbox.seat %= view.coins.length;
-      hands.idle = !frame.sandbox && Boolean(view.over || view.question || frame.replay || frame.idle);
-      hands.explain = frame.replay ? null : (subject) => shell.send({ type: "explain", subject });
+      controls.idle = !frame.sandbox && Boolean(view.over || view.question || frame.replay || frame.idle);
+      controls.explain = frame.replay ? null : (subject) => shell.send({ type: "explain", subject });
       const onBoards = frame.steps.filter((step) => step.facts.cell);
       const origin = ERAS.findIndex((name) => onBoards.some((step) => step.facts.era === name));
       fill(shell.progress, ...rounds(view));
@@ -183,7 +183,7 @@ export function mount(shell) {
         const here = onBoards.filter((step) => step.facts.era === era.name);
         board.draw(view, era, here, animate ? (i - origin) * SECONDS_PER_ERA : null);
         fill(board.header, ...eraHeader(view, era), ...zoom.buttons(board));
-        fill(board.footer, ...eraFooter(view, era, hands));
+        fill(board.footer, ...eraFooter(view, era, controls));
         board.footer.hidden = Boolean(frame.sandbox || frame.replay || view.over);
       });
       if (keeps) drawControls();
@@ -193,27 +193,27 @@ export function mount(shell) {
       drawOverlays((era) => (frame.sandbox ? faulty(view.eras[era], frame.sandbox.faults) : ghosts(view, era, foresight)));
       showChanges(players, foresight);
       for (const { name, caption } of boards) fill(caption, linesOf(foresight).find((line) => line.era === name)?.text);
-      // Stacked boards may be a screen apart, so the one that is pointed at tells of them all.
-      const all = linesOf(foresight).map((line) => html("p", {}, line.text));
-      if (pointer && all.length) fill(boards[pointer.era].echo, ...all);
       const meant = foresight?.move.replace(/^(exchange|end) .*/, "$1");
       for (const control of [tools, eras].flatMap((part) => [...part.querySelectorAll("button")])) {
         control.classList.toggle("kh-meant", control.dataset.key === meant);
       }
     },
-    summary: (foresight) => linesOf(foresight).flatMap((line) => (line.era ? [] : [line.text])),
+    summary(foresight) {
+      // Stacked boards may be a screen apart, so the message tells of them all.
+      const stacked = boards[0].element.offsetTop !== boards[1].element.offsetTop;
+      return linesOf(foresight).flatMap((line) => (line.era && !stacked ? [] : [line.text]));
+    },
     adopt(move) {
       const [verb, ...words] = move.split(" ");
       const hand = view.hands[seatOf(view.turn)];
-      hands.tool = verb === "build" || verb === "upgrade" ? words[1] : view.sites.some((sites) => sites.verb === verb) ? verb : "";
-      hands.cards.clear();
+      controls.tool = verb === "build" || verb === "upgrade" ? words[1] : view.sites.some((sites) => sites.verb === verb) ? verb : "";
+      controls.cards.clear();
       for (const kind of verb === "exchange" || verb === "end" ? words.filter((word) => word !== "discard") : []) {
-        hands.cards.add(hand.findIndex((card, place) => card === kind && !hands.cards.has(place)));
+        controls.cards.add(hand.findIndex((card, place) => card === kind && !controls.cards.has(place)));
       }
       drawControls();
     },
     whyText: () => say("Click a building, or a player's coins or income, to learn why."),
-    echo: (text) => boards.forEach((board, era) => fill(board.echo, era === pointer?.era && text)),
     explain: (steps) => drawOverlays((era) => spotlight(view, view.eras[era], steps)),
     label(option) {
       const [verb, word] = option.split(" ");

@@ -13,13 +13,14 @@
  * @typedef {{text: string, era?: EraName, unsure?: Building[]}} Line of a preview
  * @typedef {{pawns: EraName[][], first?: string, counters?: Record<string, number[]>}} Setup
  * @typedef {{name: string, label: string, price: Price, kind: Kind, side: number, value: number, stock: number}} Tile
+ * @typedef {{verb: string, label: string, help: string, era: EraName | null, picture: [string, Kind, boolean] | null, fee: Price | null}} Action
  * @typedef {{verb: string, era: EraName, tile: string, rows: number[]}} Sites a bit per column
  * @typedef {{verb: string, era: EraName, tile: Placed | null, cells: Cell[]}} Question
  *
  * @typedef {import("../shell/types.js").View & {
  *   map: string[], columns: string[], round: number, rounds: number, incomeRounds: number[],
  *   coins: number[], income: number[], supply: number[], hands: (Kind | "hidden")[][], pawns: EraName[][],
- *   surcharges: {forest: number, mountain: number}, exchange: Price, demolition: Price, journeys: Journey[],
+ *   surcharges: {forest: number, mountain: number}, exchange: Price, actions: Action[], journeys: Journey[],
  *   kinds: Kind[], cardNames: Record<Kind, string>, keepCards: boolean, mayExchange: boolean, setup?: Setup,
  *   eras: Era[], tiles: Tile[], sites: Sites[], question: Question | null}} View
  */

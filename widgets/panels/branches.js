@@ -1,7 +1,7 @@
 /** Naming branches, and seeing two side by side. */
 import { button, fill, html } from "../shell/dom.js";
 import { labelled, words } from "../shell/fields.js";
-import { say } from "../shell/say.js";
+import { branchTitle, say } from "../shell/say.js";
 
 /** @import { Panel, Send } from "../shell/types.js" */
 
@@ -20,7 +20,7 @@ export function branchesPanel(send) {
 
   /** @type {Panel["draw"]} */
   function draw(frame) {
-    const situation = JSON.stringify([frame.branch, frame.length, frame.branches]);
+    const situation = JSON.stringify([frame.branch, frame.length, frame.branches, frame.language, frame.names]);
     if (situation !== compared) fill(comparison);
     compared = situation;
     const others = frame.branches.filter((branch) => branch !== frame.branch);
@@ -34,8 +34,8 @@ export function branchesPanel(send) {
       };
       return html(
         "div",
-        { class: "ts-row ts-branch", role: "group", "aria-label": branch, "data-key": `row ${branch}` },
-        html("span", {}, branch),
+        { class: "ts-row ts-branch", role: "group", "aria-label": branchTitle(branch), "data-key": `row ${branch}` },
+        html("span", {}, branchTitle(branch)),
         button(`switch ${branch}`, () => send({ type: "switch", branch }), {}, say("Go there")),
         button(`compare ${branch}`, () => send({ type: "compare", branch }), {}, say("Compare")),
         button(`delete ${branch}`, remove, {}, sure ? say("Really delete?") : say("Delete")),
@@ -46,7 +46,7 @@ export function branchesPanel(send) {
       html(
         "div",
         { class: "ts-form" },
-        labelled(say("This branch"), words("branch name", say("This branch"), frame.branch, (name) => send({ type: "rename", name }))),
+        labelled(say("This branch"), words("branch name", say("This branch"), branchTitle(frame.branch), (name) => send({ type: "rename", name }))),
         labelled(say("Caption for this move"), words("caption", say("Caption for this move"), frame.caption, (text) => send({ type: "caption", text }))),
       ),
       ...rows,

@@ -29,6 +29,10 @@ export class Entries {
     this.send({ type: "rule", key, text, way });
   }
 
+  forgetRefused() {
+    for (const [key, { entered, problem }] of this.drafts) if (entered && problem) this.drafts.delete(key);
+  }
+
   /** @param {Message} reply to "check" or "rule" */
   receive({ type, key, typed, problem, ways }) {
     const draft = this.drafts.get(key);

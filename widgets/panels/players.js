@@ -2,7 +2,7 @@
 import { button, fill, html } from "../shell/dom.js";
 import { choice, labelled, options, toggle, words } from "../shell/fields.js";
 import { badge, colourOf, nameOf, shape } from "../shell/players.js";
-import { say } from "../shell/say.js";
+import { called, say } from "../shell/say.js";
 
 /** @import { Frame, Message, Panel, Send, Sheet } from "../shell/types.js" */
 
@@ -29,7 +29,7 @@ const titled = ({ botMenu }, names) => [...new Set(names)].filter(Boolean).map((
 function seatRow(frame, place, send) {
   const [seat, bot] = [nameOf(place), frame.bots[place]];
   const name = words(`name ${seat}`, say("Name of {seat}", { seat }), frame.names[place], (text) => send({ type: "name", seat, name: text }));
-  Object.assign(name, { placeholder: `${seat}: ${say("Name")}`, maxLength: LONGEST_NAME });
+  Object.assign(name, { placeholder: `${called(seat)}: ${say("Name")}`, maxLength: LONGEST_NAME });
   const bots = titled(frame, [...frame.botNames, bot]);
   const change = (/** @type {string} */ next) => send({ type: "seat", seat, bot: next });
   const who = choice(`seat ${seat}`, say("Who plays {seat}", { seat }), [["", say("a person")], ...bots.slice(0, LEVELS)], bot, change);

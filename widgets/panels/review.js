@@ -73,6 +73,7 @@ export function reviewPanel(send) {
     fill(
       element,
       html("p", { role: "status" }, html("strong", {}, first), ` ${rest.join(" ")}`),
+      !frame.review?.whole && html("p", { class: "ts-quiet" }, say("This review is of the game as it was then. Ask for another to include the new moves.")),
       html(
         "div",
         { class: "ts-review-parts" },
@@ -80,7 +81,7 @@ export function reviewPanel(send) {
           "div",
           { class: "ts-part" },
           html("div", { class: "ts-row" }, html("strong", {}, say("Win chances after each move")), ...legend),
-          chart(review, frame.reviewed ?? null, go),
+          chart(review, frame.review?.place ?? null, go),
           listed("turning", say("Turning points"), review.turning),
         ),
         listed("costly", say("The costliest moves"), review.costly),
@@ -91,7 +92,7 @@ export function reviewPanel(send) {
   return {
     element,
     draw,
-    label: () => (review ? say("Review") : ""),
+    label: (frame) => (review && (review.type !== "review" || frame.review) ? say("Review") : ""),
     receive(reply) {
       if (reply.to !== "review" || reply.type === "confirm") return false;
       review = reply.type === "problem" ? null : reply;

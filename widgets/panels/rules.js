@@ -7,9 +7,6 @@ import { names } from "./glossary.js";
 
 /** @import { Frame, Message, Panel, Rule, Send, Sheet, Shelved, RuleTable } from "../shell/types.js" */
 
-/** A meaning names other parameters between backticks. @param {string} text */
-const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part));
-
 /** @param {Send} send @param {() => Sheet} sheet @returns {Panel} */
 export function rulesPanel(send, sheet) {
   const outcome = html("div", { class: "ts-outcome", role: "status" });
@@ -19,8 +16,8 @@ export function rulesPanel(send, sheet) {
   const entries = new Entries(send, () => draw(frame));
   /** @type {Frame} */
   let frame;
-  /** @type {{lines: string[], refused: boolean, branch: string | null}} the last change, and the branch that it made */
-  let told = { lines: [], refused: false, branch: null };
+  /** @type {{lines: string[], refused: boolean, at: string | null}} the last change, and the situation that it left */
+  let told = { lines: [], refused: false, at: null };
   /** @type {{parameter: string, title: string, since: number, glossary: Message | null}} the formula being written */
   let writing = { parameter: "", title: "", since: 0, glossary: null };
   /** @type {Record<string, string>} by table, the name of the entry that is being added */
@@ -47,36 +44,32 @@ export function rulesPanel(send, sheet) {
   function control({ key, title, kind, value, choices }) {
     /** @param {{target: HTMLInputElement}} event */
     const onchange = ({ target }) => change(key, `${target.checked}`);
-    if (choices.length) return choice(`rule ${key}`, title, choices.map((each) => [each, each]), value, (text) => change(key, text));
+    if (choices.length) return choice(`rule ${key}`, title, choices, value, (text) => change(key, text));
     if (kind === "switch") return html("input", { type: "checkbox", checked: value === "true", "data-key": `rule ${key}`, "aria-label": title, onchange });
     return kind === "formula" ? formula(key, title, value, key) : entries.field(key, title, value, { lines: kind === "lines" });
   }
 
   /** @param {Rule} rule */
   function row(rule) {
-    const source = html("span", { class: "ts-source", "data-source": rule.source }, rule.sourceLabel);
+    const source = rule.sourceLabel && html("span", { class: "ts-source", "data-source": rule.source }, rule.sourceLabel);
     return html(
       "div",
       { class: classes("ts-rule", rule.changed && "ts-changed") },
       html("div", {}, html("strong", {}, rule.title), " ", source, rule.changed && html("em", {}, ` ${say("(changed)")}`)),
       control(rule),
       entries.mistake(rule.key),
-      html("p", { class: "ts-quiet" }, ...withCode(rule.meaning), " ", html("code", {}, rule.key)),
+      html("p", { class: "ts-quiet" }, rule.meaning, " ", frame.language === "en" && html("code", {}, rule.key)), // for those who go on in Python
     );
   }
 
   /** @param {Shelved} rule */
   function shelved({ key, title, on, formulas, constants }) {
-    const numbers = Object.entries(on ? constants : {});
     return html(
       "div",
-      { class: classes("ts-shelved", on && "ts-changed"), title: formulas.join("\n") },
+      { class: classes("ts-shelved", on && "ts-changed") },
       toggle(`rule ${key}`, title, on, (next) => change(key, `${next}`)),
-      ...(on ? formulas.map((text) => html("code", { class: "ts-quiet" }, text)) : []),
-      ...numbers.flatMap(([name, value]) => [
-        labelled(html("code", {}, name), entries.field(`constants.${name}`, name, value)),
-        entries.mistake(`constants.${name}`),
-      ]),
+      ...(on ? constants : []).flatMap(({ name, title: label, value }) => [labelled(label, entries.field(`constants.${name}`, label, value)), entries.mistake(`constants.${name}`)]),
+      on && html("details", { class: "ts-quiet" }, html("summary", {}, say("Its formula")), ...formulas.map((text) => html("p", {}, html("code", {}, text)))),
     );
   }
 
@@ -135,14 +128,18 @@ export function rulesPanel(send, sheet) {
 
   /** @param {Frame} next */
   function draw(next) {
+    // What was refused on another branch, or in another language, is no longer anybody's concern.
+    if (next.branch !== frame?.branch || next.language !== frame.language) entries.forgetRefused();
+    if (next.language !== frame?.language) writing = { ...writing, parameter: "", glossary: null };
     frame = next;
     const { rows = [], tables = [], shelf = [] } = sheet();
-    told.branch ??= frame.branch;
-    const lines = told.branch === frame.branch ? [...told.lines, ...(told.lines.length && !told.refused ? frame.remarks : [])] : [];
+    const situation = JSON.stringify([frame.since, frame.language, frame.names]);
+    if ((told.at ??= situation) !== situation) told.lines = [];
+    const lines = [...told.lines, ...(told.lines.length && !told.refused ? frame.remarks : [])];
     const invitation = say("Change a value, and the game is replayed under the new rules. The old line is kept as a branch.");
     outcome.classList.toggle("ts-told", lines.length > 0);
     fill(outcome, ...(lines.length ? lines : [invitation]).map((text) => html("p", {}, text)));
-    const shown = shelf.flatMap((rule) => (rule.on ? Object.keys(rule.constants) : []));
+    const shown = shelf.flatMap((rule) => (rule.on ? rule.constants.map(({ name }) => name) : []));
     /** @param {string} title @param {Node[]} content */
     const section = (title, content, look = "") => content.length > 0 && html("section", {}, html("h4", {}, title), html("div", { class: look }, ...content));
     fill(
@@ -169,7 +166,8 @@ export function rulesPanel(send, sheet) {
         const refused = reply.type !== "divergence";
         entries.receive(reply);
         mistaken = besideItsField;
-        if (reply.to === "rule" && !besideItsField) told = { lines: refused ? [reply.problem ?? reply.text] : reply.lines, refused, branch: null };
+        if (reply.to === "rule" && besideItsField) told.lines = [];
+        if (reply.to === "rule" && !besideItsField) told = { lines: refused ? [reply.problem ?? reply.text] : reply.lines, refused, at: null };
       } else return false;
       return "quietly";
     },

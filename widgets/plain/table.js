@@ -37,7 +37,7 @@ function shared(scene, verbs) {
 }
 
 /** @param {Scene} scene @param {Verb} verb */
-function deeds({ view, control }, { title, help, axes, moves }) {
+function verbButtons({ view, control }, { title, help, axes, moves }) {
   if (!axes.length) return control(moves[0], { title: help }, title);
   const legal = new Set(view.plain.legal);
   const shown = moves.filter((move) => moves.length <= MOST_DIMMED || legal.has(move));
@@ -46,7 +46,7 @@ function deeds({ view, control }, { title, help, axes, moves }) {
 }
 
 /** @param {Scene} scene @param {Group} group @param {number} seat */
-function holdings(scene, group, seat) {
+function possessions(scene, group, seat) {
   const open = group.parts.filter((part) => scene.view[part.name][seat] !== null);
   const covered = group.parts.filter((part) => !open.includes(part)).map((part) => html("div", { class: "ts-quiet" }, `${part.title} (${say("hidden")})`));
   if (!open.length) return covered;
@@ -70,7 +70,7 @@ function place(scene, seat, explain) {
       explain ? button(`score ${name}`, explain, { class: "ts-link pl-score" }, score) : html("span", { class: "pl-score" }, score),
       html("span", { class: "ts-change" }),
     ),
-    ...view.plain.seats.flatMap((group) => holdings(scene, group, seat)),
+    ...view.plain.seats.flatMap((group) => possessions(scene, group, seat)),
   );
 }
 
@@ -129,7 +129,7 @@ export function mount(shell) {
       fill(shell.progress, say("Round {n}", { n: round }));
       fill(table, ...shared(scene, verbs));
       const skip = plain.legal.includes(plain.skip) && scene.control(plain.skip, {}, say("Skip the turn"));
-      fill(moves, ...(frame.replay || frame.sandbox ? [] : [...[...verbs].map((verb) => deeds(scene, verb)), skip]));
+      fill(moves, ...(frame.replay || frame.sandbox ? [] : [...[...verbs].map((verb) => verbButtons(scene, verb)), skip]));
       fill(players, ...score.map((_, seat) => place(scene, seat, explains && (() => shell.send({ type: "explain", subject: `score ${nameOf(seat)}` })))));
       shell.hint(frame.sandbox ? say("Change any number or word on the table.") : say("{who}: choose a move. Point at one to see what it would do.", { who: turn }));
     },

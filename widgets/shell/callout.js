@@ -1,19 +1,9 @@
 /** An answer whose own place is scrolled out of sight is shown once more, where the player looks. */
 import { button, html } from "./dom.js";
+import { inSight } from "./pin.js";
 import { say } from "./say.js";
 
 const MARGIN = 8;
-
-/** The part of the window, from top to bottom, in which an element's surroundings let it be seen. @param {Element} element */
-function inSight(element) {
-  let [top, bottom] = [0, innerHeight];
-  for (let outer = element.parentElement; outer && outer !== document.body; outer = outer.parentElement) {
-    if (getComputedStyle(outer).overflowY === "visible") continue;
-    const box = outer.getBoundingClientRect();
-    [top, bottom] = [Math.max(top, box.top), Math.min(bottom, box.bottom)];
-  }
-  return { top, bottom };
-}
 
 export class Callout {
   /** @param {HTMLElement} root */

@@ -94,7 +94,7 @@ function patch(old, fresh) {
     return old.replaceWith(fresh);
   }
   const [field, { value, checked }] = /** @type {HTMLInputElement[]} */ ([old, fresh]);
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name); // what is unfolded stays so
   for (const { name, value: text } of fresh.attributes) if (old.getAttribute(name) !== text) old.setAttribute(name, text);
   handlers.delete(old);
   for (const [type, handler] of Object.entries(handlers.get(fresh) ?? {})) listen(old, type, handler);

@@ -33,7 +33,7 @@ export function controls(frame, send, hint) {
 /** The counters of the house rules. @param {Frame} frame */
 export function counters(frame) {
   return Object.entries(frame.counters).map(([name, counts]) =>
-    html("span", { class: "ts-row" }, html("code", {}, name), ...counts.map((count, seat) => html("span", { class: "ts-stat" }, badge(nameOf(seat)), ` ${count}`))),
+    html("span", { class: "ts-row" }, html("strong", {}, frame.counterTitles[name]), ...counts.map((count, seat) => html("span", { class: "ts-stat" }, badge(nameOf(seat)), ` ${count}`))),
   );
 }
 

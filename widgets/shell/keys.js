@@ -48,6 +48,16 @@ export class Focus {
     return /** @type {HTMLElement} */ (first?.matches('[data-key="reveal"]') === false ? first : this.message);
   }
 
+  /** The player on turn has uncovered their cards. An open question keeps the focus. */
+  toHand() {
+    if (this.question || !this.root.contains(document.activeElement) || document.activeElement?.closest(".ts-panel")) return;
+    const seat = this.root.querySelector(".ts-seat.ts-active");
+    const hand = seat?.querySelector(".ts-hand button, summary.ts-hand") ?? seat;
+    if (!(hand instanceof HTMLElement)) return;
+    if (hand === seat) hand.tabIndex = -1;
+    hand.focus();
+  }
+
   /** Move to a question that has just opened, unless the user is busy elsewhere. @param {string} question "" for none */
   follow(question) {
     const [opened, active] = [question && question !== this.question, document.activeElement];

@@ -20,6 +20,8 @@ export class MessageLine {
     this.advice = "";
     this.botFailed = false;
     this.kernel = "here";
+    /** Whether it must be on screen wherever the board is scrolled to. */
+    this.pressing = false;
     /** Names the question that waits for this page's answer, or is "". */
     this.question = "";
     /** @type {{text: string, rule: string} | null} */
@@ -42,7 +44,7 @@ export class MessageLine {
     this.element.classList.toggle("ts-floating", floats);
     Object.assign(this.element.dataset, { mood: problem ? "problem" : mood, rule: problem?.rule ?? "" });
     fill(this.element, html("span", {}, ...(lines.length > 1 ? lines.map((line) => html("p", {}, `${line} `)) : lines)), ...buttons);
-    table.echo?.(!problem && mood === "hint" ? "" : lines.join(" "));
+    this.pressing = Boolean(problem || this.question || frame.withheld) || ["foresight", "warning"].includes(mood) || this.kernel !== "here";
   }
 
   /** @param {string} type @param {string} label */

@@ -27,7 +27,9 @@ export class Notices {
     const resume = offers.map(({ file, text }, i) => button(i ? "continue older" : "continue", () => this.send({ type: "resume", file }), { class: !i && "ts-main" }, text));
     const choices = html("div", { class: "ts-form" }, ...resume, html("span", {}, say("Or play this one. All are kept.")));
     fill(this.offer, ...(offers.length ? [choices, this.closer("offer")] : []));
-    fill(this.notice, ...(notice ? [html("span", {}, notice), this.closer("notice")] : []));
+    const unsaved = say("This game cannot be saved by itself, so save it before you leave.");
+    const cause = html("details", {}, html("summary", {}, say("Why?")), html("code", {}, notice));
+    fill(this.notice, ...(notice ? [html("div", {}, unsaved, cause), this.closer("notice")] : []));
     if (!firstTime) fill(this.teaching);
   }
 

@@ -28,5 +28,8 @@ export function sayNumber(one, many, n, fields = {}) {
   return say(text, { n, ...fields });
 }
 
+/** Programs and files know the first branch as "main" in every language. @param {string} branch */
+export const branchTitle = (branch) => (branch === "main" ? say("main") : branch);
+
 /** @param {number} n */
 export const cards = (n) => sayNumber("{n} card", "{n} cards", n);

@@ -14,6 +14,7 @@ import { Focus, keepKeys } from "./keys.js";
 import { Line } from "./line.js";
 import { MessageLine } from "./message.js";
 import { Notices } from "./notices.js";
+import { Pin } from "./pin.js";
 import { speak } from "./say.js";
 import { Tabs } from "./tabs.js";
 import { Timeline } from "./timeline.js";
@@ -52,6 +53,7 @@ export function renderShell(model, el, mount) {
   root.append(html("div", { class: "ts-body" }, ...parts, spoken), callout.element);
   el.append(root);
   if (kernel) comeIntoView(root);
+  const pin = new Pin(message.element, root);
   const focus = new Focus(root, message.element, above);
 
   const table = mount({
@@ -83,6 +85,7 @@ export function renderShell(model, el, mount) {
       for (const part of [header, notices.element, above, below, timeline.element, tabs.element]) part.inert = message.kernel === "gone";
       message.draw(frame, table);
     });
+    pin.place(message.pressing);
     focus.follow(message.question);
   }
 
@@ -130,6 +133,7 @@ export function renderShell(model, el, mount) {
     kernel?.heard();
     callout.hide();
     focus.through(() => draw(moved));
+    if (before.veiled && !frame.veiled && frame.since === before.since) focus.toHand();
     if (moved) fill(spoken, frame.log.at(-1)?.text);
     if (moved && banner.verdict) callout.show(banner.element, html("strong", {}, banner.verdict));
   }
@@ -159,8 +163,6 @@ export function renderShell(model, el, mount) {
       table.explain?.(reply.steps);
       fill(spoken, foresight.steps.map((step) => step.text).join(" "));
       callout.show(why.element, why.element.cloneNode(true));
-    } else if (reply.type === "problem" && reply.to !== "rule") {
-      callout.show(message.element, reply.text);
     }
   }
 
@@ -180,6 +182,7 @@ export function renderShell(model, el, mount) {
     model.off("change:frame", onFrame);
     model.off("msg:custom", onReply);
     kernel?.close();
+    pin.close();
     clearTimeout(botTimer);
     clearTimeout(timeline.timer);
     root.remove();

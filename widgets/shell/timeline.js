@@ -1,7 +1,7 @@
 /** The present branch as a slider, to scrub and to play. */
 import { button, fill, html } from "./dom.js";
 import { choice } from "./fields.js";
-import { say } from "./say.js";
+import { branchTitle, say } from "./say.js";
 
 /** @import { Frame, Send } from "./types.js" */
 
@@ -72,7 +72,7 @@ export class Timeline {
     this.slider.setAttribute("aria-label", say("Moves played"));
     if (!this.dragging) this.slider.value = `${played}`;
     /** @type {[string, string][]} */
-    const branches = frame.branches.map((branch) => [branch, branch]);
+    const branches = frame.branches.map((branch) => [branch, branchTitle(branch)]);
     fill(
       this.place,
       html("span", { class: "ts-count" }, `${played} / ${length}`),

@@ -8,10 +8,10 @@
  * @typedef {{text: string, mark: any}} Fault
  * @typedef {{task: string, move_limit: number, moves_used: number, solved: boolean,
  *   failed: boolean, hints: string[]}} Puzzle
- * @typedef {{key: string, title: string, kind: "switch" | "number" | "list" | "text" | "lines" | "formula",
- *   value: string, changed: boolean, choices: string[], meaning: string, source: string, sourceLabel: string}} Rule
+ * @typedef {{key: string, title: string, kind: "switch" | "number" | "list" | "words" | "text" | "lines" | "formula",
+ *   value: string, changed: boolean, choices: [string, string][], meaning: string, source: string, sourceLabel: string}} Rule
  * @typedef {{key: string, title: string, meaning: string, entries: Record<string, string>}} RuleTable
- * @typedef {{key: string, title: string, on: boolean, formulas: string[], constants: Record<string, string>}} Shelved
+ * @typedef {{key: string, title: string, on: boolean, formulas: string[], constants: {name: string, title: string, value: string}[]}} Shelved
  * @typedef {{rows?: Rule[], tables?: RuleTable[], shelf?: Shelved[], kept?: string[]}} Sheet
  *
  * @typedef {object} Frame
@@ -53,12 +53,13 @@
  * @property {boolean} undoesNewGame
  * @property {boolean} tools
  * @property {Record<string, number[]>} counters of the house rules, by name and seat
- * @property {number | null} [reviewed] this position's place on the line of the last review
+ * @property {Record<string, string>} counterTitles by name
+ * @property {{place: number | null, whole: boolean} | null} [review] the last one, while it holds: this position's place on its line, and whether that is this branch
  * @property {boolean} [replay]
  * @property {boolean} [kernel] whether a notebook's kernel is behind the board
  * @property {boolean} [saved] whether the game has been saved by itself
  * @property {{file: string, text: string}[]} [offers] of games to continue
- * @property {string | null} [notice] that the game cannot be saved
+ * @property {string | null} [notice] why the game cannot be saved
  * @property {boolean} [firstTime] whether the table should teach a turn
  * @property {Puzzle | null} [puzzle]
  * @property {{faults: Fault[], changes: number}} [sandbox]
@@ -91,7 +92,6 @@
  * @property {(option: string) => (Node | string)[]} label an answer's button
  * @property {(foresight: Foresight | null) => void} foresee show what a move would do
  * @property {(steps: Step[]) => void} [explain] light up what an explanation is about
- * @property {(text: string) => void} [echo] repeat a message near the pointer; "" for none
  * @property {(foresight: Foresight) => string[]} [summary] what a move would do, in short lines
  * @property {(move: string) => void} [adopt] pick up what a hinted move needs
  * @property {() => string} [whyText] what can be clicked to learn why

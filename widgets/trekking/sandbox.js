@@ -5,6 +5,7 @@ import { badge, nameOf } from "../shell/players.js";
 import { called, say } from "../shell/say.js";
 import { emblemIcon } from "./emblems.js";
 import { Finder } from "./finder.js";
+import { ItineraryForm } from "./itinerary_form.js";
 import { COLUMNS, itinerary, points, signed } from "./pieces.js";
 import { place } from "./seats.js";
 
@@ -20,7 +21,8 @@ export class Sandbox {
   constructor(shell, now) {
     this.send = shell.send;
     this.now = now;
-    this.finder = new Finder(shell.above);
+    this.finder = new Finder(shell.above, (setup) => this.set(setup));
+    this.itineraryForm = new ItineraryForm();
   }
 
   /** @param {object} setup */
@@ -34,11 +36,12 @@ export class Sandbox {
   }
 
   /** @param {Offer} offer */
-  replace({ source, label }) {
+  replace({ source, label, card: lying }) {
     if (source === "ancestor") return;
     this.finder.open(this.now(), {
       key: `take ${source}`,
       title: source === "deck" ? say("The top of the deck") : label,
+      present: lying ? [lying.id.toLowerCase()] : [],
       other: ["", source === "deck" ? say("The deck is used up") : say("Leave a gap")],
       choose: (card) => this.set(source === "deck" ? { deck: card } : { display: { [source]: card } }),
     });
@@ -57,21 +60,22 @@ export class Sandbox {
     ];
   }
 
-  seats() {
+  /** @param {Record<string, string>} counterTitles */
+  seats(counterTitles) {
     const view = this.now();
     return view.score.map((score, seat) =>
       place(
         view,
         seat,
         html("div", { class: "ts-row tr-standing" }, badge(nameOf(seat)), html("strong", { class: "tr-score" }, points(score))),
-        html("div", { class: "ts-form tr-settings" }, ...this.numbers(view, seat)),
+        html("div", { class: "ts-form tr-settings" }, ...this.numbers(view, seat, counterTitles)),
         html("div", { class: "tr-holdings" }, this.itineraries(view, seat), this.treks(view, seat)),
       ),
     );
   }
 
-  /** @param {SandboxView} view @param {number} seat */
-  numbers({ setup, dayHours }, seat) {
+  /** @param {SandboxView} view @param {number} seat @param {Record<string, string>} counterTitles */
+  numbers({ setup, dayHours }, seat, counterTitles) {
     const who = nameOf(seat);
     /** @param {"clock" | "crystals" | "points" | "punctual"} key @param {string} label @param {[number, number]} range */
     const field = (key, label, range) =>
@@ -85,7 +89,7 @@ export class Sandbox {
       field("points", say("Points earned"), [-MOST, MOST]),
       field("punctual", say("of them for punctuality"), [-MOST, MOST]),
       ...Object.entries(setup.counters ?? {}).map(([name, counts]) =>
-        labelled(name, amount(`counter ${name} ${who}`, `${name}: ${called(who)}`, counts[seat], [-MOST, MOST], (n) => this.set({ counters: { [name]: { [who]: n } } }))),
+        labelled(counterTitles[name], amount(`counter ${name} ${who}`, `${counterTitles[name]}: ${called(who)}`, counts[seat], [-MOST, MOST], (n) => this.set({ counters: { [name]: { [who]: n } } }))),
       ),
     ];
   }
@@ -105,12 +109,19 @@ export class Sandbox {
       const hand = this.now().setup.unused[seat];
       this.set({ unused: { [who]: withEntry(hand.map((other) => (other === id ? hand[i] : other)), i, id) } });
     };
+    /** @param {string} key @param {string} label @param {typeof plan} old */
+    const typed = (key, label, old) => {
+      const accept = (/** @type {string} */ name, /** @type {string[][]} */ rows) => this.set({ itineraries: { [name]: rows }, plans: { [who]: name } });
+      return button(`${key} ${who}`, () => this.itineraryForm.open(this.now(), old, accept), { class: "tr-add" }, label);
+    };
     const today = say("Today's itinerary");
     return html(
       "div",
       { class: "tr-plan tr-editing" },
       choice(`plan ${who}`, `${today}: ${called(who)}`, [["", say("No itinerary yet")], ...all], setup.plans[seat], (id) => this.set({ plans: { [who]: id } })),
       plan && itinerary(plan, view.tokens[seat], cover),
+      plan && typed("correct itinerary", `✎ ${say("Correct it")}`, plan),
+      typed("new itinerary", `+ ${say("Type one in")}`, null),
       setup.unused[seat].length > 0 && html("em", {}, say("Unused itineraries: {n}", { n: setup.unused[seat].length })),
       ...setup.unused[seat].map((id, i) => choice(`unused ${who} ${i + 1}`, say("{who}'s unused itinerary {n}", { who, n: i + 1 }), all, id, (next) => hold(i, next))),
     );
@@ -129,7 +140,7 @@ export class Sandbox {
         this.set({ treks: { [who]: treks.map((trek, i) => (i === number ? [...trek, card] : trek)).filter((trek) => trek.length) } });
       };
       const title = say("A card for {who}'s trek", { who });
-      return button(key, () => this.finder.open(this.now(), { key, title, other: ["ancestor", say("An ancestor")], choose }), { class: "tr-add" }, `+ ${label}`);
+      return button(key, () => this.finder.open(this.now(), { key, title, present: this.now().setup.treks[seat][number] ?? [], other: ["ancestor", say("An ancestor")], choose }), { class: "tr-add" }, `+ ${label}`);
     };
     const rows = journeys[seat].map(({ cards, points: worth }, number) => {
       const stops = cards.map((card, i) => {

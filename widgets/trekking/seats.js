@@ -18,7 +18,7 @@ function unused(view, seat, opened) {
   if (plans.includes(null)) return html("div", { class: "ts-quiet tr-unused" }, `${summary} (${say("hidden")})`);
   const ontoggle = (/** @type {{target: HTMLDetailsElement}} */ { target }) => (target.open ? opened.add(seat) : opened.delete(seat));
   const sheets = html("div", { class: "tr-spare" }, ...plans.map((plan) => plan && titled(plan)));
-  return html("details", { class: "tr-unused", open: opened.has(seat), ontoggle }, html("summary", { class: "ts-quiet" }, summary), sheets);
+  return html("details", { class: "tr-unused", open: opened.has(seat), ontoggle }, html("summary", { class: "ts-quiet ts-hand" }, summary), sheets);
 }
 
 /** @param {View} view @param {number} seat */

@@ -24,37 +24,39 @@ export function mount(shell) {
   let considered = null;
   const opened = new Set();
   const [clock, treks, sandbox] = [new Clock(), new Treks(), new Sandbox(shell, () => frame.view)];
+  const forms = [sandbox.finder, sandbox.itineraryForm];
   const [display, purse] = [html("div", { class: "tr-display" }), html("div", { class: "ts-form tr-purse" })];
   const [players, verdict] = [html("div", { class: "tr-seats" }), html("p", { class: "tr-verdict" })];
   const market = html("div", { class: "tr-table" }, html("div", { class: "tr-dial" }, clock.element), display, purse);
-  const echo = html("div", { class: "tr-echo", role: "status" });
-  shell.above.append(market, sandbox.finder.element, echo);
-  shell.below.append(verdict, html("div", { class: "tr-players" }, players, treks.element));
+  shell.above.append(market, sandbox.finder.element);
+  shell.below.append(verdict, sandbox.itineraryForm.element, html("div", { class: "tr-players" }, players, treks.element));
 
   /** @param {Offer} offer */
-  const moveFor = ({ source }) => (hands.crystals ? `take ${source} crystals ${hands.crystals}` : `take ${source}`);
+  const moveFor = ({ source }) => (controls.crystals ? `take ${source} crystals ${controls.crystals}` : `take ${source}`);
 
-  /** @type {import("./offers.js").Hands} */
-  const hands = {
+  /** @type {import("./offers.js").Controls} */
+  const controls = {
     crystals: 0,
     idle: false,
     take(offer) {
       if (frame.sandbox) sandbox.replace(offer);
-      else if (shell.byTouch() && offer !== considered && !view.pending.player) hands.consider(offer);
-      else if (!hands.idle) shell.play(moveFor(offer));
+      else if (shell.byTouch() && offer !== considered && !view.pending.player) controls.consider(offer);
+      else if (!controls.idle) shell.play(moveFor(offer));
     },
     spend(crystals) {
-      hands.crystals = crystals;
-      fill(display, ...offers(view, hands, Boolean(frame.sandbox)));
-      fill(purse, ...(frame.sandbox ? sandbox.options(frame.players) : spending(view, hands)), scale(view));
-      hands.consider(null);
+      controls.crystals = crystals;
+      fill(display, ...offers(view, controls, Boolean(frame.sandbox)));
+      fill(purse, ...(frame.sandbox ? sandbox.options(frame.players) : spending(view, controls)), scale(view));
+      controls.consider(null);
     },
+    // A redraw may move the focus, and has to finish first.
+    focus: (source) => queueMicrotask(() => controls.consider(view.offers.find((offer) => offer.source === source) ?? null)),
     consider(offer) {
       if (offer && offer === considered) return;
       considered = offer;
-      const asking = offer && !hands.idle && !view.pending.player;
+      const asking = offer && !controls.idle && !view.pending.player;
       treks.foresee(offer?.card);
-      clock.foresee(view, asking ? takeOf(offer, hands.crystals) : undefined);
+      clock.foresee(view, asking ? takeOf(offer, controls.crystals) : undefined);
       shell.foresee(asking ? moveFor(offer) : "");
       if (frame.sandbox && offer) return; // or passing over a card would wipe a refusal
       const inSandbox = say("Click a card to change it. Set the treks, itineraries and tokens below.");
@@ -64,24 +66,24 @@ export function mount(shell) {
 
   return {
     cancel() {
-      sandbox.finder.close();
-      hands.spend(0);
+      for (const form of forms) form.close();
+      controls.spend(0);
     },
     draw(next, animate) {
       const [same, changed] = [next.since === frame?.since && !next.sandbox, next.revision !== frame?.revision];
       [frame, view] = [next, next.view];
-      hands.idle = Boolean(frame.replay || frame.sandbox || frame.idle);
+      controls.idle = Boolean(frame.replay || frame.sandbox || frame.idle);
       nameRewards(view.names);
       fill(shell.progress, say("Day {day} of {days}", { day: view.day, days: view.days }));
       market.classList.toggle("tr-many", view.offers.length !== USUAL_OFFERS);
       market.classList.toggle("tr-brief", !view.offers.some(({ card }) => card?.note));
       clock.draw(view, animate);
       players.classList.toggle("tr-setting", Boolean(frame.sandbox));
-      fill(players, ...(frame.sandbox ? sandbox.seats() : seats(frame, shell, opened)));
+      fill(players, ...(frame.sandbox ? sandbox.seats(frame.counterTitles) : seats(frame, shell, opened)));
       fill(verdict, !frame.puzzle && view.tieBreak?.text);
       treks.draw(view);
-      hands.spend(same ? hands.crystals : 0);
-      if (!frame.sandbox || (changed && sandbox.finder.sent)) sandbox.finder.close();
+      controls.spend(same ? controls.crystals : 0);
+      for (const form of forms) if (!frame.sandbox || (changed && form.sent)) form.close();
     },
     foresee(foresight) {
       showChanges(players, foresight);
@@ -96,9 +98,8 @@ export function mount(shell) {
       return [first, [...rest, shell.byTouch() ? say("Tap again to take it.") : ""].join(" ")];
     },
     adopt(move) {
-      if (move.startsWith("take ")) hands.spend(Number(move.split(" ")[3] ?? 0));
+      if (move.startsWith("take ")) controls.spend(Number(move.split(" ")[3] ?? 0));
     },
-    echo: (text) => fill(echo, considered && !frame.sandbox && text),
     whyText: () => say("Click a player's points to learn why."),
     label(option) {
       const word = option.slice(option.indexOf(" ") + 1);

@@ -2,8 +2,8 @@
  * The view that Python makes of a position.
  *
  * @typedef {"person" | "event" | "innovation" | "progress" | "wild" | "crystal"} Reward
- * @typedef {{id: string, year: number | null, date: string, title: string, theme: string, region: string}} Listed
- * @typedef {Listed & {place: number | null, shortDate: string, note: string, hours: number, rewards: Reward[]}} Card
+ * @typedef {{id: string, year: number | null, date: string, title: string, hours: number, rewards: Reward[], theme: string, region: string}} Listed
+ * @typedef {Listed & {place: number | null, shortDate: string, note: string}} Card
  *   `place` is on the time axis, from 0 to 1
  * @typedef {{crystals: number, hours: number, hour: number, punctual: boolean, breaks: boolean}} Take
  *

@@ -237,8 +237,8 @@ def test_a_refusal_names_the_house_rule():
     game = open_field(**rules)
     for move, rule, told in (
         ("build might keep C4", "house-rule", "House rule 'no keeps' forbids that."),
-        ("build might town C4", "cards", "House rule 'card_cost': 2 becomes 3."),
-        ("travel might faith", "coins", "House rule 'travel_cost': 1 becomes 9."),
+        ("build might town C4", "cards", "House rule “Cards for a building”: 2 becomes 3."),
+        ("travel might faith", "coins", "House rule “Price of a journey”: 1 becomes 9."),
     ):
         with pytest.raises(timesim.IllegalMove, match=told) as refusal:
             game.play(move)

@@ -59,12 +59,17 @@ def test_prices_follow_the_house_rules_and_name_them():
     )
     view = now(game).view()
     keep = next(tile["price"] for tile in view["tiles"] if tile["name"] == "keep")
-    assert keep == {"least": 1, "most": 2, "note": "House rule 'river_discount': 2 becomes 1."}
+    assert keep == {
+        "least": 1,
+        "most": 2,
+        "note": "House rule “Building by the river is cheaper”: 2 becomes 1.",
+    }
     fares = [
         (way["price"]["most"], way["legal"]) for way in view["journeys"] if way["origin"] == "might"
     ]
     assert fares == [(1, True), (9, False)]
-    assert (view["exchange"]["most"], view["demolition"]["least"], view["demolition"]["most"]) == (
+    fee = view["actions"][0]["fee"]
+    assert (view["exchange"]["most"], fee["least"], fee["most"]) == (
         0,
         2,
         3,
@@ -90,7 +95,10 @@ def test_an_income_names_the_cap():
     game = open_field(
         "might keep A1 p1", "might city C1", house_rules=["income_cap"], constants={"cap": 2}
     )
-    assert game.explain("income p1")[-1].text == "Might: House rule 'income_cap': 3 becomes 2."
+    assert (
+        game.explain("income p1")[-1].text
+        == "Might: House rule “An era's income is capped”: 3 becomes 2."
+    )
 
 
 def test_a_shrink_is_traced_to_its_tie_and_to_who_chose():

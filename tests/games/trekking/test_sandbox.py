@@ -157,12 +157,12 @@ def test_any_one_key_of_another_table_can_be_set(seed):
         ({"deck": {**ROME, "rewards": ["gold"]}}, "setup.deck.rewards"),
         ({"deck": {"year": 3}}, "setup.deck.title"),
         ({"display": {6: "giza"}}, "setup.display: 6 is not known"),
-        ({"display": ["giza"] * 2}, "'giza' is used twice"),
+        ({"display": ["giza"] * 2}, "('giza') is used twice"),
         ({"display": [""] * 6}, "each of the 5 slots"),
         ({"display": 3}, "setup.display"),
         ({"treks": {"p3": []}}, "'p3' is not known"),
         ({"treks": [["giza"], []]}, "setup.treks"),
-        ({"treks": [[["apollo", "giza"]], []]}, "'giza' cannot follow"),
+        ({"treks": [[["apollo", "giza"]], []]}, "('giza') cannot follow"),
         ({"plans": ["pilgrimm", ""]}, "Did you mean 'pilgrim'?"),
         ({"plans": ["pilgrim"]}, "each of the 2 players"),
         ({"tokens": {"p1": [9, 9, 9, 9]}}, "has room for"),
@@ -184,3 +184,29 @@ def test_a_position_that_was_put_aside_is_restored():
     old.set(players=3, deck=ROME)
     new.restore(old.players, old.rules, old.setup)
     assert (new.players, new.rules, new.setup) == (3, old.rules, old.setup)
+
+
+def test_a_typed_in_card_is_corrected_where_it_lies():
+    box = timesim.new("trekking", seed=1).sandbox()
+    box.set(treks={"p1": [["giza", {"title": "Rome fals", "year": 467, "rewards": "person"}]]})
+    treks = box.setup["treks"]
+    box.set(cards={"Rome fals": {"title": "Rome falls", "year": 476}})
+    assert box.setup["treks"] == treks
+    assert "Rome fals" not in box.rules["cards"]
+    card = box.draft.inspect()[0]["journeys"][0][0]["cards"][1]
+    assert (card["title"], card["year"], card["rewards"]) == ("Rome falls", 476, ["person"])
+    with pytest.raises(timesim.InputError, match="cannot follow"):
+        box.set(cards={"Rome falls": {"year": -9000}})
+
+
+def test_a_missing_itinerary_is_typed_in_played_and_saved(tmp_path):
+    box = timesim.new("trekking", seed=1).sandbox()
+    rows = [["o", "", "crystal", "", 3], [2, "o", "", "", ""]]
+    box.set(itineraries={"My Own": [["o", "", "", "", ""]]}, plans={"p1": "My Own"})
+    box.set(itineraries={"My Own": rows}, tokens={"p1": [2, 1, 0, 0]})
+    box.play_on().save(tmp_path / "own.toml")
+    game = timesim.load(tmp_path / "own.toml")
+    assert game.snapshot()["plans"][0] == "My Own"
+    assert game.sandbox().draft.inspect()[0]["itineraries"][0]["rows"] == rows
+    with pytest.raises(timesim.InputError, match="four spaces and a bonus"):
+        game.sandbox().set(itineraries={"Short": [["o"]]})

@@ -72,7 +72,7 @@ def test_offers_follow_house_rules_that_read_the_crystals():
     )
     for offer in now(game).view()["offers"]:
         assert offer["hours"] == offer["card"]["hours"] + 2
-        assert "House rule 'hours'" in offer["rule"]
+        assert "House rule “Hours for a card”" in offer["rule"]
         assert [take["crystals"] for take in offer["takes"]][:2] == [0, 2]
         for take in offer["takes"]:
             move = f"take {offer['source']} crystals {take['crystals']}"
@@ -86,7 +86,7 @@ def test_a_preview_names_the_house_rule_and_leaves_wild_tokens_open():
     assert lines[:3] == [
         "Your watch would land on 12: punctual, for 7 points. It would begin your first trek.",
         "You would place 1 wild token.",
-        "House rule 'punctuality': 3 becomes 7.",
+        "House rule “Points for punctuality”: 3 becomes 7.",
     ]
 
 
@@ -97,7 +97,7 @@ def test_a_score_adds_up_under_any_formula(seed):
     for seat, score in enumerate(game.snapshot()["score"], 1):
         total, *parts = game.explain(f"score p{seat}")
         assert total.facts["points"] == sum(part.facts["points"] for part in parts) == score
-        assert "House rule 'final_bonus'" in " ".join(map(str, parts))
+        assert "House rule “Final bonus”" in " ".join(map(str, parts))
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ _COUNTER = Takes(-MAX_COUNT, MAX_COUNT, without=("usual",))
 
 @dataclass(frozen=True)
 class Clause:
-    """One formula of a parameter. `label` is what a log or a refusal calls it."""
+    """One formula of a parameter. `label` names the parameter, or the house rule."""
 
     number: int
     label: str
@@ -249,9 +249,20 @@ class House:
     def refusal(self, scope: Scope) -> str:
         """Why one forbidden move is refused."""
         clause = next(clause for clause in self.forbid if clause(scope).any())
-        text = say("House rule {rule} forbids that.", rule=f"'{clause.label}'")
-        ready = self.rules.shelved().get(clause.label)
-        return f"{text} {translated(ready.title)}." if ready else text
+        own = f"'{clause.label}'" if clause.label in self.rules.forbid else ""
+        return say("House rule {rule} forbids that.", rule=own or self.called(clause.label))
+
+    def called(self, label: str) -> str:
+        """The title of the ready-made house rule or the parameter with this label, in quotes."""
+        ready = self.rules.shelved().get(label)
+        title = translated(ready.title) if ready else self.rules.plain_name(label)
+        return say("“{text}”", text=title)
+
+    def counter_titles(self) -> dict[str, str]:
+        """By name. A ready-made house rule's counter goes by that rule's title."""
+        shelved = self.rules.shelved().values()
+        ready = {name: translated(rule.title) for rule in shelved for name in rule.counters}
+        return {each.label: ready.get(each.label, each.label) for each in self.counters}
 
     def changes(self, parameter: str, scope: Scope, usual: Any = None) -> list[Step]:
         """What the house rules make of one amount, for a refusal, a price or an explanation."""
@@ -266,7 +277,7 @@ class House:
     def narrate(self, facts: Mapping[str, Any], score: Callable[[int], str]) -> Step:
         """A `HOUSE_RULE` event as a sentence. `score` writes an amount with its unit."""
         clause, who = self._clauses[facts["clause"]], player_name(facts["player"])
-        rule, usual, amount = f"'{clause.label}'", facts["usual"], facts["amount"]
+        rule, usual, amount = self.called(clause.label), facts["usual"], facts["amount"]
         gain = {"rule": rule, "who": who, "amount": score(abs(amount - usual))}
         if clause.takes.truth:
             outcome = translated(clause.takes.outcomes[amount])

@@ -14,6 +14,7 @@ from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.rules.parameters import Amount
 from timesim.games.trekking.rules.tables import Tables
 from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, GAP, NO_PLAN
+from timesim.games.trekking.text import words
 from timesim.language import say, sayable, translated
 from timesim.language.english import player_name, player_names
 
@@ -84,6 +85,14 @@ class Position:
         if problems := [*self._impossible_cards(spare), *self._impossible_itineraries()]:
             raise InputError(*abridged(problems))
 
+    def _called(self, name: str) -> str:
+        """A card or an itinerary: its title for people, and its id for programs."""
+        if name in self._cards:
+            title = words.card(self.tables.cards[self._cards[name]])
+        else:
+            title = say("“{text}”", text=words.content(self.tables.plans[self._plans[name]].id))
+        return f"{title} ({shown(name)})"
+
     def _wrong_sizes(self) -> Iterator[str]:
         setup, tables, rules = self.setup, self.tables, self.tables.rules
         yield from setup.by_player(tables.players, *BY_PLAYER)
@@ -131,7 +140,9 @@ class Position:
                         yield f"setup.{key}: {cause} {suggest(name, known)}"
                         return  # looking for near matches is slow
                     if used[name] == 2 and name and (name != ANCESTOR or places is plans):
-                        yield f"setup.{key}: " + say("{text} is used twice.", text=shown(name))
+                        yield f"setup.{key}: " + say(
+                            "{text} is used twice.", text=self._called(name)
+                        )
 
     def _impossible_cards(self, spare: int) -> Iterator[str]:
         tables = self.tables
@@ -141,12 +152,12 @@ class Position:
             )
         for card in (*(self.display or ()), self.top):
             if card not in (None, GAP) and tables.cards[card or 0].day != self.day:
-                name = shown(tables.cards[card or 0].id)
+                name = self._called(tables.cards[card or 0].id.lower())
                 yield "setup.display: " + say("{text} is not today's.", text=name)
         for trek in (trek for own in self.treks for trek in own):
             year = ANY_YEAR
             for card in trek:
-                name = shown(tables.cards[card].id)
+                name = self._called(tables.cards[card].id.lower())
                 if tables.cards[card].day > self.day:
                     yield "setup.treks: " + say("{text} belongs to a later day.", text=name)
                 if not (

@@ -20,7 +20,7 @@ def foresee(request: Request) -> None:
         needs_the_turn(request)
         request.reply("foresight", **_foresight(request, move))
     except (IllegalMove, InputError) as refusal:
-        request.reply("foresight", move=move, refusal=str(refusal), steps=[])
+        request.reply("foresight", move=move, refusal=request.told(refusal), steps=[])
 
 
 def _foresight(request: Request, move: str) -> Json:

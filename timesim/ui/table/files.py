@@ -7,6 +7,7 @@ from timesim.formats.files import MAX_FILE_BYTES, decode
 from timesim.language import say
 from timesim.play import scenario, writing
 from timesim.play.game import Game
+from timesim.play.history import branch_title
 from timesim.play.script import Script
 from timesim.play.session import session
 from timesim.ui.table import secrets, tools
@@ -69,7 +70,7 @@ def take_in(request: Request, other: Game) -> None:
     own, theirs = request.session, session(other)
     if other.name != request.game.name:
         raise InputError(say("That is a game of {title}.", title=theirs.engine.title))
-    own.history.adopt(theirs.history, lambda name: say("{name} (earlier)", name=name))
+    own.history.adopt(theirs.history, lambda name: say("{name} (earlier)", name=branch_title(name)))
     if request.table.autosave:
         request.table.autosave.close_offers()
     if theirs.put_aside:

@@ -14,7 +14,7 @@ LISTED = 8  # at first
 
 
 def notes(table: Table) -> Json:
-    """A frame's offers to continue a game, and its notice that this one cannot be saved."""
+    """A frame's offers to continue a game, and the reason if this one cannot be saved."""
     kept = table.autosave
     return {
         "saved": bool(kept and kept.holds_the_game),
@@ -27,12 +27,7 @@ def notes(table: Table) -> Json:
             }
             for each in (kept.offers if kept else ())
         ],
-        "notice": kept
-        and kept.problem
-        and say(
-            "This game cannot be saved by itself, so save it before you leave. {cause}",
-            cause=kept.problem,
-        ),
+        "notice": kept and kept.problem,
     }
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from timesim.engine.contract import Json
 from timesim.errors import IllegalMove, InputError, shown
 from timesim.language import say, speaking
-from timesim.ui.table import background
+from timesim.ui.table import background, problems
 
 if TYPE_CHECKING:
     from timesim.ui.table.viewer import Viewer
@@ -75,14 +75,23 @@ class Request:
                     "confirm", text=str(open_one), answers=open_one.answers, request=self.content
                 )
             except IllegalMove as refusal:
-                self.reply("problem", rule=refusal.rule, text=str(refusal))
+                self.reply("problem", rule=refusal.rule, text=self.told(refusal))
             except InputError as error:
-                self.reply("problem", rule="input", text=str(error))
+                self.reply("problem", rule="input", text=self.told(error))
             except Exception as error:  # a transport would swallow it without a trace
                 text = say(
                     "Something went wrong, and nothing has changed: {error}", error=repr(error)
                 )
                 self.reply("problem", rule="error", text=text)
+
+    def told(self, error: IllegalMove | InputError) -> str:
+        """The error in a player's words. One in a file keeps its place, to be mended there."""
+        now = self.session.history.now
+        if isinstance(error, IllegalMove):
+            return problems.refusal(error, now)
+        if self.type == "open":
+            return str(error)
+        return "\n".join(problems.plainly(line, now) for line in error.problems)
 
     def later(
         self, work: Callable[[], T], finish: Callable[[T], None], *, lasting: bool = False

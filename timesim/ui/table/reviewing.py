@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.language import say
 from timesim.play.game import Game
-from timesim.play.session import session
 from timesim.ui.table import advice
 from timesim.ui.table.request import Request
+
+if TYPE_CHECKING:
+    from timesim.ui.table.viewer import Viewer
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,8 @@ class Reviewed:
 
     path: list[int]
     better: dict[int, str]
+    #: The language and the names that it was told with.
+    wording: object
 
 
 def review(request: Request) -> None:
@@ -31,10 +36,11 @@ def review(request: Request) -> None:
             raise InputError(say("A review would give hidden cards away. Ask after the game."))
         request.ask(say("A review gives hidden cards away."), show=say("Review anyway"))
     game.go_to(len(path) - 1)
-    game.language = viewer.language
+    game.language, wording = viewer.language, _wording(viewer)
 
     def finish(found: tuple[Json, dict[int, str]]) -> None:
-        viewer.reviewed = Reviewed(path, found[1])
+        viewer.reviewed = Reviewed(path, found[1], wording)
+        request.table.changed()
         request.reply("review", **found[0])
 
     request.reply("reviewing")
@@ -77,8 +83,23 @@ def revisit(request: Request) -> None:
         advice.give_hint(request, reviewed.better[place], "review")
 
 
-def place_in_review(reviewed: Reviewed | None, game: Game) -> int | None:
-    """Where the present position lies on the reviewed line, if it does."""
-    history = session(game).history
-    here = history.path[history.cursor]
-    return history.cursor if reviewed and here in reviewed.path else None
+def standing(viewer: "Viewer") -> Json | None:
+    """Of its last review, if that is still of this game and in these words.
+
+    `place` is where the present position lies on the reviewed line, if it does.
+    """
+    reviewed, history = viewer.reviewed, viewer.table.session.history
+    if (
+        not reviewed
+        or reviewed.path[0] != history.path[0]
+        or reviewed.path[-1] not in history.nodes
+    ):
+        return None
+    if reviewed.wording != _wording(viewer):
+        return None
+    on_it = history.path[history.cursor] in reviewed.path
+    return {"place": history.cursor if on_it else None, "whole": history.path == reviewed.path}
+
+
+def _wording(viewer: "Viewer") -> object:
+    return viewer.language, dict(viewer.names())

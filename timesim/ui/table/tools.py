@@ -5,9 +5,10 @@ from functools import partial
 from timesim.errors import InputError, shown
 from timesim.language import say
 from timesim.language.english import player_name
+from timesim.play.history import branch_title
 from timesim.play.sandbox import Sandbox
 from timesim.ui import rule_sheet
-from timesim.ui.table import secrets
+from timesim.ui.table import problems, secrets
 from timesim.ui.table.request import Request
 
 
@@ -34,7 +35,9 @@ def compare(request: Request) -> None:
     one, other = (request.viewer.sees_on(request.session.history.root(name)) for name in names)
     game = secrets.seen_game(request.game, one & other)
     picture = style.image(comparison.branches(game, *names), "png")
-    request.reply("comparison", picture, names=names, lines=game.differences(*names))
+    request.reply(
+        "comparison", picture, names=list(map(branch_title, names)), lines=game.differences(*names)
+    )
 
 
 def rule(request: Request) -> None:
@@ -44,18 +47,16 @@ def rule(request: Request) -> None:
     """
     key, text, own = request.field("key", str), request.field("text", str), request.session
     try:
-        changes = rule_sheet.change(own.engine.rules, key, text)
+        changes = rule_sheet.change(own.engine, key, text)
         if way := request.field("way", str, ""):
             offers = error.offers if (error := _fault(request)) else []
             changes |= next((offer.rules for offer in offers if offer.label == way), {})
         seen = partial(secrets.seen, seats=request.viewer.sees)
-        lines = own.change_rules(changes, seen).sentences
+        name = rule_sheet.change_title(own.engine.variant.changed(changes).engine(), key)
+        lines = own.change_rules(changes, seen, name).sentences
     except InputError as refusal:
         _checked(request, refusal)
         return
-    if title := rule_sheet.shelf_title(own.engine.rules, key):
-        name = title if text == "true" else say("Without: {rule}", rule=title)
-        request.game.rename_branch(own.history.fresh_name(name))
     request.reply("divergence", key=key, typed=text, lines=lines)
 
 
@@ -66,21 +67,22 @@ def check(request: Request) -> None:
 
 def _fault(request: Request) -> InputError | None:
     key, text = request.field("key", str), request.field("text", str)
-    variant = request.session.engine.variant
+    engine = request.session.engine
     try:
-        variant.changed(rule_sheet.change(variant.rules, key, text)).engine()
+        engine.variant.changed(rule_sheet.change(engine, key, text)).engine()
     except InputError as error:
         return error
     return None
 
 
 def _checked(request: Request, error: InputError | None) -> None:
-    problems, offers = (error.problems, error.offers) if error else ((), [])
+    lines, offers = (error.problems, error.offers) if error else ((), [])
+    key, now = request.field("key", str), request.session.history.now
     request.reply(
         "checked",
-        key=request.field("key", str),
+        key=key,
         typed=request.field("text", str),
-        problem="\n".join(problem for problem in problems if problem not in offers),
+        problem="\n".join(problems.plainly(line, now, key) for line in lines if line not in offers),
         ways=[offer.label for offer in offers],
     )
 
@@ -141,4 +143,4 @@ def set_up(request: Request) -> None:
 
 
 def play_on(request: Request) -> None:
-    _sandbox(request).play_on()
+    _sandbox(request).play_on(say("sandbox"))

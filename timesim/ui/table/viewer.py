@@ -1,6 +1,6 @@
 """One page's place at a table: what it sees, and what it may ask for."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 from timesim.engine.contract import Json
@@ -166,6 +166,7 @@ class Viewer:
         with speaking(self.language):
             frame = {
                 **frames.frame(game, seen, seen_move, self.in_sandbox),
+                "names": [self.names().get(seat, "") for seat in player_names(game.players)],
                 "revision": table.revision,
                 "since": table.since,
                 "may": sorted(may),
@@ -180,7 +181,7 @@ class Viewer:
                 "idle": self.idle,
                 "canUndo": self._can_undo(),
                 "paused": table.paused,
-                "reviewed": reviewing.place_in_review(self.reviewed, game),
+                "review": reviewing.standing(self),
                 "wish": self._wish(),
                 "sharedScreen": self.shared_screen,
                 "veiled": self.veiled,
@@ -213,11 +214,16 @@ class Viewer:
         start = self.table.session.history.start
         with speaking(self.language):
             kept = [] if start.puzzle else rule_sheet.changed(start.variant.rules)
-            return {**(rule_sheet.sheet(start.variant.rules) if self.tools else {}), "kept": kept}
+            return {**(rule_sheet.sheet(start.engine) if self.tools else {}), "kept": kept}
+
+    def names(self) -> Mapping[str, str]:
+        """What it calls the players, by seat. It is asked in the viewer's language."""
+        return self.table.session.names
 
     def named(self, content: Json) -> Json:
         """The content with the players' names in its sentences."""
-        return frames.named(content, self.table.session.names)
+        with speaking(self.language):
+            return frames.named(content, self.names())
 
     # What it may ask for.
 

@@ -8,6 +8,7 @@ from timesim.errors import InputError, abridged, located, shown
 from timesim.formats.decoding import plain_lines, unfenced
 from timesim.formats.files import read_text
 from timesim.games.khronos.terms import SPAN, column_name
+from timesim.language import say
 
 TERRAIN = {".": "plain", "f": "forest", "m": "mountain", "~": "river", "h": "printed hamlet"}
 MIN_SIDE = 4
@@ -23,9 +24,14 @@ def read_map(source: object) -> str:
         with located(f"{os.fspath(source)}: "):
             return _tidy(read_text(source))
     if not isinstance(source, str):
-        raise InputError(f"must be text, not {shown(source)}.")
+        raise InputError(say("must be text, not {it}.", it=shown(source)))
     if re.fullmatch(r".*\.txt", source[-300:], re.IGNORECASE):
-        raise InputError(f"must be the map itself. Give a file as map_file={shown(source)}.")
+        raise InputError(
+            say(
+                "must be the map itself. Give a file as {keyword}.",
+                keyword=f"map_file={shown(source)}",
+            )
+        )
     return _tidy(source)
 
 
@@ -34,19 +40,34 @@ def _tidy(text: str) -> str:
     rows = ["".join(line.split()) for line in filter(str.strip, lines)]
     width = max(map(len, rows), default=0)
     if not (MIN_SIDE <= len(rows) <= SPAN and MIN_SIDE <= width <= SPAN):
+        sides = {"width": width, "height": len(rows), "least": MIN_SIDE, "most": SPAN}
         raise InputError(
-            f"is {width} wide and {len(rows)} high, but each side must be {MIN_SIDE} to {SPAN}."
+            say(
+                "is {width} wide and {height} high, but each side must be {least} to {most}.",
+                **sides,
+            )
         )
     lengths = [len(row) for row in rows]
     usual = Counter(lengths).most_common(1)[0][0]
     model = lengths.index(usual) + 1
-    legend = ", ".join(f"{sign!r} {name}" for sign, name in TERRAIN.items())
+    legend = say("'.' plain, 'f' forest, 'm' mountain, '~' river, 'h' printed hamlet")
     problems = [
-        f"is ragged: row {y + 1} has {length} cells, but row {model} has {usual}."
+        say(
+            "is ragged: row {row} has {n} cells, but row {model} has {usual}.",
+            row=y + 1,
+            n=length,
+            model=model,
+            usual=usual,
+        )
         for y, length in enumerate(lengths)
         if length != usual
     ] + [
-        f"{sign!r} at {column_name(x)}{y + 1} is no terrain ({legend})."
+        say(
+            "{sign} at {cell} is no terrain ({legend}).",
+            sign=repr(sign),
+            cell=f"{column_name(x)}{y + 1}",
+            legend=legend,
+        )
         for y, row in enumerate(rows)
         for x, sign in enumerate(row)
         if sign not in TERRAIN

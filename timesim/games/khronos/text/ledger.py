@@ -20,6 +20,7 @@ _BONUSES = ("bonus", "final_bonus")
 def coins(past: Sequence[Moment], player: int) -> list[Step]:
     """The total, and then lines that add up to it."""
     who, sums, changed = player_name(player), Counter[str](), dict[str, dict[str, None]]()
+    bonuses, called = Counter[str](), past[-1].state.tables.house.called
     for step in (step for moment in past for step in moment.account):
         if step.facts.get("player") != who:
             continue
@@ -27,9 +28,9 @@ def coins(past: Sequence[Moment], player: int) -> list[Step]:
             paid = sum(step.facts.get(key, 0) for key in ("coins", *ERAS))
             sums[step.kind] += _SIGNS[step.kind] * paid
         elif step.kind == HOUSE_RULE and step.facts["parameter"] in _BONUSES:
-            sums[f"'{step.facts['rule']}'"] += step.facts["amount"] - step.facts["usual"]
+            bonuses[step.facts["rule"]] += step.facts["amount"] - step.facts["usual"]
         elif step.kind == HOUSE_RULE:
-            changed.setdefault(step.facts["parameter"], {})[f"'{step.facts['rule']}'"] = None
+            changed.setdefault(step.facts["parameter"], {})[called(step.facts["rule"])] = None
 
     def line(kind: str, text: str, parameter: str = "") -> Step:
         if rules := changed.get(parameter):
@@ -58,9 +59,9 @@ def coins(past: Sequence[Moment], player: int) -> list[Step]:
             say("Demolitions have cost {coins}.", coins=amount("demolished")),
             "demolish_cost",
         ),
-        *(_bonus(who, rule, gain) for rule, gain in sums.items() if rule not in _SIGNS),
+        *(_bonus(who, rule, called(rule), gain) for rule, gain in bonuses.items()),
     ]
-    if beyond := now - start - sum(sums.values()):
+    if beyond := now - start - sum(sums.values()) - sum(bonuses.values()):
         text = say("Coins stop at their limits, which makes a difference of {n}.", n=f"{beyond:+}")
         lines.append(Step("limit", text, {"coins": beyond}))
     return [
@@ -74,10 +75,10 @@ def coins(past: Sequence[Moment], player: int) -> list[Step]:
     ]
 
 
-def _bonus(who: str, rule: str, gain: int) -> Step:
-    about = {"rule": rule, "who": who, "amount": words.coins(abs(gain))}
+def _bonus(who: str, rule: str, title: str, gain: int) -> Step:
+    about = {"rule": title, "who": who, "amount": words.coins(abs(gain))}
     if gain > 0:
         text = say("House rule {rule}: {who} gains {amount}.", **about)
     else:
         text = say("House rule {rule}: {who} loses {amount}.", **about)
-    return Step("bonus", text, {"coins": gain, "rule": rule[1:-1]})
+    return Step("bonus", text, {"coins": gain, "rule": rule})

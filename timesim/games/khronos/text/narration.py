@@ -19,7 +19,7 @@ def narrate(house: House, kind: str, facts: Facts) -> Step:
     if kind == HOUSE_RULE:
         return house.narrate(facts, coins)
     if kind == "starts":
-        about = {"rule": f"'{house['first_player'].labels()[-1]}'", "who": _who(facts)}
+        about = {"rule": house.called(house["first_player"].labels()[-1]), "who": _who(facts)}
         return Step(kind, say("House rule {rule}: {who} starts it.", **about), _in_words(facts))
     return Step(kind, sentence(_SENTENCES[kind](facts)), _in_words(facts))
 

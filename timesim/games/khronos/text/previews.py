@@ -11,7 +11,7 @@ from timesim.engine.moment import Moment
 from timesim.engine.workshop import Course, on_every_course
 from timesim.games.khronos.rules import moves, prices
 from timesim.games.khronos.rules.state import State
-from timesim.games.khronos.terms import ANSWERS, ERAS, REASON, Verb, cell_name
+from timesim.games.khronos.terms import ANSWERS, ERAS, KINDS, REASON, Verb, cell_name
 from timesim.games.khronos.text import narration, position, words
 from timesim.games.khronos.text.words import ERA, KIND, TILE, building_in
 from timesim.games.khronos.ui import view
@@ -53,6 +53,20 @@ def in_words(moment: Moment, move: str) -> str:
     if verb == Verb.DEMOLISH:
         return say("Demolish {building} {era:in}.", building=target.phrase, era=ERA[era])
     return say("Put a cube on {building} in Reason.", building=target.phrase)
+
+
+def entry_in_words(moment: Moment, entry: str) -> str:
+    """A building, an era or a kind of card, as a snapshot writes it."""
+    if entry in ERAS:
+        return str(ERA[ERAS.index(entry)])
+    if entry in KINDS:
+        return f"{KIND[KINDS.index(entry)]:card}"
+    if (era := entry.partition(" ")[0]) not in ERAS:
+        return entry
+    number = ERAS.index(era)
+    found = next(b for b in position.buildings(moment.state, number) if str(b) == entry)
+    cubes = f" ({', '.join(map(player_name, found.cubes))})" if found.cubes else ""
+    return f"{found.phrase} {ERA[number]:in}{cubes}"
 
 
 def _answer(state: State, verb: Verb, choice: int) -> str:

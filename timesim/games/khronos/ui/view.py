@@ -29,7 +29,7 @@ from timesim.games.khronos.terms import (
 from timesim.games.khronos.text import notation, position, words
 from timesim.games.khronos.text.position import Building, Question
 from timesim.games.khronos.ui import price_tags
-from timesim.language import spoken
+from timesim.language import say, spoken
 from timesim.language.english import player_name
 from timesim.language.phrases import sentence
 
@@ -80,7 +80,7 @@ def view(state: State) -> Json:
             "mountain": rules.surcharges(tables.players)["m"],
         },
         "exchange": price_tags.exchange(mover),
-        "demolition": price_tags.demolition(mover),
+        "actions": _actions(mover),
         "journeys": price_tags.journeys(mover, free),
         "keepCards": rules.keep_cards,
         "mayExchange": free and bool(legal.met(legal.exchange_needs(mover))[0]),
@@ -102,6 +102,24 @@ def view(state: State) -> Json:
         "sites": _sites(mover) if free else [],
         "question": _question(asked) if asked else None,
     }
+
+
+def _actions(mover: Mover) -> list[Json]:
+    """The tray's tools besides the tiles. Each is used on a building, and takes a card.
+
+    `era` is the only one where it can be used, if so, and `picture` a tile, if it has one.
+    """
+    demolish = say("Demolish"), say("Remove a 1×1 building in Might or Faith")
+    populate = say("Populate"), say("Put a cube on a civil building in Reason")
+    restore = say("Restore"), say("Put a cube on a ruin in Reason")
+    return [
+        {"verb": verb, "label": label, "help": text, "era": era, "picture": tile, "fee": fee}
+        for verb, (label, text), era, tile, fee in (
+            ("demolish", demolish, None, None, price_tags.demolition(mover)),
+            ("populate", populate, "reason", ["town", "civil", False], None),
+            ("restore", restore, "reason", ["keep", "military", True], None),
+        )
+    ]
 
 
 def _era(mover: Mover, era: int) -> Json:

@@ -6,7 +6,7 @@ from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.games.khronos.terms import NO_QUESTION
 from timesim.games.khronos.text.explanations import explain
-from timesim.games.khronos.text.previews import in_words, summary
+from timesim.games.khronos.text.previews import entry_in_words, in_words, summary
 from timesim.games.khronos.ui.sandbox import KhronosDraft
 from timesim.language import sayable
 from timesim.language.english import player_name
@@ -17,6 +17,7 @@ __all__ = [
     "STAKE",
     "conceal",
     "draft",
+    "entry_in_words",
     "explain",
     "in_words",
     "measures",

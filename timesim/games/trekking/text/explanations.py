@@ -9,7 +9,7 @@ import numpy as np
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.engine.events import Step
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.house import HOUSE_RULE, House
 from timesim.engine.moment import Moment
 from timesim.errors import InputError
 from timesim.games.trekking.rules import scoring
@@ -29,6 +29,7 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
     view, seat, who = past[-1].view(), names.index(subject[1]), subject[1]
     by = {source: points[seat] for source, points in view["bySource"].items()}
     said = {source: words.points(points) for source, points in by.items()}
+    house = past[-1].state.tables.house
     changes = [
         step.facts
         for moment in past
@@ -42,9 +43,13 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
     told = {
         "itineraries": say("Itineraries have paid {points}.", points=said["itineraries"]),
         "punctuality": say("Punctual days have paid {points}.", points=said["punctuality"])
-        + _after([change["rule"] for change in changes if change["parameter"] == "punctuality"]),
+        + _after(
+            house, [change["rule"] for change in changes if change["parameter"] == "punctuality"]
+        ),
         "treks": say("Treks score {points}: {parts}.", points=said["treks"], parts=Listing(treks))
-        + _after([change["rule"] for change in changes if change["parameter"] == "continues"])
+        + _after(
+            house, [change["rule"] for change in changes if change["parameter"] == "continues"]
+        )
         if treks
         else say("There is no trek yet."),
         "crystals": say_number(
@@ -55,9 +60,9 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
         ),
     }
     if by["handicap"]:
-        rules = past[-1].state.tables.house["start_points"].labels()
+        rules = house["start_points"].labels()
         began = say("{who} began with {points}.", who=who, points=said["handicap"])
-        told["handicap"] = began + _after(rules)
+        told["handicap"] = began + _after(house, rules)
     score = view["score"][seat]
     if view["over"]:
         total = say("{who} ends with {points}.", who=who, points=words.points(score))
@@ -69,27 +74,27 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
     return [
         Step("total", total, {"points": score}),
         *(Step(source, text, {"points": by[source]}) for source, text in told.items()),
-        *_bonuses(who, by["house_rules"], changes),
+        *_bonuses(house, who, by["house_rules"], changes),
         *([tie] if tie and who in tie.facts["players"] else []),
     ]
 
 
-def _after(rules: list[str]) -> str:
+def _after(house: House, rules: list[str]) -> str:
     if not rules:
         return ""
     return " " + say(
-        "That is after house rule {rule}.", rule=Listing(f"'{r}'" for r in dict.fromkeys(rules))
+        "That is after house rule {rule}.", rule=Listing(map(house.called, dict.fromkeys(rules)))
     )
 
 
-def _bonuses(who: str, total: int, changes: list[Json]) -> list[Step]:
+def _bonuses(house: House, who: str, total: int, changes: list[Json]) -> list[Step]:
     """A line for each house rule that has paid, and one for what a setup brought along."""
     sums, steps = Counter[str](), []
     for change in changes:
         if change["parameter"] in ("bonus", "final_bonus"):
             sums[change["rule"]] += change["amount"] - change["usual"]
     for rule, gain in sums.items():
-        about = {"rule": f"'{rule}'", "who": who, "amount": words.points(abs(gain))}
+        about = {"rule": house.called(rule), "who": who, "amount": words.points(abs(gain))}
         if gain >= 0:
             text = say("House rule {rule}: {who} gains {amount}.", **about)
         else:

@@ -27,6 +27,12 @@ def in_words(moment: Moment, move: str) -> str:
     return say("Take {card}.", card=card)
 
 
+def entry_in_words(moment: Moment, entry: str) -> str:
+    """A card's or an itinerary's id."""
+    found = next((card for card in moment.state.tables.cards if card.id == entry), None)
+    return words.card(found) if found else words.content(entry)
+
+
 def summary(now: Moment, courses: Sequence[Course]) -> list[Json]:
     """A line for the watch and the trek, one for the itinerary, and one for the house rules."""
     first = courses[0][0]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import count
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
@@ -39,6 +40,10 @@ class NewCard(Model):
     rewards: Annotated[tuple[str, ...], BeforeValidator(_rewards)] = ()
     note: Annotated[str, Field(max_length=MAX_TEXT)] = ""
 
+    def of_a_card(self) -> dict[str, Any]:
+        """Its values, as `Card` takes them."""
+        return {**dict(self), "year": self.year[0], "approximate": self.year[1]}
+
 
 class CardFinder:
     """Finds the cards for one change. Those that are typed in join its `cards`."""
@@ -59,6 +64,16 @@ class CardFinder:
                 card = self._only(text, wanted)
         self.found.add(card.id.lower())
         return card.id.lower()
+
+    def correct(self, wanted: object, values: object) -> None:
+        """Give a card other values. It keeps its id, its day, and whatever is not named."""
+        with located("setup.cards: "):
+            old = self._only(" ".join(str(wanted).lower().split()), wanted)
+        if isinstance(values, Mapping):
+            kept = {name: getattr(old, name) for name in NewCard.model_fields}
+            values = {**kept, "year": words.year(old.year, old.approximate), **values}
+        new = NewCard.read(values, "setup.cards")
+        self.cards[self.cards.index(old)] = replace(old, **new.of_a_card())
 
     def _only(self, text: str, wanted: object) -> Card:
         titles = [{plain_words(card.title), plain_words(words.title(card))} for card in self.cards]
@@ -90,20 +105,7 @@ class CardFinder:
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         name = next(name for name in names if name not in taken)
         extras = tuple((column, 0) for card in self.cards[:1] for column, _ in card.extras)
-        year, approximate = new.year
-        self.cards.append(
-            Card(
-                name,
-                self._day,
-                year,
-                new.title,
-                new.hours,
-                new.rewards,
-                approximate,
-                new.note,
-                extras,
-            )
-        )
+        self.cards.append(Card(name, self._day, extras=extras, **new.of_a_card()))
         return self.cards[-1]
 
 

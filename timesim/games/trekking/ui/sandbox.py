@@ -10,10 +10,10 @@ from timesim.engine.moment import Moment
 from timesim.engine.parameters import Model, plain, whole_number
 from timesim.engine.variant import Variant, shared_engine
 from timesim.engine.workshop import Fault, no_edit, number_in, with_counts, with_entries
-from timesim.errors import InputError
+from timesim.errors import InputError, located, shown
 from timesim.games.trekking.dealing import shuffled
 from timesim.games.trekking.decks import content
-from timesim.games.trekking.decks.content import MAX_ITINERARY_ROWS, Card
+from timesim.games.trekking.decks.content import MAX_ITINERARY_ROWS, Card, Itinerary
 from timesim.games.trekking.engine import Trekking
 from timesim.games.trekking.rules.parameters import Rules
 from timesim.games.trekking.rules.tables import Tables
@@ -23,6 +23,7 @@ from timesim.games.trekking.text import words
 from timesim.games.trekking.ui import sandbox_repairs, view
 from timesim.games.trekking.ui.card_finder import CardFinder
 from timesim.games.trekking.ui.sandbox_repairs import ANY
+from timesim.language import say
 from timesim.language.english import folded, player_names
 
 _AS_IN_SNAPSHOT = (
@@ -114,9 +115,13 @@ class TrekkingDraft:
             players = whole_number("players", given.pop("players"), allowed[0], allowed[-1])
             return self._seated(players).with_setup(given)
         given = {key: value for key, value in given.items() if value is not None}
+        if "itineraries" in given:
+            return self._with_itineraries(_table(given, "itineraries")).with_setup(given)
         before, tables = self.setup.written(), self._tables(self.players)
         day = Setup.read({"day": given.get("day", before["day"])}, "setup").day or 1
         finder = CardFinder(self.cards, day)
+        for name, values in _table(given, "cards").items():
+            finder.correct(name, values)
         for key in given.keys() & _CARD_DEPTHS.keys():
             given[key] = _found(finder, given[key], _CARD_DEPTHS[key], key)
         setup = self._merged({"day": self._day_of(given, day), **given}, finder.found)
@@ -138,6 +143,23 @@ class TrekkingDraft:
             variant = variant.changed({"cards": deck})
         variant = replace(variant, setup=Setup.read(setup, "setup"))
         return TrekkingDraft(variant, self.key, tuple(finder.cards), self.named | given.keys())
+
+    def _with_itineraries(self, rows_by_name: Mapping[Any, Any]) -> "TrekkingDraft":
+        """With these in the rules, each in place of the one that has its name."""
+        plans = {plan.id.lower(): plan for plan in content.read_itineraries(self.rules.itineraries)}
+        for name, rows in rows_by_name.items():
+            with located("setup.itineraries: "):
+                width = len(content.ITINERARY_COLUMNS) - 1
+                if (
+                    not isinstance(rows, list)
+                    or not rows
+                    or any(not isinstance(row, list) or len(row) != width for row in rows)
+                ):
+                    raise InputError(say("An itinerary needs rows of four spaces and a bonus."))
+                typed = content.write_itineraries([Itinerary(str(name), tuple(map(tuple, rows)))])
+                plans |= {plan.id.lower(): plan for plan in content.read_itineraries(typed)}
+        table = content.write_itineraries(list(plans.values()))
+        return replace(self, variant=self.variant.changed({"itineraries": table}))
 
     def _day_of(self, given: Json, day: int) -> int:
         """A whole display of one day's cards tells the day, unless the user has."""
@@ -209,6 +231,13 @@ class TrekkingDraft:
         if self.setup.written().get("shuffle") is False:
             return list(names)
         return [names[i] for i in shuffled(self.key, stream, 0, len(names))[:, 0]]
+
+
+def _table(given: Json, key: str) -> Mapping[Any, Any]:
+    """Take out a key that changes the rules' cards or itineraries, and not the position."""
+    if not isinstance(table := given.pop(key, {}), Mapping):
+        raise InputError(f"setup.{key}: {say('must be a table, not {it}.', it=shown(table))}")
+    return table
 
 
 def _found(finder: CardFinder, change: Any, depth: int, key: str) -> Any:

@@ -97,13 +97,15 @@ def time_axis(tables: Tables) -> TimeAxis:
 
 
 def listed(card: Card) -> Json:
-    """As much of a card as it takes to find it in a list."""
+    """As much of a card as it takes to find it in a list, and to correct it."""
     dated = card.id != ANCESTOR
     return {
         "id": card.id,
         "year": card.year if dated else None,
         "date": words.year(card.year, card.approximate) if dated else "",
         "title": words.title(card),
+        "hours": card.hours,
+        "rewards": list(card.rewards),
         **emblem(card)._asdict(),
     }
 
@@ -120,8 +122,6 @@ def _face(card: Card, axis: TimeAxis, _language: str) -> Json:
         "place": axis.place(card.year) if dated else None,
         "shortDate": words.year(card.year) if dated else "",
         "note": words.content(card.note),
-        "hours": card.hours,
-        "rewards": list(card.rewards),
     }
 
 

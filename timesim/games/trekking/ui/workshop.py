@@ -6,7 +6,7 @@ from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.games.trekking.terms import Verb
 from timesim.games.trekking.text.explanations import explain
-from timesim.games.trekking.text.previews import in_words, summary
+from timesim.games.trekking.text.previews import entry_in_words, in_words, summary
 from timesim.games.trekking.ui.sandbox import TrekkingDraft
 from timesim.language import sayable
 from timesim.language.english import player_name
@@ -17,6 +17,7 @@ __all__ = [
     "STAKE",
     "conceal",
     "draft",
+    "entry_in_words",
     "explain",
     "in_words",
     "measures",
