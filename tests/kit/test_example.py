@@ -83,3 +83,9 @@ def test_studies_measure_its_verbs_and_sources():
 def test_a_game_of_it_can_be_reviewed():
     game = timesim.simulate("lowtide", 2, 1, seed=1, rounds=2).replay(0)
     assert game.review(seed=1).table["move"].tolist() == game.moves
+
+
+def test_its_parameters_are_no_assumed_values_but_doubts_tries_them():
+    study = timesim.doubts("lowtide", games=2, bots="random", seed=1, rounds=2)
+    assert not study.provenance["assumed"]
+    assert "rounds=3" in study.table.index.get_level_values(0)

@@ -27,7 +27,7 @@ from timesim.language.english import folded
 if TYPE_CHECKING:
     from timesim.engine.formulas.settings import Takes
 
-Source = Literal["stated", "published", "assumed", "ruling", "disputed", "house"]
+Source = Literal["stated", "published", "assumed", "ruling", "disputed", "house", "designer"]
 
 MAX_LIST = 100_000
 

@@ -35,8 +35,7 @@ class Rules(HouseRules):
 
 
 def _field(default: object, meaning: str, title: str, *checks: object) -> Any:
-    # In a prototype no number is settled, so `timesim.doubts` is to try them all.
-    extra: Any = {"source": "assumed"}
+    extra: Any = {"source": "designer"}
     field: Any = Field(default, title=title, description=meaning, json_schema_extra=extra)
     field.metadata += checks
     return field

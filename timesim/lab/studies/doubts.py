@@ -162,7 +162,8 @@ def alternatives(engine: Engine[Any], path: str, value: Any) -> list[Any]:
 def _readings(engine: Engine[Any]) -> Iterator[tuple[str, Any, str]]:
     """Path, other value and source, for each doubt."""
     for name, whole in engine.rules.written().items():
-        if (source := engine.rules_model.source(name)) in ("disputed", "ruling", "assumed"):
+        source = engine.rules_model.source(name)
+        if source in ("disputed", "ruling", "assumed", "designer"):
             for path, value in leaves(whole, name):
                 yield from ((path, other, source) for other in alternatives(engine, path, value))
 
