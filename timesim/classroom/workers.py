@@ -1,52 +1,34 @@
 """The processes in which bots think and simulations run, so that the event loop never waits."""
 
 import asyncio
-import multiprocessing
 import os
-import signal
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future
 from functools import partial
-from threading import Thread
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from timesim import bots as bot_library
 from timesim.bots.base import Random
 from timesim.bots.greedy import Greedy
 from timesim.engine.contract import Engine
 from timesim.lab.run.pickling import PickledCall
+from timesim.lab.run.pools import Processes
 
-Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 
 
 class Lane(Executor):
-    """Processes that start when they are first needed, and again if one of them is killed."""
+    """A pool of processes, as the event loop and the boards take one."""
 
     def __init__(self, size: int, niceness: int) -> None:
-        self._size, self._niceness = size, niceness
-        self._pool: ProcessPoolExecutor | None = None
+        self.pool = Processes(size, niceness)
 
-    def submit(
-        self, fn: Callable[Arguments, Value], /, *args: Arguments.args, **kwargs: Arguments.kwargs
-    ) -> Future[Value]:
-        call = PickledCall(partial(fn, *args, **kwargs))
-        if self._pool:
-            try:
-                return self._pool.submit(call)
-            except BrokenExecutor:
-                self._pool.shutdown(wait=False)
-        # Not forked: a copy of the server would keep its port and its pupils' sockets open.
-        context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(self._size, context, _begin, (self._niceness,))
-        return self._pool.submit(call)
+    def submit(self, fn: Callable[..., Value], /, *args: Any, **kwargs: Any) -> Future[Value]:
+        future: Future[Value] = self.pool.submit(PickledCall(partial(fn, *args, **kwargs)))
+        return future
 
     async def compute(self, function: Callable[..., Value], *arguments: Any) -> Value:
         return await asyncio.wrap_future(self.submit(function, *arguments))
-
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        if self._pool:
-            self._pool.shutdown(wait, cancel_futures=cancel_futures)
 
 
 class Workers:
@@ -64,21 +46,5 @@ class Workers:
 
     def close(self) -> None:
         """Work that is under way is not waited for."""
-        for process in multiprocessing.active_children():
-            process.terminate()
         for lane in (self.quick, self.searching, self.slow):
-            lane.shutdown(cancel_futures=True)
-
-
-def _begin(niceness: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to answer
-    if hasattr(os, "nice"):
-        os.nice(niceness)
-    Thread(target=_end_with_the_server, daemon=True).start()
-
-
-def _end_with_the_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server
-    server.join()
-    os._exit(0)
+            lane.pool.stop()

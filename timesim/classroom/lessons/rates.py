@@ -9,6 +9,7 @@ from timesim import bots as bot_library
 from timesim import catalog
 from timesim.engine.batch import Array
 from timesim.engine.contract import Json
+from timesim.lab.run.challenge import Challenge
 from timesim.lab.run.match import Match
 from timesim.language import numeral, say
 
@@ -18,26 +19,20 @@ MOST_ROWS = 12
 
 
 def first_seat_wins(game: str, options: Mapping[str, Any], seed: int, deals: range) -> Array:
-    """p1's share of each game's win. The options are those of `timesim.simulate`."""
+    """The first player's share of each game's win. The options are those of `timesim.simulate`."""
     rules = dict(options)
     players, bots = rules.pop("players", 2), rules.pop("bots", "greedy")
     setup = rules.pop("setup", None)
     engine = catalog.configure(game, players, rules, setup)
-    winners = (
-        Match(engine, bot_library.seat(bots, engine), seed).play(deals).winners
-    )  # [game, seat]
-    shares: Array = winners[:, 0] / winners.sum(axis=1)
-    return shares
+    return Match(engine, bot_library.seat(bots, engine), seed).play(deals).shares[:, 0]
 
 
 def duel(game: str, one: Any, other: Any, seed: int, deals: int) -> Array:
     """The first bot's share of the wins on each deal, which is played in both seats."""
-    first, second = (
-        first_seat_wins(game, {"bots": bots}, seed, range(deals))
-        for bots in ([one, other], [other, one])
-    )
-    shares: Array = (first + 1 - second) / 2
-    return shares
+    engine = catalog.configure(game, 2, {}, None)
+    challenger, opponent = bot_library.seat([one, other], engine)
+    challenge = Challenge(Match(engine, (opponent, opponent), seed), deals, {"": challenger})
+    return challenge.play(range(deals)).columns["won "]
 
 
 def rate_of(shares: Array) -> Rate:

@@ -17,7 +17,7 @@ from timesim.classroom.lessons.entries import Entries, Folder
 from timesim.classroom.lessons.lesson import Text, lessons
 from timesim.classroom.names import numbered
 from timesim.engine.contract import Json
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import choose
 from timesim.formats.files import FilePath
 from timesim.language import catalogue, choose_language, say, speaking
 from timesim.ui import assets
@@ -104,16 +104,12 @@ class NotebookLesson:
     """
 
     def __init__(self, name: str, language: str = "en", entries: FilePath = "entries") -> None:
-        if name not in lessons():
-            raise InputError(f"lesson: {shown(name)} is not known. {suggest(name, lessons())}")
-        self._lesson = lessons()[name]
+        self._lesson = lessons()[choose("lesson", name, lessons())]
         self._activities = {each.id: each for _, each in self._lesson.activities()}
         self._language, self._entries = choose_language(language), Folder(entries)
 
     def __getitem__(self, name: str) -> Activity:
-        if name not in self._activities:
-            raise InputError(f"{shown(name)} is no activity. {suggest(name, self._activities)}")
-        return self._activities[name]
+        return self._activities[choose("activity", name, self._activities)]
 
     def show(self, name: str) -> ipywidgets.DOMWidget:
         """The activity of this id, to be a cell's last line.
