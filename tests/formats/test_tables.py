@@ -72,6 +72,7 @@ def test_any_encoding_separator_and_line_end(tmp_path, encoding, separator, end)
         ("Colón llega a España", "cp1252"),
         ("BMW wird gegründet", "cp1252"),
         ("Unità d'Italia", "cp850"),
+        ("\u041a\u0438\u0457\u0432", "cp1251"),
         ("Bitva na Bílé hoře", "cp1250"),
         ("Hołd pruski złożony królowi", "cp1250"),
     ],
@@ -197,8 +198,6 @@ def test_all_problems_are_reported_with_the_file(tmp_path):
         (b"PK\x03\x04 cut off", "not a readable workbook"),
         (b"{\\rtf1 title,year}", "formatted document"),
         (b"\x89PNG\0\0", "not a text file"),
-        ("title,year\n\u041a\u0438\u0457\u0432,988".encode("cp1251"), "another alphabet"),
-        ("title,year\nä,1\n".encode() + "ä,2".encode("cp1252"), "another encoding than"),
     ],
 )
 def test_a_file_of_another_kind_says_so(tmp_path, data, cause):

@@ -5,19 +5,14 @@ import re
 from timesim.errors import InputError
 from timesim.language import say
 
-#: Unicode, and Excel's CSV for Western and Central European Windows, Macintosh and MS-DOS.
+#: Unicode, and Excel's CSV on Windows in Europe, on a Macintosh and on MS-DOS.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "mac_roman", "cp850"),
+    *("cp1252", "cp1250", "cp1251", "mac_roman", "cp850"),
 )
 #: chardet knows prose. Lines without an accent, digits and separators only mislead it.
 _PLAIN_LINES = re.compile(rb"(?<![^\r\n])(?:[\t -~]*+[\r\n])++")
 _NO_PROSE = bytes.maketrans(b'0123456789,;|"\t\r\n', b" " * 17)
-#: What would come out garbled: a word of another alphabet, or UTF-8 within an old encoding.
-_GARBLED = re.compile(
-    rb"(?<![a-zA-Z\x80-\xff])[\xb2-\xba\xbf-\xff]{4,}+(?![a-zA-Z])"
-    rb"|\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]"
-)
 _FENCE = re.compile(r"(\s*)```[\w-]*[ \t]*(\n.*\n)[ \t]*```\s*", re.DOTALL)
 
 
@@ -39,14 +34,6 @@ def decode(data: bytes) -> str:
         line = text.count("\n", 0, place) + 1
         raise InputError(
             say("is not a text file: line {line} has a NUL character. Save it as UTF-8.", line=line)
-        )
-    if encoding and not encoding.startswith("utf") and (odd := _GARBLED.search(data)):
-        raise InputError(
-            say(
-                "line {line}: is in an old encoding for another alphabet, or in another encoding "
-                "than the rest. Save the file as UTF-8.",
-                line=data.count(b"\n", 0, odd.start()) + 1,
-            )
         )
     return text
 
