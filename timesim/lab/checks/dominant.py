@@ -66,6 +66,14 @@ class Dominant(Check):
         return rivals if len(rivals) > 1 and max(map(np.mean, rivals.values())) > 0 else {}
 
     @cached_property
+    def _whole_lead(self) -> Array:
+        """[game] what the winner gains: from those sources, and from the rest, as a head start."""
+        usual, leads = self.usual, list(self._leads.values())
+        rest = (usual.leads * usual.shares).sum(axis=1) - np.sum(leads, axis=0)
+        total: Array = np.sum([each for each in (*leads, rest) if each.mean() > 0], axis=0)
+        return total
+
+    @cached_property
     def _choices(self) -> list[hints.Part]:
         """A verb with options is no single choice."""
         parts, columns = self.hints.parts(), self.usual.columns
@@ -114,7 +122,7 @@ class Dominant(Check):
 
     def _source(self, subject: str) -> Finding:
         lead = self._leads[subject]
-        total = np.sum([each for each in self._leads.values() if each.mean() > 0], axis=0)
+        total = self._whole_lead
         share = lead.mean() / total.mean()
         # A ratio's error is that of what each game brings beyond its share.
         values = self.games.of_usual(share + (lead - share * total) / total.mean())
