@@ -296,6 +296,8 @@ def test_a_lessons_verdict_and_an_open_question_are_in_view(visit, width):
     question = own_day.locator(".ts-message > span").inner_text()
     control(own_day, "take 1").click(force=True)  # but an itinerary must be chosen first
     see(question)
+    for answer in own_day.locator(".ts-message button").all():
+        expect(answer).to_be_in_viewport(ratio=1)
 
 
 def test_on_a_phone_solved_is_in_view(visit):

@@ -7,8 +7,6 @@ from timesim.classroom.screens.screen import Screen
 from timesim.classroom.seats import seats as seated
 from timesim.classroom.tables import OpenTable
 from timesim.engine.contract import Json
-from timesim.language import speaking
-from timesim.ui import frames
 from timesim.ui.table import Viewer
 
 
@@ -17,12 +15,8 @@ class _NamingViewer(Viewer):
 
     seating: Callable[[], list[Json]]
 
-    def named(self, content: Json) -> Json:
-        with speaking(self.language):
-            names = {seat["seat"]: seat["name"] for seat in self.seating()}
-        if "names" in content:
-            content = {**content, "names": list(names.values())}
-        return frames.named(content, names)
+    def names(self) -> dict[str, str]:
+        return {seat["seat"]: seat["name"] for seat in self.seating()}
 
 
 class Board:

@@ -24,7 +24,8 @@ from timesim.classroom.terminal import log_error
 from timesim.classroom.web.texts import texts
 from timesim.errors import InputError
 from timesim.language import LANGUAGES, catalogue, speaking
-from timesim.ui import assets
+from timesim.language.english import player_name
+from timesim.ui import assets, frames
 
 if TYPE_CHECKING:
     from timesim.classroom.web.gate import Gate, Pass
@@ -64,7 +65,7 @@ def _templates() -> jinja2.Environment:
 
 def _with_numbered_players(text: str) -> str:
     """A puzzle's task, away from its board."""
-    return re.sub(r"\bp(\d)\b", lambda seat: numbered(int(seat[1]) - 1), text)
+    return frames.with_names(text, {player_name(seat): numbered(seat) for seat in range(9)})
 
 
 class Handler(web.RequestHandler):
