@@ -72,7 +72,6 @@ def test_any_encoding_separator_and_line_end(tmp_path, encoding, separator, end)
         ("Colón llega a España", "cp1252"),
         ("BMW wird gegründet", "cp1252"),
         ("Unità d'Italia", "cp850"),
-        ("\u041a\u0438\u0457\u0432", "cp1251"),
         ("Bitva na Bílé hoře", "cp1250"),
         ("Hołd pruski złożony królowi", "cp1250"),
     ],

@@ -5,10 +5,10 @@ import re
 from timesim.errors import InputError
 from timesim.language import say
 
-#: Unicode, and Excel's CSV on Windows in Europe, on a Macintosh and on MS-DOS.
+#: Unicode, and Excel's CSV for Western and Central European Windows, Macintosh and MS-DOS.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "mac_roman", "cp850"),
+    *("cp1252", "cp1250", "mac_roman", "cp850"),
 )
 #: chardet knows prose. Lines without an accent, digits and separators only mislead it.
 _PLAIN_LINES = re.compile(rb"(?<![^\r\n])(?:[\t -~]*+[\r\n])++")
