@@ -3,7 +3,6 @@
 from . import kit as kit
 from .bots import Bot as Bot
 from .bots import bot as bot
-from .bots.learned import load_bot as load_bot
 from .catalog import installed_games as installed_games
 from .engine.events import Account as Account
 from .engine.events import Step as Step
@@ -26,6 +25,7 @@ from .lab.studies.tournaments import tournament as tournament
 from .lab.studies.tuning import tune as tune
 from .lab.studies.win_chances import win_chances as win_chances
 from .learn.environments import environment as environment
+from .learn.trained import load_bot as load_bot
 from .learn.training import train as train
 from .learn.vector import vector_environment as vector_environment
 from .play.autosave import recent as recent

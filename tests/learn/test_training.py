@@ -11,7 +11,8 @@ from timesim.bots.weights import Trial, Weights
 from timesim.games.trekking.features import TrekkingFeatures
 from timesim.lab.run.workers import Workers
 from timesim.learn import course
-from timesim.learn.fitting import Student
+from timesim.learn.cache import prepare, remarks
+from timesim.learn.descent import Student
 from timesim.learn.trials import trial
 
 pytestmark = pytest.mark.filterwarnings("ignore:The learned bot has not got past")
@@ -115,7 +116,7 @@ def test_it_says_so_if_it_has_not_got_past_greedy():
     rules = {"rounds": 1, "income_rounds": [], "cards_per_pawn": 0}  # always a draw
     with pytest.warns(UserWarning, match="has not got past greedy.*More games may help"):
         bot = timesim.train("khronos", games=4, seed=1, **rules)
-    assert bots.remarks([bot], catalog.configure("khronos", 2, rules, None)) == [bot.verdict]
+    assert remarks([bot], catalog.configure("khronos", 2, rules, None)) == [bot.verdict]
 
 
 def test_training_starts_from_exactly_the_weights_that_it_is_given():
@@ -144,11 +145,11 @@ def test_a_study_trains_once_for_each_variant_but_the_printed_one(rounds, cache)
 
 def test_a_folder_keeps_its_weights_and_has_the_last_word(tmp_path, rounds, cache):
     engine, folder = catalog.configure("trekking", 2, SHORT, None), tmp_path / "study"
-    bots.prepare(first := bots.seat("learned", engine), engine, folder=folder)
+    prepare(first := bots.seat("learned", engine), engine, folder=folder)
     (kept,) = folder.iterdir()
     assert Weights.load(kept) == first[0].weights_for(engine.variant)
     (other := stored.shipped(engine.variant.game, 2)).save(kept)
-    bots.prepare(second := bots.seat("expert", engine), engine, folder=folder)
+    prepare(second := bots.seat("expert", engine), engine, folder=folder)
     assert second[0].guide.weights_for(engine.variant) == other
 
 
@@ -156,8 +157,8 @@ def test_a_cache_that_cannot_be_written_costs_one_training(tmp_path, rounds):
     (tmp_path / "cache").write_text("in the way")
     engine = catalog.configure("trekking", 2, SHORT, None)
     with pytest.warns(UserWarning, match="cannot be cached"):
-        bots.prepare(bots.seat("learned", engine), engine)
-    bots.prepare(bots.seat("learned", engine), engine)
+        prepare(bots.seat("learned", engine), engine)
+    prepare(bots.seat("learned", engine), engine)
     assert sum(map(len, rounds)) == 48
 
 

@@ -1,20 +1,18 @@
 """Players that are programs. A bot chooses for many games at once."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from timesim.bots.base import Bot, Misplay, checked
 from timesim.bots.function import Function
-from timesim.bots.judge import guess
+from timesim.bots.guesses import guess
 from timesim.bots.learned import Learned
 from timesim.bots.registry import LEVELS, bot, names
-from timesim.engine import parameters
-from timesim.engine.batch import ONLY, Batch, where
+from timesim.engine.batch import ONLY, Batch
 from timesim.engine.contract import Engine
+from timesim.engine.parameters import plain
 from timesim.errors import InputError, located, shown
 
 __all__ = [
@@ -24,8 +22,6 @@ __all__ = [
     "bot",
     "chances",
     "names",
-    "prepare",
-    "remarks",
     "seat",
     "suggest",
 ]
@@ -41,7 +37,7 @@ def seat(bots: object, engine: Engine[Any]) -> tuple[Bot, ...]:
     if isinstance(bots, str):
         bots = [name.strip() for name in bots.split(",")]
     several = isinstance(bots, Sequence | np.ndarray)
-    given: list[object] = list(parameters.plain(bots)) if several else [bots]
+    given: list[object] = list(plain(bots)) if several else [bots]
     if len(given) not in (1, engine.players):
         raise InputError(
             f"bots: names {len(given)}, but needs one bot or one for each of "
@@ -68,22 +64,6 @@ def _seated(player: object, engine: Engine[Any]) -> Bot:
     return player
 
 
-def prepare(
-    bots: Iterable[Bot],
-    engine: Engine[Any],
-    workers: Any = 1,
-    progress: bool | None = None,
-    folder: Path | None = None,
-) -> None:
-    """Moved to `learn.cache`."""
-    import_module("timesim.learn.cache").prepare(bots, engine, workers, progress, folder)
-
-
-def remarks(bots: Iterable[Bot], engine: Engine[Any]) -> list[str]:
-    """Moved to `learn.cache`."""
-    return list(import_module("timesim.learn.cache").remarks(bots, engine))
-
-
 def suggest(engine: Engine[Any], state: Batch, bot: Player, decisions: int = 0) -> int:
     """That bot's move for a batch of one, in which so many decisions have been made."""
     chosen = _seated(bot, engine)
@@ -104,7 +84,5 @@ def chances(engine: Engine[Any], state: Batch, decisions: int = 0) -> list[float
     if not engine.over(state)[0]:
         number = np.arange(_CHANCE_GUESSES)
         state = guess(engine, state, number * 0, number * 0 + decisions, number)
-        for _ in range(_CHANCE_MOVES):
-            if (going := where(~engine.over(state))).size:
-                engine.step(state, going, judge.decide(state, going, state.key[going])[0])
+        judge.play_on(state, state.key, _CHANCE_MOVES)
     return [float(chance) for chance in judge.chances(state).mean(axis=1)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from timesim.bots.ratings import Avoided, unless
 from timesim.engine import chance
-from timesim.engine.batch import Array, Ints, Mask, of_player, runs, where
+from timesim.engine.batch import Array, Ints, Mask, of_player, runs
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine
 
@@ -89,6 +89,10 @@ class Features:
     ...         return {"squares to go": state.to_go[seats, np.arange(len(state))]}
     """
 
+    #: Whether `learned` is an actor and a critic, which need no `position` and no `offers`.
+    actor_critic: ClassVar[bool] = False
+    #: Whether a player can know what another does not.
+    has_secrets: bool = True
     #: How many of the offers are played and judged for a decision.
     width: int = 24
     #: How often each is played, with other luck. Once is enough if `position` leaves luck out.
@@ -122,6 +126,14 @@ class Features:
             **house,
         }
 
+    def secrets(self, state: Any, seats: Ints) -> Named:
+        """For a critic: what the engine's observation for each game's seat leaves out."""
+        return {}
+
+    def lucky(self, guessed: Any) -> Mask:
+        """[game] whether chance may have had a say since the game was guessed."""
+        return np.ones(len(guessed), bool)
+
     def positions(self) -> Positions | None:
         """None if the game is not one for the solver."""
         return None
@@ -146,18 +158,8 @@ class Features:
 
         A game's `luck` is the same at each of its decisions.
         """
-        choices = self.engine.choices(state, games)
-        counts = choices.counts.astype(np.intp)
-        taken = np.minimum(counts, self.width)
-        rows, place = runs(taken)
-        first = chance.below(counts, state.key[games], chance.Stream.BOTS, np.zeros_like(games))
-        nth = (first[rows] + place * counts[rows] // taken[rows]) % counts[rows]
-        moves = choices.pick(rows, nth)
-        # Moves that use nothing up are now and then left out, so that every turn comes to an end.
-        idle = self.engine.idles(moves)
-        impatient = (state.key[games] % np.uint64(4) == 0) & (np.bincount(rows, ~idle) > 0)
-        i = where(~(idle & impatient[rows]))
-        return Offers(rows[i], moves[i], np.full(len(i), NOTHING), {})
+        rows, moves = some_moves(self.engine, state, games, self.width)
+        return Offers(rows, moves, np.full(len(rows), NOTHING), {})
 
     def unfinished(self, state: Any) -> Mask:
         """[game] whether a move is held up by a question, so that it is too early to judge."""
@@ -172,6 +174,21 @@ class Features:
 def features_of(engine: Engine[Any]) -> Features:
     load = engine.variant.game.features
     return (load() if load else Features)(engine)
+
+
+def some_moves(
+    engine: Engine[Any], state: Any, games: Ints, most: int = Features.width
+) -> tuple[Ints, Ints]:
+    """As (rows, moves): all legal moves, or evenly spaced ones where there are too many."""
+    choices = engine.choices(state, games)
+    counts = choices.counts.astype(np.intp)
+    taken = np.minimum(counts, most)
+    rows, place = runs(taken)
+    first = chance.below(counts, state.key[games], chance.Stream.BOTS, np.zeros_like(games))
+    moves = choices.pick(rows, (first[rows] + place * counts[rows] // taken[rows]) % counts[rows])
+    # Moves that use nothing up are now and then left out, so that every turn comes to an end.
+    i = unless(rows, engine.idles(moves) & (state.key[games] % np.uint64(4) == 0)[rows])
+    return rows[i], moves[i]
 
 
 def lead(scores: Array, seats: Ints) -> Array:

@@ -7,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from timesim import catalog
+from timesim.bots import turns
 from timesim.bots.base import Rater
-from timesim.bots.features import Features
-from timesim.bots.judge import guess
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.tactics import tactics
-from timesim.bots.turns import score_ahead
 from timesim.engine.batch import Batch, Ints
 from timesim.engine.contract import Engine, Json
 from timesim.errors import InputError
@@ -43,11 +41,7 @@ class Greedy(Rater):
     ) -> Ratings:
         if engine.variant.game.tactics:
             return self.by_tactics(engine, state, games)
-        parts = -(-len(games) * Features.width // engine.batch_size)
-        return Ratings.joined(
-            score_ahead(engine, guess(engine, state, games[i], decisions[i])).of(i)
-            for i in np.array_split(np.arange(len(games)), min(parts, len(games)))
-        )
+        return turns.rate(engine, state, games, decisions, avoided)
 
     def by_tactics(self, engine: Engine[Any], state: Batch, games: Ints) -> Ratings:
         rate, weights = tactics(engine.name).rate, weights_of(self, engine.name)

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from importlib import import_module
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from timesim import catalog
-from timesim.bots import stored
+from timesim.bots import stored, turns
+from timesim.bots.actor_critic import ActorCritic
 from timesim.bots.base import Bot, Rater
-from timesim.bots.guides import LearnedGuide
-from timesim.bots.judge import Judge, judge_of
+from timesim.bots.judge import Judge
+from timesim.bots.planner import PlainGuide
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.search import search
+from timesim.bots.shortlist import Shortlist
 from timesim.bots.solver import solve
 from timesim.bots.weights import Weights
 from timesim.engine.batch import Batch, Ints, where
@@ -21,19 +23,14 @@ from timesim.engine.contract import Engine, Json
 from timesim.engine.variant import Variant
 from timesim.errors import InputError, shown
 from timesim.formats.files import FilePath
-from timesim.language import numeral, say, speaking
+from timesim.language import numeral, say
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
     from pandas import DataFrame
 
 
-class Learning(Rater):
-    """A bot that may have to learn the rules before a study seats it."""
-
-
-@dataclass(frozen=True, repr=False)
-class Learned(Learning):
+@dataclass(frozen=True, repr=False, eq=False)
+class Learned(Rater):
     """Plays its most promising moves on copies of the game, and picks the position it likes best.
 
     `timesim.train` and `timesim.load_bot` give one with weights of its own, which it plays by under
@@ -49,6 +46,12 @@ class Learned(Learning):
     own: Weights | None = None
     #: What a study has found or trained for it. It travels with the bot to the workers.
     _prepared: dict[str, Weights] = field(default_factory=dict, compare=False)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Learned) and self.own == other.own
+
+    def __hash__(self) -> int:
+        return hash(self.own)
 
     def describe(self) -> Json:
         return {"name": "learned", **({"weights": self.own.digest} if self.own else {})}
@@ -92,7 +95,9 @@ class Learned(Learning):
         if solution and (i := where(solved)).size:
             parts.append(solution.rate(state, games[i], avoided).of(i))
         if (i := where(~solved)).size:
-            parts.append(self.judge(engine).rate(state, games[i], decisions[i], avoided).of(i))
+            judge = self.judge(engine)
+            rate = partial(turns.rate, engine) if _untrained(judge) else judge.rate
+            parts.append(rate(state, games[i], decisions[i], avoided).of(i))
         return Ratings.joined(parts)
 
     def remarks(self, variant: Variant) -> list[str]:
@@ -136,31 +141,9 @@ class Learned(Learning):
         rows = [trial.model_dump() for trial in self._trained().record.curve]
         return pd.DataFrame(rows, columns=columns).set_index("trained")
 
-    def plot(self, *, language: str | None = None) -> "Figure":
-        """Its learning curve.
-
-        Parameters
-        ----------
-        language
-            `"en"`, `"de"` or `"it"`.
-
-        Examples
-        --------
-        >>> bot.plot().savefig("curve.png")
-        """
-        with speaking(language):
-            figure: Figure = import_module("timesim.ui.learning_curve").draw(self._trained().record)
-        return figure
-
-    def _repr_html_(self) -> str | None:
-        if self.own is None or not self.own.record.curve:
-            return None
-        html: str = import_module("timesim.ui.learning_curve").cell(self.own.record, self.verdict)
-        return html
-
 
 @dataclass(frozen=True, repr=False)
-class Expert(Learning):
+class Expert(Rater):
     """A search that `learned` proposes for and judges. `budget` counts simulations a decision."""
 
     guide: Learned = field(default_factory=Learned)
@@ -190,8 +173,18 @@ class Expert(Learning):
         if solve(engine):
             return self.guide.rate(engine, state, games, decisions, avoided)
         judge = self.guide.judge(engine)
-        budget = self.budget or judge.features.tries * judge.features.guesses
-        return search(engine, LearnedGuide(judge), budget, state, games, decisions, avoided)
+        guide = PlainGuide(engine) if _untrained(judge) else judge.guide
+        return search(engine, guide, self.budget or guide.budget, state, games, decisions, avoided)
+
+
+@lru_cache(maxsize=16)
+def judge_of(engine: Engine[Any], weights: Weights) -> Judge:
+    return (ActorCritic if weights.is_actor_critic else Shortlist)(engine, weights)
+
+
+def _untrained(judge: Judge) -> bool:
+    """Whether it knows nothing of the game, and does best to play as `greedy` and `search` do."""
+    return judge.features.actor_critic and judge.weights.judge.is_blank
 
 
 def learners(bots: Iterable[Bot]) -> Iterator[Learned]:
@@ -224,19 +217,3 @@ def verdict(weights: Weights) -> str:
     if _past_greedy(weights):
         return f"{say('The learned bot beats greedy.')} {figures}"
     return f"{say('The learned bot has not got past greedy.')} {figures}"
-
-
-def load_bot(path: FilePath) -> Learned:
-    """A bot that `save` has written. The file holds only data, and opening it runs no code.
-
-    Parameters
-    ----------
-    path
-        The `.npz` file.
-
-    Examples
-    --------
-    >>> bot = timesim.load_bot("capped.npz")
-    >>> timesim.simulate("khronos", games=10, bots=[bot, "greedy"], income="min(usual, 8)")
-    """
-    return Learned(Weights.load(path))

@@ -49,6 +49,7 @@ class Network:
     names: tuple[str, ...]  # of the inputs
     layers: tuple[Array, ...]  # each [out, in and the bias]
     shortcut: Array  # [output, input]
+    outputs: tuple[str, ...] = ()  # their names, where they depend on the game
 
     @classmethod
     def blank(cls, outputs: int) -> "Network":
@@ -75,7 +76,16 @@ class Network:
 
         first, *rest = self.layers
         first = np.hstack([moved(first[:, :-1]), first[:, -1:]])
-        return Network(tuple(names), (first, *rest), moved(self.shortcut))
+        return Network(tuple(names), (first, *rest), moved(self.shortcut), self.outputs)
+
+    def answering(self, outputs: Sequence[str]) -> "Network":
+        """The same with other outputs. New ones are always 0."""
+        place = {name: number for number, name in enumerate(self.outputs)}
+        rows = np.array([place.get(name, -1) for name in outputs], np.intp)
+        last, shortcut = (
+            np.pad(w, ((0, 1), (0, 0)))[rows] for w in (self.layers[-1], self.shortcut)
+        )
+        return Network(self.names, (*self.layers[:-1], last), shortcut, tuple(outputs))
 
     @cached_property
     def _steps(self) -> list[tuple[Array, Array]]:

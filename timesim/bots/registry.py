@@ -9,10 +9,11 @@ from timesim import catalog
 from timesim.bots.base import Bot, Random
 from timesim.bots.greedy import Greedy
 from timesim.bots.handicaps import WithMistakes
-from timesim.bots.learned import Expert, Learned, load_bot
-from timesim.bots.search import BUDGET, Search
+from timesim.bots.learned import Expert, Learned
+from timesim.bots.planner import BUDGET, Search
 from timesim.bots.solver import Perfect
 from timesim.bots.tactics import tactics
+from timesim.bots.weights import Weights
 from timesim.engine.parameters import plain, whole_number
 from timesim.errors import InputError, located, shown, suggest
 from timesim.language import sayable
@@ -77,7 +78,7 @@ def _learned(name: str, settings: Settings, own: tuple[str, ...] = ()) -> Learne
     _refuse_unknown(name, settings, ["weights", *own])
     given = settings.get("weights", Learned())
     with located(f"{name}.weights: "):
-        return given if isinstance(given, Learned) else load_bot(given)
+        return given if isinstance(given, Learned) else Learned(Weights.load(given))
 
 
 def _expert(name: str, settings: Settings) -> Bot:

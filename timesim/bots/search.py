@@ -1,20 +1,16 @@
-"""The bot that looks ahead over sampled hidden cards."""
+"""Trying moves in simulations over guesses at the hidden cards."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from timesim.bots.base import Rater
-from timesim.bots.greedy import Greedy
-from timesim.bots.guides import GreedyGuide, PlainGuide
-from timesim.bots.judge import guess
+from timesim.bots.guesses import guess
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.engine.batch import Array, Batch, Ints, runs
 from timesim.engine.chance import Keys
-from timesim.engine.contract import Engine, Json
+from timesim.engine.contract import Engine
 
-BUDGET = 100
+STEPS = 256  # to a point, so that sums of verdicts are whole and exact
 
 
 class Guide(Protocol):
@@ -26,6 +22,14 @@ class Guide(Protocol):
     @property
     def looks(self) -> int:
         """How often it is asked for moves, since other luck may show it others."""
+
+    @property
+    def budget(self) -> int:
+        """The simulations for a decision, unless the user sets them."""
+
+    @property
+    def caution(self) -> float:
+        """By how many standard errors a move has to beat the one that it proposes first."""
 
     def width(self, budget: int) -> int:
         """The most moves that are tried with so many simulations."""
@@ -61,43 +65,16 @@ def search(
 
     width = np.bincount(rows)[rows]
     tried, number = runs(budget // width * (width > 1))
-    total = np.zeros(len(rows))
+    verdicts = np.zeros(len(tried))
     for first in range(0, len(tried), step := max(engine.batch_size // 4, 1)):
-        i, nth = tried[first : first + step], number[first : first + step] + guide.looks
-        lead = guide.judge(guessed(rows[i], nth), moves[i], seats[rows[i]], luck[rows[i]])
-        total += np.bincount(i, lead, len(rows))
+        part = slice(first, first + step)
+        i, nth = tried[part], number[part] + guide.looks
+        verdicts[part] = guide.judge(guessed(rows[i], nth), moves[i], seats[rows[i]], luck[rows[i]])
+
+    # Each verdict against that on the first move, with the same guess.
+    place, times = np.arange(len(rows)) - rows.searchsorted(rows), np.maximum(budget // width, 1)
+    gains = verdicts - verdicts[np.arange(len(tried)) - (place * times)[tried]]
+    total, squares = (np.bincount(tried, each, len(rows)) for each in (gains, gains**2))
+    error = np.sqrt(np.maximum(squares - total**2 / times, 0))
     # Among equals the guide's order decides.
-    place = np.arange(len(rows)) - rows.searchsorted(rows)
-    return Ratings(rows, moves, total - place / (place + 1))
-
-
-@dataclass(frozen=True, repr=False)
-class Search(Rater):
-    """Plays out the moves that `guide` likes best, and takes the one that turns out best."""
-
-    budget: int
-    guide: Greedy
-
-    batch_size: ClassVar[int | None] = 100
-
-    def describe(self) -> Json:
-        budget = {} if self.budget == BUDGET else {"budget": self.budget}
-        return {**self.guide.describe(), "name": "search", **budget}
-
-    def weights(self, game: str | None = None) -> dict[str, float]:
-        return self.guide.weights(game)
-
-    def check(self, game: str) -> None:
-        self.guide.check(game)
-
-    def rate(
-        self,
-        engine: Engine[Any],
-        state: Batch,
-        games: Ints,
-        decisions: Ints,
-        avoided: Avoided | None = None,
-    ) -> Ratings:
-        has_tactics = engine.variant.game.tactics is not None
-        guide = GreedyGuide(engine, self.guide) if has_tactics else PlainGuide(engine)
-        return search(engine, guide, self.budget, state, games, decisions, avoided)
+    return Ratings(rows, moves, total - guide.caution * error - place / (place + 1))

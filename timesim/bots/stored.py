@@ -6,7 +6,7 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
-from timesim.bots.weights import Weights
+from timesim.bots.weights import FORMAT, Weights
 from timesim.engine.contract import Json
 from timesim.engine.description import Description
 from timesim.engine.variant import Variant
@@ -60,7 +60,7 @@ def file_name(variant: Variant, *more: object) -> str:
 
 def cache_file(variant: Variant) -> Path:
     start = shipped(variant.game, variant.players)
-    return cache_folder() / file_name(variant, start.digest, __version__)
+    return cache_folder() / file_name(variant, start.digest, FORMAT, __version__)
 
 
 def found(variant: Variant) -> Weights | None:

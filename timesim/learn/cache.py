@@ -8,7 +8,6 @@ from typing import Any
 
 from timesim.bots import stored
 from timesim.bots.base import Bot
-from timesim.bots.features import features_of
 from timesim.bots.learned import learners
 from timesim.bots.solver import solve
 from timesim.bots.weights import Weights
@@ -16,7 +15,7 @@ from timesim.engine.contract import Engine
 from timesim.engine.variant import Variant, shared_engine
 from timesim.errors import InputError
 from timesim.lab.run.workers import Workers
-from timesim.learn.course import Course, Interrupted
+from timesim.learn.course import Course, Interrupted, effort
 
 #: Not the study's, so that all studies of a variant share one training.
 SEED = 0
@@ -69,7 +68,7 @@ def _trained(variant: Variant, pool: Workers, progress: bool | None) -> Weights:
     engine = shared_engine(Variant.read(variant.game, variant.players, variant.rules.written()))
     start = stored.shipped(variant.game, variant.players)
     try:
-        weights = Course(engine, start, features_of(engine).effort, SEED).run(pool, progress)
+        weights = Course(engine, start, effort(engine, start), SEED).run(pool, progress)
     except Interrupted:
         raise KeyboardInterrupt from None
     try:

@@ -10,7 +10,7 @@ from timesim.bots.weights import Weights, pack, unpack
 from timesim.engine.batch import Array
 from timesim.errors import InputError
 from timesim.formats.files import write_atomically
-from timesim.learn.fitting import Student
+from timesim.learn.descent import Student
 from timesim.learn.learner import Learner
 from timesim.learn.self_play import Experience
 
@@ -20,18 +20,16 @@ _MOST_BYTES = 2**32
 class Stage(NamedTuple):
     rounds: int  # that are done
     weights: Weights
-    learner: Learner | None  # none before the first games
+    learner: Learner | None  # none before the first games, and none for an actor
 
 
 def save(path: Path, stage: Stage) -> None:
-    if (learner := stage.learner) is None:
-        return
     arrays = {
         "rounds": np.array(stage.rounds),
         "weights": np.frombuffer(stage.weights.to_bytes(), np.uint8),
     }
     for name in ("judge", "proposer", "memory"):
-        if part := getattr(learner, name):
+        if part := getattr(stage.learner, name, None):
             arrays |= {f"{name} {key}": np.asarray(value) for key, value in vars(part).items()}
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, pack(arrays, squeeze=False))
@@ -42,6 +40,8 @@ def load(path: Path) -> Stage | None:
     try:
         arrays = unpack(path.read_bytes(), _MOST_BYTES)
         weights = Weights.from_bytes(arrays["weights"].tobytes())
+        if "judge weights" not in arrays:
+            return Stage(int(arrays["rounds"]), weights, None)
         memory = Experience(*(arrays[f"memory {each.name}"] for each in fields(Experience)))
         proposer = _student(arrays, "proposer") if "proposer weights" in arrays else None
         learner = Learner(_student(arrays, "judge"), proposer, weights.record.unit, memory)

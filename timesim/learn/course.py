@@ -13,12 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from timesim import bots
 from timesim.bots import stored
 from timesim.bots.features import features_of
-from timesim.bots.judge import judge_of
+from timesim.bots.greedy import Greedy
 from timesim.bots.learned import Learned
+from timesim.bots.shortlist import Shortlist
+from timesim.bots.survey import survey_of
 from timesim.bots.weights import Record, Weights
 from timesim.engine import chance
 from timesim.engine.contract import Engine
@@ -26,7 +28,7 @@ from timesim.errors import InputError
 from timesim.lab.run.progress import bar as progress_bar
 from timesim.lab.run.workers import Workers
 from timesim.language import say
-from timesim.learn import checkpoints
+from timesim.learn import actor_critic, checkpoints
 from timesim.learn.checkpoints import Stage
 from timesim.learn.learner import USUAL, WARY, Learner
 from timesim.learn.self_play import Experience, self_play
@@ -37,6 +39,8 @@ from timesim.version import __version__
 _RATE, _GENTLE_RATE, _LAST_RATE = 1.5e-3, 6e-4, 0.15
 #: At least, if the games allow: from blank weights, with only the judge new, and from trained ones.
 _ROUNDS, _RELEARNING_ROUNDS, _GENTLE_ROUNDS = 12, 8, 4
+_ACTOR_ROUNDS = 6
+_ACTOR_TRIAL = 12_000  # decisions, each counted once for every move of its turn
 #: Of its edge over greedy. A judge that keeps less under new rules is more hindrance than help.
 _LEAST_EDGE_KEPT = 0.6
 _FEWEST_GAMES = 8  # in a round
@@ -49,6 +53,16 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, weights: Weights, games: int) -> None:
         super().__init__()
         self.weights, self.games = weights, games
+
+
+def _as_actor(engine: Engine[Any], start: Weights) -> bool:
+    """Weights go on learning in the way that they began."""
+    return start.is_actor_critic or (start.judge.is_blank and features_of(engine).actor_critic)
+
+
+def effort(engine: Engine[Any], start: Weights) -> int:
+    """The games that a study trains for, and `train` unless it is told otherwise."""
+    return actor_critic.effort(engine) if _as_actor(engine, start) else features_of(engine).effort
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +82,16 @@ class Course:
             return False
         edge = before.curve[-1].win_rate * before.players - 1
         kept = now.curve[0].win_rate * now.players - 1
-        return kept < _LEAST_EDGE_KEPT * edge and self.games >= features_of(self.engine).effort
+        return kept < _LEAST_EDGE_KEPT * edge and self.games >= self._effort
+
+    @cached_property
+    def _effort(self) -> int:
+        return effort(self.engine, self.start)
+
+    @property
+    def _work(self) -> float:
+        survey = survey_of(self.engine)
+        return max(survey.decisions * survey.turn_length, 1)
 
     @cached_property
     def _goes_on(self) -> bool:
@@ -80,7 +103,8 @@ class Course:
         """The games of each. Numpy wants large batches, and learning wants many rounds."""
         wanted = _RELEARNING_ROUNDS if self._relearns(stage) else _GENTLE_ROUNDS
         wanted = _ROUNDS if self.start.judge.is_blank else wanted
-        most = max(features_of(self.engine).effort // 3, 1)
+        wanted = _ACTOR_ROUNDS if _as_actor(self.engine, self.start) else wanted
+        most = max(self._effort // 3, 1)
         count = max(min(wanted, self.games // _FEWEST_GAMES), -(-self.games // most))
         return [
             range(*ends) for ends in pairwise(self.games * n // count for n in range(count + 1))
@@ -96,7 +120,10 @@ class Course:
         """Go on from where the same course was interrupted, if it was. Raises `Interrupted`."""
         stage, saved = checkpoints.load(self._checkpoint) or self._opening(), time.monotonic()
         try:
-            with progress_bar(self.games, progress, self._played(stage), say("Learning")) as bar:
+            with (
+                threadpool_limits(1, "blas"),
+                progress_bar(self.games, progress, self._played(stage), say("Learning")) as bar,
+            ):
                 if not stage.weights.record.curve:
                     stage = stage._replace(weights=self._tried(stage.weights, pool, final=False))
                 for games in self._rounds(stage)[stage.rounds :]:
@@ -130,34 +157,18 @@ class Course:
             unit=before.unit,
             curve=before.curve * self._goes_on,
         )
+        record = record.model_copy(update={"format": before.format, "foresight": before.foresight})
         return Stage(0, Weights(record, self.start.judge, self.start.proposer), None)
 
     def _round(self, stage: Stage, pool: Workers) -> Stage:
         number, weights, learner = stage
-        rounds, relearns = self._rounds(stage), self._relearns(stage)
-        afresh = relearns or self.start.judge.is_blank
+        rounds, as_actor = self._rounds(stage), _as_actor(self.engine, self.start)
         # A course that goes on from another with the same seed must not meet its games again.
         rng = np.random.default_rng([self.seed, number, weights.record.games])
-        play = partial(self_play, self.engine, weights, int(rng.integers(chance.MAX_SEED)))
-        runs = split(rounds[number], pool, self.engine.batch_size)
-        with closing(pool.map(partial(play, run) for run in runs)) as parts:
-            new = Experience.joined(list(parts))
-
-        if len(new.seen):
-            judge = judge_of(self.engine, weights)
-            (old, proposer), effort = judge.networks, judge.features.effort
-            first = old.blanked() if afresh else old
-            learner = learner or Learner.of(first, proposer, weights.record.unit, new, rng)
-            # A few games must not undo what many have taught.
-            gentle = _GENTLE_RATE * min(3 * self.games / effort, 1)
-            rate = _RATE if afresh else gentle
-            rate *= 1 - (1 - _LAST_RATE) * number / len(rounds)
-            # Where games are dear, more is made of each.
-            sweeps = min(max(9000 // effort, 2), 5)
-            learner = learner.taught(new, rate, sweeps, WARY if relearns else USUAL, rng)
-            proposer = learner.proposer.network() if learner.proposer else weights.proposer
-            record = weights.record.model_copy(update={"unit": learner.unit})
-            weights = Weights(record, learner.judge.network(), proposer)
+        if as_actor:
+            weights = actor_critic.train(self.engine, weights, rounds[number], self.games, rng)
+        else:
+            weights, learner = self._td_round(stage, pool, rng)
         weights = weights.noting(games=weights.record.games + len(rounds[number]))
 
         # The curve bends most at its start, so the matches come ever further apart.
@@ -166,9 +177,39 @@ class Course:
             weights = self._tried(weights, pool, final=done == last)
         return Stage(done, weights, learner)
 
+    def _td_round(
+        self, stage: Stage, pool: Workers, rng: np.random.Generator
+    ) -> tuple[Weights, Learner | None]:
+        number, weights, learner = stage
+        rounds, relearns = self._rounds(stage), self._relearns(stage)
+        afresh = relearns or self.start.judge.is_blank
+        play = partial(self_play, self.engine, weights, int(rng.integers(chance.MAX_SEED)))
+        runs = split(rounds[number], pool, self.engine.batch_size)
+        with closing(pool.map(partial(play, run) for run in runs)) as parts:
+            new = Experience.joined(list(parts))
+        if not len(new.seen):
+            return weights, learner
+
+        old, proposer = Shortlist(self.engine, weights).networks
+        first = old.blanked() if afresh else old
+        learner = learner or Learner.of(first, proposer, weights.record.unit, new, rng)
+        # A few games must not undo what many have taught.
+        rate = _RATE if afresh else _GENTLE_RATE * min(3 * self.games / self._effort, 1)
+        rate *= 1 - (1 - _LAST_RATE) * number / len(rounds)
+        # Where games are dear, more is made of each.
+        sweeps = min(max(9000 // self._effort, 2), 5)
+        learner = learner.taught(new, rate, sweeps, WARY if relearns else USUAL, rng)
+        proposer = learner.proposer.network() if learner.proposer else weights.proposer
+        record = weights.record.model_copy(update={"unit": learner.unit})
+        return Weights(record, learner.judge.network(), proposer), learner
+
     def _tried(self, weights: Weights, pool: Workers, final: bool) -> Weights:
         """With one more point on its curve. All matches of a course meet the same deals."""
         games = min(max(self.games // 40, min(self.games // 4, 100), 10), 500) * (3 if final else 1)
-        greedy, record = bots.seat("greedy", self.engine)[0], weights.record
-        result = trial(self.engine, Learned(weights), greedy, games, self.seed, pool, record.games)
+        if _as_actor(self.engine, self.start):  # beside it, greedy is the dearer player
+            games = min(games, max(round(_ACTOR_TRIAL / self._work), 20) * (3 if final else 1))
+        record = weights.record
+        result = trial(
+            self.engine, Learned(weights), Greedy(), games, self.seed, pool, record.games
+        )
         return weights.noting(curve=[*record.curve, result])

@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from timesim.bots.features import PROMISE
+from timesim.bots.judge import softmax
 from timesim.bots.network import INPUT_STEPS, Network
 from timesim.bots.weights import DOUBT, GAIN
 from timesim.engine.batch import Array, where
-from timesim.learn.fitting import Lesson, Student
+from timesim.learn.descent import Lesson, Student
 from timesim.learn.self_play import Experience
 
 JUDGE_LAYERS, PROPOSER_LAYERS = (96, 32), (24,)
@@ -56,9 +57,9 @@ class Learner:
     ) -> "Learner":
         """One that starts from these networks, with its scales set by the first games."""
         student = Student.of(judge, JUDGE_LAYERS, first.seen, rng)
-        fitting = 2.0 ** round(np.log2(max(np.std(first.finals - first.leads), 1)))
-        if judge.is_blank or not unit / 2 <= fitting <= unit * 2:  # the rules pay on another scale
-            student, unit = student.scaled(unit / fitting), fitting
+        spread = 2.0 ** round(np.log2(max(np.std(first.finals - first.leads), 1)))
+        if judge.is_blank or not unit / 2 <= spread <= unit * 2:  # the rules pay on another scale
+            student, unit = student.scaled(unit / spread), spread
         offered = first.traits[first.values > -1e8]
         return cls(
             student,
@@ -134,10 +135,10 @@ def _choices(
     decisions, width, inputs = new.traits.shape
 
     def slope(values: Array, promised: Array, answers: Array) -> Array:
-        proposed = _softened(
-            np.where(values > -1e8, answers.reshape(values.shape) + promised, -1e9)
+        proposed = softmax(
+            np.where(values > -1e8, answers.reshape(values.shape) + promised, -1e9), 1
         )
-        errors: Array = (proposed - _softened(values / (_CLOSE * unit))) / len(values)
+        errors: Array = (proposed - softmax(values / (_CLOSE * unit), 1)) / len(values)
         return errors.reshape(-1, 1)
 
     steps = min(decisions // 32 + 1, _MOST_PROPOSER_STEPS)
@@ -145,9 +146,3 @@ def _choices(
         traits = new.traits[i]
         promised = traits @ np.array([name == PROMISE for name in names], np.float32) / INPUT_STEPS
         yield traits.reshape(len(i) * width, inputs), partial(slope, new.values[i], promised)
-
-
-def _softened(values: Array) -> Array:
-    odds = np.exp(np.maximum(values - values.max(axis=1, keepdims=True), -30))
-    shares: Array = odds / odds.sum(axis=1, keepdims=True)
-    return shares

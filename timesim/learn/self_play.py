@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from timesim.bots.features import Offers, lead
-from timesim.bots.judge import Judge, Options, guess, judge_of
+from timesim.bots.guesses import guess
 from timesim.bots.network import INPUT_STEPS
+from timesim.bots.shortlist import Options, Shortlist
 from timesim.bots.weights import Weights
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, keep_freed_memory, where
@@ -50,7 +51,7 @@ class Experience:
 def self_play(engine: Engine[Any], weights: Weights, seed: int, deals: range) -> Experience:
     """Play these games. What comes of each depends only on the weights, the seed and its number."""
     keep_freed_memory()
-    judge = judge_of(engine, weights)
+    judge = Shortlist(engine, weights)
     parts = (np.array(deals)[rows] for rows in judge.parts(len(deals)))
     return Experience.joined([_Table(judge, chance.keys(seed, part)).play() for part in parts])
 
@@ -64,7 +65,7 @@ def _uniform(keys: Keys, count: Ints | int) -> Array:
 class _Table:
     """One batch of games in progress."""
 
-    def __init__(self, judge: Judge, keys: Keys) -> None:
+    def __init__(self, judge: Shortlist, keys: Keys) -> None:
         self.judge, self.engine, self.unit = judge, judge.engine, judge.weights.record.unit
         self.state = self.engine.start(keys)
         self.width = judge.features.width + _STRAYS

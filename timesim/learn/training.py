@@ -8,8 +8,7 @@ from typing import Any
 from timesim import catalog
 from timesim.bots import stored
 from timesim.bots.base import Bot
-from timesim.bots.features import features_of
-from timesim.bots.learned import Learned, load_bot
+from timesim.bots.learned import Learned
 from timesim.bots.weights import Weights
 from timesim.engine import chance
 from timesim.engine.contract import Engine
@@ -18,7 +17,8 @@ from timesim.errors import InputError, located, shown
 from timesim.formats.files import FilePath
 from timesim.lab.run.request import Problems
 from timesim.lab.run.workers import Workers
-from timesim.learn.course import Course, Interrupted
+from timesim.learn.course import Course, Interrupted, effort
+from timesim.learn.trained import Trained, load_bot
 
 MAX_GAMES = 100_000_000
 
@@ -34,7 +34,7 @@ def train(
     setup: Mapping[str, Any] | None = None,
     progress: bool | None = None,
     **rules: Any,
-) -> Learned:
+) -> Trained:
     """Let a bot learn a game by playing it against itself. Other keywords are rule parameters.
 
     An interrupt returns the bot as far as it has come, and the same call again goes on from there.
@@ -71,20 +71,21 @@ def train(
         pool = Workers(workers)
     with problems.noted():
         engine = catalog.configure(game, players, rules, setup)
+        engine.check()
         weights = _start(start, engine)
     problems.report()
     assert seed is not None
 
-    course = Course(engine, weights, games or features_of(engine).effort, seed)
+    course = Course(engine, weights, games or effort(engine, weights), seed)
     try:
-        bot = Learned(course.run(pool, progress))
+        bot = Trained(course.run(pool, progress))
     except Interrupted as stop:
         print(
             f"Interrupted after {stop.games:,} of {course.games:,} games. "
             f"To go on, call train again in the same way, with seed={seed}.",
             file=sys.stderr,
         )
-        return Learned(stop.weights)
+        return Trained(stop.weights)
     for remark in bot.remarks(engine.variant):
         warnings.warn(f"{remark} More games may help.", stacklevel=2)
     return bot

@@ -1,6 +1,7 @@
 """Why one move was better than another, as the engine tells both."""
 
-from timesim.bots.learned import Learned
+from timesim.bots.base import Bot
+from timesim.bots.features import features_of
 from timesim.engine.batch import ONLY
 from timesim.engine.moment import Moment
 from timesim.engine.workshop import workshop
@@ -9,7 +10,7 @@ from timesim.language.english import player_name
 from timesim.play import whatif
 
 
-def reason(before: Moment, played: str, better: str, bot: Learned) -> str:
+def reason(before: Moment, played: str, better: str, bot: Bot) -> str:
     """The plainest difference between the two outcomes that speaks for the better move."""
     was, could = (whatif.foresight(before, move) for move in (played, better))
     if gain := _gain(before, was.end, could.end):
@@ -17,7 +18,7 @@ def reason(before: Moment, played: str, better: str, bot: Learned) -> str:
     if not could.end.over and could.end.decider == before.decider:
         engine = before.engine
         sequel = bot.choose(engine, could.end.state, ONLY, ONLY)
-        if not bot.judge(engine).features.is_last_word(sequel)[0]:
+        if not features_of(engine).is_last_word(sequel)[0]:
             move = whatif.in_words(could.end, engine.write(int(sequel[0])))
             return say("Then it goes on: {move}", move=move)
     return say("That pays off in the moves to come.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from timesim.bots.features import features_of
 from timesim.bots.learned import Learned
 from timesim.engine import chance
 from timesim.engine.batch import ONLY, Array, Ints, joined
@@ -23,6 +24,7 @@ from timesim.lab.studies import base
 from timesim.language import numeral, say, say_number, speaking
 from timesim.language.english import player_name, player_names
 from timesim.language.phrases import Listing, verdict
+from timesim.learn.cache import prepare
 from timesim.play import whatif
 from timesim.play.game import Game
 from timesim.play.session import session
@@ -65,11 +67,11 @@ class Review(base.Study):
         chances: Array,
         played: Ints,
         lost: Losses,
-        scale: float,
     ) -> None:
-        self._match, self._past, self._lost, self._scale = match, past, lost, scale
+        self._match, self._past, self._lost = match, past, lost
         self._chances = chances  # [position, player]
-        self._ends_turn = Learned().judge(match.engine).features.is_last_word(played)  # [decision]
+        self._played = played
+        self._ends_turn = features_of(match.engine).is_last_word(played)  # [decision]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -112,14 +114,14 @@ class Review(base.Study):
         return self.record(self._match, 1)
 
     def _grades(self) -> list[str]:
-        # Only what is beyond the luck of the guesses is held against a player.
-        sure = (self._lost.lead - 2 * self._lost.error) / self._scale
         return [
             next(
                 (grade for grade, least in GRADES.items() if loss >= least),
                 "good" if lost else "best",
             )
-            for loss, lost in zip(sure, self._lost.lead, strict=True)
+            for loss, lost in zip(
+                self._lost.gravity, self._lost.better != self._played, strict=True
+            )
         ]
 
     def _in_words(self, number: int, move: str) -> str:
@@ -160,15 +162,17 @@ class Review(base.Study):
     def _on_a_fault(self, number: int) -> Remark:
         before, moment = self._past[number - 1 : number + 1]
         better = self.engine.write(int(self._lost.better[number - 1]))
+        lead, chance = self._lost.lead[number - 1], self._lost.chance[number - 1]
+        in_points = lead >= 0.05 or not chance  # a move can cost the win, and no points
         text = say(
             "Move {n} cost {who} about {loss} {unit}. Played: {move} Better: {better} {reason}",
             n=number,
             who=moment.player,
-            loss=numeral(self._lost.lead[number - 1], ",.1f"),
-            unit=self.words.unit,
+            loss=numeral(lead, ",.1f") if in_points else round(100 * chance),
+            unit=self.words.unit if in_points else say("chances in 100"),
             move=self._in_words(number, moment.move),
             better=self._in_words(number, better),
-            reason=reason(before, moment.move, better, Learned()),
+            reason=reason(before, moment.move, better, self._match.bots[0]),
         )
         return Remark(number, moment.player, text)
 
@@ -248,13 +252,13 @@ def review(game: Game, seed: int | None = None, progress: bool | None = None) ->
     seed, bot = chance.choose_seed(seed), Learned()
     if len(past) < 2:
         raise InputError(say("No move has been played yet, so there is nothing to review."))
+    if bot.weights_for(engine.variant).judge.is_blank:  # a game that ships no weights
+        prepare([bot], engine, progress=progress)
     judge, positions = bot.judge(engine), joined([moment.state for moment in past])
     played = np.array([engine.read(a.state, b.move) for a, b in pairwise(past)])
     with bar(len(played), progress, unit="moves") as advance:
         lost = losses(judge, positions, played, seed, advance)
-    start = engine.start(chance.keys(0, np.arange(1)))
-    scale = float(judge.spread(start, np.zeros(1, np.intp))[0])
     match = Match(engine, (bot,) * engine.players, seed)
-    found = Review(match, past, judge.chances(positions).T, played, lost, scale)
+    found = Review(match, past, judge.chances(positions).T, played, lost)
     found.language = game.language
     return found

@@ -72,8 +72,8 @@ class Student:
 
         return Network(self.names, tuple(map(whole, layers)), whole(shortcut))
 
-    def scaled(self, factor: float) -> "Student":
-        """One whose answers are so many times as large."""
+    def scaled(self, factor: float | Array) -> "Student":
+        """One whose answers are so many times as large, or each by its own factor."""
         weights, anchor = self.weights.copy(), self.anchor.copy()
         for each in (weights, anchor):
             layers, shortcut = _unfolded(each, self.sizes)

@@ -1,0 +1,283 @@
+"""How `learned` plays a game with features of its own.
+
+The proposer picks a few moves, the engine plays them on copies, and the judge rates the outcomes.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import erf, pi, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from timesim.bots import network
+from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers, Origin, lead
+from timesim.bots.guesses import guess
+from timesim.bots.judge import Judge
+from timesim.bots.network import Network
+from timesim.bots.ratings import Avoided, Ratings
+from timesim.bots.search import STEPS, Guide
+from timesim.bots.weights import DOUBT, GAIN, Weights
+from timesim.engine import chance
+from timesim.engine.batch import ONLY, Array, Batch, Ints, Mask, where
+from timesim.engine.chance import Keys, Stream
+from timesim.engine.contract import Engine
+
+_PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
+_RANKS = 2**20  # a proposer's answers are told apart up to this many steps from 0
+
+#: Changes the proposer's ratings of some offers, to explore.
+Nudge = Callable[[Offers, Array], Array]
+
+
+class Options(NamedTuple):
+    """The moves that were judged, by game, in the proposer's order."""
+
+    rows: Ints
+    moves: Ints
+    values: Array  # the final lead to expect after each
+    leads: Array  # the same by the scores and the position's promise alone
+    over: Mask  # whether it ends the game
+    seen: Array  # [input, option] the position that it leads to
+    traits: Array  # [input, option] the move itself
+
+    def best(self, values: Array | None = None) -> Ints:
+        """Each game's option of the highest value. Among equals the proposer's order decides."""
+        values = self.values if values is None else values
+        starts = where(np.diff(self.rows, prepend=-1) != 0)
+        top = where(values == np.maximum.reduceat(values, starts)[self.rows])
+        return top[where(np.diff(self.rows[top], prepend=-1) != 0)]
+
+
+class Shortlist(Judge):
+    def __init__(self, engine: Engine[Any], weights: Weights) -> None:
+        super().__init__(engine, weights)
+        #: How many games to consider at once, so that all of their copies make about one batch.
+        self.batch_size = max(engine.batch_size // self.features.width, 1)
+
+    @cached_property
+    def networks(self) -> tuple[Network, Network]:
+        """The judge and the proposer, with the inputs that these rules give them."""
+        games = np.zeros(1, np.intp)
+        state = self.engine.start(chance.keys(0, games))
+        seen = self.features.position(state, games)
+        traits = self.features.offers(state, games, state.key).traits
+        return (
+            self.weights.judge.reading(network.names_of(seen)),
+            self.weights.proposer.reading(network.names_of(traits)),
+        )
+
+    def rate(
+        self, state: Batch, games: Ints, decisions: Ints, avoided: Avoided | None = None
+    ) -> Ratings:
+        """The moves that it considers in each game, with the final lead that it expects of each."""
+        parts = []
+        for rows in self.parts(len(games)):
+            guessed = guess(self.engine, state, games[rows], decisions[rows])
+            options = self.consider(guessed, state.key[games[rows]], avoided=avoided)
+            # Among equals the proposer's order decides, in which luck has a say.
+            place = np.arange(len(options.rows)) - options.rows.searchsorted(options.rows)
+            values = options.values - place * self.weights.record.unit * 2.0**-24
+            parts.append(Ratings(rows[options.rows], options.moves, values))
+        return Ratings.joined(parts)
+
+    def decide(self, guessed: Batch, games: Ints, luck: Keys) -> tuple[Ints, Array]:
+        """The best move in each of some guessed games, and the final lead to expect of it."""
+        moves, values = np.zeros(len(games), np.intp), np.zeros(len(games))
+        for rows in self.parts(len(games)):
+            whole = len(rows) == len(guessed)
+            options = self.consider(guessed if whole else guessed.select(games[rows]), luck[rows])
+            best = options.best()
+            moves[rows], values[rows] = options.moves[best], options.values[best]
+        return moves, values
+
+    def parts(self, games: int) -> Iterator[Ints]:
+        """The rows of so many games, a few at a time."""
+        yield from np.array_split(np.arange(games), max(-(-games // self.batch_size), 1))
+
+    def consider(
+        self,
+        guessed: Batch,
+        luck: Keys,
+        width: int | None = None,
+        nudge: Nudge | None = None,
+        avoided: Avoided | None = None,
+    ) -> Options:
+        """Play the most promising moves of each game on copies, and judge where they lead."""
+        games = np.arange(len(guessed))
+        offers, traits = self._shortlist(
+            guessed, games, luck, width or self.features.width, nudge, avoided
+        )
+        return self.outcomes(guessed, offers, luck)._replace(traits=traits)
+
+    def outcomes(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:
+        """Where these moves lead, on average. `luck` is by game."""
+        if (samples := self.features.samples) == 1:
+            return self._played(guessed, offers, luck)
+        engine, games, values = self.engine, len(guessed), list[Array]()
+        at_once = max(engine.batch_size // max(len(offers.rows), 1), 1)
+        for first in range(0, samples, at_once):
+            count = min(at_once, samples - first)
+            number, game = np.divmod(np.arange(count * games), games)
+            rows = (offers.rows + games * np.arange(count)[:, None]).ravel()
+            again = Offers(rows, np.tile(offers.moves, count), np.tile(offers.sequels, count), {})
+            other = guess(engine, guessed, game, game * 0, first + number)
+            played = self._played(other, again, luck[game])
+            values += list(played.values.reshape(count, -1))
+        one = Options._make(part[..., : len(offers.rows)] for part in played)
+        return one._replace(values=np.add.accumulate(values)[-1] / samples)
+
+    def _played(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:
+        engine, (rows, moves, sequels, _) = self.engine, offers
+        after = guessed.select(rows)
+        engine.step(after, np.arange(len(rows)), moves)
+        last = moves.copy()
+        if (i := where(sequels != NOTHING)).size:
+            i = i[engine.is_legal(after, i, sequels[i])]
+            engine.step(after, i, sequels[i])
+            last[i] = sequels[i]
+        while (i := where(self.features.unfinished(after))).size:
+            engine.step(after, i, self._shortlist(after, i, luck[rows[i]], 1)[0].moves)
+
+        seats = engine.decider(guessed, np.arange(len(guessed)))[rows]
+        leads, seen = self.look(after, seats, Origin(guessed, rows, last))
+        over = engine.over(after)
+        values = leads + self.networks[0](seen)[GAIN] * self.weights.record.unit * ~over
+        return Options(rows, moves, values, leads, over, seen, seen[:0])
+
+    def _shortlist(
+        self,
+        state: Batch,
+        games: Ints,
+        luck: Keys,
+        width: int,
+        nudge: Nudge | None = None,
+        avoided: Avoided | None = None,
+    ) -> tuple[Offers, Array]:
+        """Each game's best offers by the proposer, in order, and their [input, offer] traits."""
+        offers = self.features.offers(state, games, luck)
+        if avoided:
+            offers = offers.without(avoided)
+        rows, moves, sequels, named = offers
+        traits = network.inputs(named, len(rows))
+        ratings = self.networks[1](traits)[0] + _promise(self.networks[1], traits)
+        if URGENT in named:
+            ratings += 200 * named[URGENT]
+        ratings = nudge(offers, ratings) if nudge else ratings
+        rank = (ratings * -network.SIGNAL_STEPS).clip(-_RANKS, _RANKS).astype(np.int64) + _RANKS
+        # Luck breaks ties, so that no slot, column or cell is favoured.
+        lot = chance.bits(state.key[games][rows], Stream.BOTS, moves + (sequels + 1 << 20))
+        order = (rows << 42 | rank << 20 | (lot >> np.uint64(44)).astype(np.int64)).argsort(
+            kind="stable"
+        )
+        counts = np.bincount(rows, minlength=len(games))
+        i = order[np.arange(len(rows)) - (counts.cumsum() - counts)[rows[order]] < width]
+        return Offers(rows[i], moves[i], sequels[i], {}), traits.take(i, axis=1)
+
+    def look(self, state: Batch, seats: Ints, origin: Origin | None = None) -> tuple[Array, Array]:
+        """[game] each seat's lead with what it promises, and [input, game] what it sees."""
+        seen = network.inputs(self.features.position(state, seats, origin), len(state))
+        leads = lead(self.features.standing(state), seats) + _promise(self.networks[0], seen)
+        if (i := where(self.engine.over(state))).size:
+            leads[i] = lead(self.engine.scores(state)[:, i], seats[i])
+        return leads, seen
+
+    def outlook(self, state: Batch, seats: Ints) -> tuple[Array, Array]:
+        """[game] the final lead that each seat may expect, and its standard deviation."""
+        leads, seen = self.look(state, seats)
+        answers = self.networks[0](seen) * self.weights.record.unit * ~self.engine.over(state)
+        doubt = np.maximum(answers[DOUBT], self.weights.record.unit / 16)
+        return leads + answers[GAIN], doubt * sqrt(pi / 2)
+
+    def leads(self, state: Batch) -> Array:
+        return self._outlooks(state)[0]
+
+    def _chances(self, state: Batch) -> Array:
+        leads, spreads = self._outlooks(state)
+        # Each seat sees its own hand only, so the table as a whole knows more than any of them.
+        leads -= leads.mean(axis=0)
+        spread = spreads.mean(axis=0)
+        odds = 1e-9 + (1 + np.vectorize(erf, otypes=[float])(leads / spread / sqrt(2))) / 2
+        odds **= 1 + (len(leads) - 2) * _CROWDING
+        chances: Array = odds / odds.sum(axis=0)
+        return chances
+
+    def _outlooks(self, state: Batch) -> tuple[Array, Array]:
+        seats = (np.full(len(state), seat) for seat in range(self.engine.players))
+        leads, spreads = zip(*(self.outlook(state, seat) for seat in seats), strict=True)
+        return np.array(leads), np.array(spreads)
+
+    def play_on(self, guessed: Batch, luck: Keys, decisions: int) -> None:
+        for _ in range(decisions):
+            if not (going := where(~self.engine.over(guessed))).size:
+                break
+            self.engine.step(guessed, going, self.decide(guessed, going, luck[going])[0])
+
+    def try_out(self, guessed: Batch, moves: Ints, luck: Keys) -> tuple[Array, Array]:
+        seats = self.engine.decider(guessed, np.arange(len(guessed)))
+        doubt = self.outlook(guessed, seats)[1]
+        leads = self.guide.judge(guessed, moves, seats, luck) / STEPS
+        return leads, (1 + np.vectorize(erf, otypes=[float])(leads / doubt / sqrt(2))) / 2
+
+    @property
+    def spread(self) -> float:
+        return float(self.outlook(self.engine.start(chance.keys(0, ONLY)), ONLY)[1][0])
+
+    @property
+    def guide(self) -> Guide:
+        return _Guide(self)
+
+
+def _promise(reader: Network, table: Array) -> Array | float:
+    """[game] from [input, game] features."""
+    if PROMISE not in reader.names:
+        return 0.0
+    promised: Array = table[reader.names.index(PROMISE)] / network.INPUT_STEPS
+    return promised
+
+
+#: With more players, a winner has to be further ahead of their mean.
+_CROWDING = 0.5
+
+
+@dataclass(frozen=True)
+class _Guide:
+    """Lets `learned` play all seats for a few decisions, and takes its verdict on the last."""
+
+    mind: Shortlist
+    looks: int = 1
+    caution: float = 0
+
+    @property
+    def budget(self) -> int:
+        return self.mind.features.tries * self.mind.features.guesses
+
+    def width(self, budget: int) -> int:
+        return self.mind.features.tries
+
+    def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
+        options = self.mind.consider(state, luck, self.mind.features.width * 3, avoided=avoided)
+        return Ratings(options.rows, options.moves, options.values)
+
+    def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
+        mind, engine, features = self.mind, self.mind.engine, self.mind.features
+        verdicts, decided = np.zeros(len(state)), np.zeros(len(state), np.intp)
+        judged = features.is_last_word(moves)
+        if (i := where(judged)).size:
+            last_words = Offers(np.arange(len(i)), moves[i], np.full(len(i), NOTHING), {})
+            verdicts[i] = mind.outcomes(state.select(i), last_words, luck[i]).values
+        going = where(~judged)
+        engine.step(state, going, moves[going])
+        for _ in range(features.depth * engine.players * _PATIENCE):
+            if not (going := going[~engine.over(state)[going]]).size:
+                break
+            moves, verdicts[going] = mind.decide(state, going, luck[going])
+            own = engine.decider(state, going) == seats[going]
+            decided[going] += own
+            done = own & ((decided[going] == features.depth) | features.is_last_word(moves))
+            judged[going] = done
+            engine.step(state, going := going[~done], moves[~done])
+        if (i := where(~judged)).size:
+            verdicts[i] = mind.outlook(state.select(i), seats[i])[0]
+        return (verdicts * STEPS).round()
