@@ -7,7 +7,7 @@ from typing import Any
 from timesim.engine.contract import Engine
 from timesim.engine.description import Description
 from timesim.engine.variant import Variant
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import InputError, not_known, shown
 
 ENTRY_POINTS = "timesim.games"
 
@@ -99,7 +99,7 @@ def find(game: object) -> Description:
     for each in working_games():
         if each.title.lower() == name:
             return each
-    raise InputError(f"game: {shown(game)} is not known. {suggest(game, installed_games())}")
+    raise InputError(f"game: {not_known(game, installed_games())}")
 
 
 def configure(

@@ -113,8 +113,13 @@ def suggest(word: object, known: Iterable[str]) -> str:
     return say("Choose from: {names}.", names=listed)
 
 
+def not_known(value: object, known: Iterable[str]) -> str:
+    """Two sentences: that a user's value is none of the known names, and which would do."""
+    return f"{say('{value} is not known.', value=shown(value))} {suggest(value, known)}"
+
+
 def choose(place: str, name: object, known: Collection[str]) -> str:
     """A user's choice among the known names. `place` is the argument's name in an error."""
     if not isinstance(name, str) or name not in known:
-        raise InputError(f"{place}: {shown(name)} is not known. {suggest(name, known)}")
+        raise InputError(f"{place}: {not_known(name, known)}")
     return name

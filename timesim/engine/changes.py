@@ -67,12 +67,10 @@ def _holds_cells(model: type[Model], key: Any, value: Any) -> bool:
     """TOML reads `cards.giza.hours = 1` as tables within tables."""
     if not (isinstance(key, str) and folded(key) in model.TABLES and isinstance(value, Mapping)):
         return False
-    rows = value.values()
-    return bool(rows) and all(isinstance(r, Mapping) and all(map(_is_text, r)) for r in rows)
-
-
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
+    return bool(value) and all(
+        isinstance(row, Mapping) and all(isinstance(column, str) for column in row)
+        for row in value.values()
+    )
 
 
 def _change_rule(model: type[Model], rules: dict[Any, Any], path: list[Any], value: Any) -> None:

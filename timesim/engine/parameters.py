@@ -17,6 +17,7 @@ from timesim.errors import (
     Problem,
     abridged,
     located,
+    not_known,
     placed,
     shown,
     suggest,
@@ -210,8 +211,7 @@ def _explain(model: type[BaseModel], name: str, problem: ErrorDetails) -> list[s
     elif kind == "value_error":
         cause = str(context["error"])
     elif kind == "literal_error":
-        choices = str(context["expected"]).split("'")[1::2]
-        cause = f"{say('{value} is not known.', value=shown(value))} {suggest(value, choices)}"
+        cause = not_known(value, str(context["expected"]).split("'")[1::2])
     elif kind == "too_long":
         length, most = context["actual_length"], numeral(context["max_length"])
         cause = say("has too many entries, but takes at most {most}.", most=most)

@@ -9,7 +9,7 @@ from timesim.engine.events import Step
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import Model, whole_number
 from timesim.engine.variant import Variant
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import InputError, not_known, shown
 from timesim.language import say
 from timesim.language.phrases import Listing
 
@@ -114,8 +114,7 @@ def with_entries(entries: Sequence[Any], change: Any, names: Sequence[str], plac
     changed = list(entries)
     for name, value in change.items():
         if (word := str(name).strip().lower()) not in names:
-            unknown = say("{value} is not known.", value=shown(name))
-            raise InputError(f"setup.{place}: {unknown} {suggest(word, names)}")
+            raise InputError(f"setup.{place}: {not_known(name, names)}")
         changed[names.index(word)] = value
     return changed
 

@@ -17,10 +17,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
-def joined(items: Iterable[str], word: str = "and") -> str:
+def joined(items: Iterable[str]) -> str:
     """'a, b and c'."""
     *rest, last = items
-    return f"{', '.join(rest)} {word} {last}" if rest else last
+    return f"{', '.join(rest)} and {last}" if rest else last
 
 
 def folded(name: str) -> str:

@@ -41,12 +41,8 @@ class _Games:
 class Arena:
     """Each of its places holds one game after the other. Place i begins with the seed's deal i.
 
-    Parameters
-    ----------
-    opponents
-        Those of the seats after the learner's, round the table.
-    seat
-        The learner's, from 0. With `None` it differs by place, and moves on with each game.
+    The `opponents` have the seats after the learner's, round the table. Without a `seat`, the
+    learner's differs by place, and moves on with each game.
     """
 
     def __init__(

@@ -158,10 +158,8 @@ class VectorEnvironment(Spaces, VectorEnv[Any, Any, Any]):
         last[ended] = np.fromiter(
             self._engine.observe(arena.state, ended, arena.seats[ended]), object
         )
-        told, all_scores = (
-            np.zeros(self.num_envs, bool),
-            np.zeros((self.num_envs, scores.shape[1]), np.int64),
-        )
+        told = np.zeros(self.num_envs, bool)
+        all_scores = np.zeros((self.num_envs, scores.shape[1]), np.int64)
         told[ended], all_scores[ended] = True, scores
         about = {"scores": all_scores, "seat": arena.seats, "deal": arena.deals}
         return _marked({"final_obs": last, "final_info": _marked(about, told)}, told)

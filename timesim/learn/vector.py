@@ -9,7 +9,7 @@ from timesim import bots, catalog
 from timesim.engine.contract import Engine
 from timesim.engine.layout import width
 from timesim.engine.parameters import whole_number
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import InputError, choose
 from timesim.extras import need
 from timesim.language.english import player_names
 from timesim.learn import cache
@@ -67,13 +67,10 @@ def vector_environment(
     engine = catalog.configure(game, players, rules, setup)
     most = min(_MOST_BYTES // (4 * width(engine.layout) + len(engine.actions)), 1_000_000)
     places, names = whole_number("games", games, 1, most), player_names(engine.players)
-    if seat is not None and str(seat).lower() not in names:
-        raise InputError(f"seat: {shown(seat)} is not known. {suggest(seat, names)}")
-    if (mode := getattr(autoreset_mode, "value", autoreset_mode)) not in _MODES:
-        raise InputError(f"autoreset_mode: {shown(mode)} is not known. {suggest(mode, _MODES)}")
+    number = None if seat is None else names.index(choose("seat", str(seat).lower(), names))
+    mode = choose("autoreset_mode", getattr(autoreset_mode, "value", autoreset_mode), _MODES)
     seated = _seated(opponents, engine)
     cache.prepare(seated, engine)
-    number = None if seat is None else names.index(seat.lower())
     return VectorEnvironment(Arena(engine, seated, places, number), mode == "SameStep")
 
 

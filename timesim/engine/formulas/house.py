@@ -15,7 +15,7 @@ from timesim.engine.formulas.names import Name, Scope, Sight, declared
 from timesim.engine.formulas.parsing import BUILT_IN, parse
 from timesim.engine.formulas.settings import MAX_COUNT, HouseRules, Takes
 from timesim.engine.parameters import one_for_each
-from timesim.errors import InputError, abridged, located, shown, suggest
+from timesim.errors import InputError, abridged, choose, located
 from timesim.language import say, sayable, translated
 from timesim.language.english import player_name
 
@@ -215,9 +215,7 @@ class House:
         labels = [clause.label for clause in self.counters]
         counters = np.zeros((len(labels), self.players), np.int64)
         for label, values in (given or {}).items():
-            if label not in labels:
-                unknown = say("{value} is not known.", value=shown(label))
-                raise InputError(f"setup.counters: {unknown} {suggest(label, labels)}")
+            choose("setup.counters", label, labels)
             with located(f"setup.counters.{label}: "):
                 self._by_seat(values)
             counters[labels.index(label)] = values

@@ -293,11 +293,9 @@ class _Parser:
         return self._do(work, one, self._word(right, one.words, self._written(left)), truth=True)
 
     def _choice(self, node: ast.IfExp) -> _Value:
-        first, test, second = (
-            self._value(node.body),
-            self._truth(node.test),
-            self._value(node.orelse),
-        )
+        first = self._value(node.body)
+        test = self._truth(node.test)
+        second = self._value(node.orelse)
         if first.words and second.words:
             words = tuple(dict.fromkeys(first.words + second.words))
             options = (self._recoded(each, words) for each in (first, second))

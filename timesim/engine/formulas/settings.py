@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from timesim.engine.formulas.names import Sight
 from timesim.engine.formulas.parsing import MAX_LENGTH
 from timesim.engine.parameters import Model, between, parameter
-from timesim.errors import shown, suggest
+from timesim.errors import not_known, shown
 from timesim.language import say, sayable
 from timesim.language.english import folded
 
@@ -99,7 +99,6 @@ class HouseRules(Model):
 
     @classmethod
     def takes(cls, name: str) -> Takes | None:
-        """How a parameter takes a formula, if it does."""
         return next((m for m in cls.model_fields[name].metadata if isinstance(m, Takes)), None)
 
     @model_validator(mode="before")
@@ -153,8 +152,7 @@ class HouseRules(Model):
             return names
         for name in names:
             if not isinstance(name, str) or folded(name) not in cls.SHELF:
-                unknown = say("{value} is not known.", value=shown(name))
-                raise ValueError(f"{unknown} {suggest(name, cls.SHELF)}")
+                raise ValueError(not_known(name, cls.SHELF))
         return tuple(dict.fromkeys(map(folded, names)))
 
     def shelved(self) -> dict[str, HouseRule]:

@@ -158,8 +158,7 @@ def observe(state: State, games: Ints, seats: Ints, spare: Array | None) -> Arra
     order = round_the_table(tables.players, seats)
     _unpack(_layers(state, games, order), part["boards"])
     _count_cubes(state, games, order, part["boards"][:, REASON, _CUBES:])
-    grid = np.array([list(row) for row in tables.rules.map.split()])
-    part["terrain"][...] = np.array([grid == sign for sign in _TERRAIN], np.float32)
+    part["terrain"][...] = np.array([tables.grid == sign for sign in _TERRAIN], np.float32)
 
     income = scoring.income(state, np.tile(games, tables.players), order.ravel())
     pawns = of_player(state.pawns, order, games)

@@ -231,8 +231,7 @@ def _put(state: State, building: Building) -> None:
         other = position.buildings(state, era, footprint & taken)[0].phrase
         about = {"building": building.phrase, "other": other}
         raise InputError(say("{building} would overlap {other}.", **about))
-    rows = state.tables.rules.map.split()
-    wet = [cell for cell in position.cells(footprint) if rows[cell // SPAN][cell % SPAN] == "~"]
+    wet = [c for c in position.cells(footprint) if state.tables.grid[divmod(c, SPAN)] == "~"]
     if wet and (kind != CIVIL or size == SMALL):
         cell = cell_name(wet[0])
         raise InputError(say("Only towns and cities may cover the river at {cell}.", cell=cell))

@@ -34,6 +34,8 @@ NOBODY = -1
 
 
 class Verb(IntEnum):
+    """Study folders store these numbers, so a new verb takes the next one."""
+
     EXCHANGE = 0
     TRAVEL = 1
     BUILD = 2
@@ -49,6 +51,8 @@ class Verb(IntEnum):
 
 
 ANSWERS = (Verb.PAY, Verb.SHRINK, Verb.PLACE, Verb.EVICT)
+#: Each plays one card on a building that stands.
+ON_A_BUILDING = (Verb.DEMOLISH, Verb.POPULATE, Verb.RESTORE)
 NO_QUESTION = -1
 
 

@@ -91,10 +91,8 @@ def _travel(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> No
 
 def _order_tile(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
     """Pay the tile's own cards. The surcharge and the rest follow in `ripple.carry_on`."""
-    tile, (old_anchor, old_size) = (
-        prices.new_tile(state.tables, move),
-        prices.replaced(state, games, move),
-    )
+    tile = prices.new_tile(state.tables, move)
+    old_anchor, old_size = prices.replaced(state, games, move)
     cost = prices.cards(prices.of_mover(state, games), tile, old_size, remarks)
     surcharge = prices.surcharge(state.tables, tile.size, moves.cell_of(move))
     _open(state, games, move, 0, remarks)

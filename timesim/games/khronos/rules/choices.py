@@ -128,10 +128,7 @@ class Choices:
             move[i] |= planes.nth(np.concatenate(sites, axis=1), nth[i])
 
         verb = moves.verb_of(move)
-        for handing_in, first in (
-            (Verb.EXCHANGE, 1),
-            (Verb.END, 0),
-        ):  # handful 0 is no cards at all
+        for handing_in, first in ((Verb.EXCHANGE, 1), (Verb.END, 0)):  # handful 0 is no cards
             i = where(verb == handing_in)
             spare = legal.spare_cards(self._mover, handing_in)
             move[i] |= _handful(at(spare, rows[i]), nth[i] + first)

@@ -178,10 +178,8 @@ def sites(mover: Mover, rows: Ints, action: Action) -> Sites:
     if action.verb == Verb.DEMOLISH:
         return {"target": at(state.tiles[era, kind, SMALL], games)}
     if action.verb in (Verb.BUILD, Verb.UPGRADE):
-        masks, classes = (
-            _tile_sites(mover, rows, action),
-            state.tables.site_classes[action.size].anchors,
-        )
+        masks = _tile_sites(mover, rows, action)
+        classes = state.tables.site_classes[action.size].anchors
     else:
         classes = at(state.tiles[era, kind], games)  # by size
         if action.verb == Verb.RESTORE:

@@ -21,6 +21,7 @@ from timesim.games.khronos.terms import (
 from timesim.language import sayable
 
 _ACTIONS = tuple(verb.name.lower() for verb in Verb if verb not in ANSWERS)
+_ACTION = np.cumsum([verb not in ANSWERS for verb in Verb]) - 1  # [verb] its place among those
 _TILES = tuple(TILE_BY_NAME)
 NO_ERA, NO_KIND, NO_SIZE = len(ERAS), len(KINDS), -1
 
@@ -74,7 +75,7 @@ class Names(Scope):
 
     @name(sayable("The move's verb."), Sight.MOVE, _ACTIONS)
     def action(self) -> Any:
-        return self.move.verb
+        return _ACTION[self.move.verb]
 
     @name(sayable("Where it happens, or where a pawn goes."), Sight.MOVE, (*ERAS, ""))
     def era(self) -> Any:

@@ -10,7 +10,7 @@ from timesim.engine.formulas.arithmetic import SAFE
 from timesim.engine.formulas.names import Sight
 from timesim.engine.formulas.settings import MAX_GAIN, HouseRules, Setting, Takes
 from timesim.engine.parameters import EXACT, Model, between, parameter
-from timesim.errors import shown, suggest
+from timesim.errors import not_known
 from timesim.games.khronos.grid.maps import read_map
 from timesim.games.khronos.rules.shelf import SHELF
 from timesim.games.khronos.terms import MAX_HAND
@@ -35,9 +35,7 @@ def _deck_preset(deck: Any) -> Any:
         return deck
     name = folded(deck).replace("_", " ")
     if name not in DECK_PRESETS:
-        raise ValueError(
-            f"{say('{value} is not known.', value=shown(deck))} {suggest(deck, DECK_PRESETS)}"
-        )
+        raise ValueError(not_known(deck, DECK_PRESETS))
     return DECK_PRESETS[name]
 
 

@@ -13,7 +13,7 @@ from timesim.games.khronos.rules import board, moves
 from timesim.games.khronos.rules.names import NO_ERA, NO_KIND, NO_SIZE, MoveParts, Names
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.rules.tables import Tables
-from timesim.games.khronos.terms import BUILDING_ERAS, ERAS, SMALL, Verb
+from timesim.games.khronos.terms import BUILDING_ERAS, ERAS, ON_A_BUILDING, SMALL, Verb
 
 #: The parameter that prices each verb in coins.
 COIN_PRICES = {
@@ -21,6 +21,7 @@ COIN_PRICES = {
     Verb.TRAVEL: "travel_cost",
     Verb.DEMOLISH: "demolish_cost",
 }
+_ON_A_BUILDING = np.isin(list(Verb), ON_A_BUILDING)  # [verb]
 
 
 def of_mover(state: State, games: Ints) -> Names:
@@ -75,7 +76,7 @@ def parts_of(state: State, games: Ints, move: Ints) -> MoveParts:
     i = where(places_tile(verb))
     _, _, kind[i], size[i], site[i] = new_tile(state.tables, move[i])
     for each in range(len(ERAS)):
-        if (i := where((verb >= Verb.DEMOLISH) & (era == each))).size:
+        if (i := where(_ON_A_BUILDING[verb] & (era == each))).size:
             kind[i], size[i] = board.tile_at(state, each, games[i], cell[i])
     return MoveParts(verb, era, kind, size, site)
 
@@ -113,7 +114,7 @@ def quote(state: State, games: Ints, move: Ints, log: Recorder | None = None) ->
     """
     tables, verb = state.tables, moves.verb_of(move)
     told = Quote(*np.zeros((len(Quote._fields), len(move)), np.int64))
-    told.cards[(verb >= Verb.DEMOLISH) & (verb < Verb.END)] = 1
+    told.cards[_ON_A_BUILDING[verb]] = 1
     if (i := where(places_tile(verb))).size:
         parts, old_size = new_tile(tables, move[i]), replaced(state, games[i], move[i])[1]
         told.cards[i] = cards(of_mover(state, games[i]), parts, old_size, log)

@@ -38,7 +38,7 @@ class Tables:
         # Nobody plays more than a hand in a turn, so a higher limit changes nothing.
         self.cards_per_pawn = min(rules.cards_per_pawn, MAX_HAND)
 
-        grid = np.array([list(row) for row in rules.map.split()])  # [row, column]
+        self.grid = grid = np.array([list(row) for row in rules.map.split()])  # [row, column]
         self.height, self.width = grid.shape
         self.printed = planes.pack(grid == "h")  # [row, 1]
         terrain_cost = np.zeros(grid.shape, np.intp)

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import InputError, not_known, shown
 from timesim.language import say
 
 _EXAMPLES = {"cards": "cards.giza.hours", "itineraries": "itineraries.scholar[0].bonus"}
@@ -21,14 +21,10 @@ def with_entry(name: str, table: str, path: Sequence[str | int], value: object) 
         case _:
             raise InputError(say("name one cell, as in {example}.", example=_EXAMPLES[name]))
     own = [row for row in rows if row[0].lower() == item.lower()]
-    for word, found, known in (
-        (item, own, dict.fromkeys(row[0] for row in rows)),
-        (column, column.lower() in headings, headings),
-    ):
-        if not found:
-            raise InputError(
-                f"{say('{value} is not known.', value=shown(word))} {suggest(word, known)}"
-            )
+    if not own:
+        raise InputError(not_known(item, dict.fromkeys(row[0] for row in rows)))
+    if column.lower() not in headings:
+        raise InputError(not_known(column, headings))
     if number >= len(own):
         raise InputError(say("there is no entry [{n}] in {it}.", n=number, it=shown(item)))
     words = value if isinstance(value, list) else [value]

@@ -44,10 +44,8 @@ def place(state: State, games: Ints, added: Ints, log: Recorder | None, wild: bo
         state.tables, of_player(state.plan, player, games), before, added
     )
     set_player(state.tokens, player, games, after)
-    set_player(
-        state.plan_points, player, games, of_player(state.plan_points, player, games) + points
-    )
-    set_player(state.crystals, player, games, of_player(state.crystals, player, games) + crystals)
+    for account, prize in ((state.plan_points, points), (state.crystals, crystals)):
+        set_player(account, player, games, of_player(account, player, games) + prize)
     if log:
         i = where(added.sum(axis=0) > 0)
         log.add(

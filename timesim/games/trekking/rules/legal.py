@@ -118,10 +118,8 @@ class Choices:
 def is_legal(state: State, games: Ints, move: Ints) -> Mask:
     """Whether each move is one that `Choices` would list. A game may repeat."""
     verb, choice, spent = moves.verb_of(move), moves.choice_of(move), moves.crystals_of(move)
-    found, expected = (
-        np.zeros(len(games), bool),
-        (verb == state.expected[games]) & ~state.over[games],
-    )
+    found = np.zeros(len(games), bool)
+    expected = (verb == state.expected[games]) & ~state.over[games]
     i = where(expected & (verb == Verb.TAKE) & (choice < len(state.offer)))
     i = i[spent[i] < of_player(_ways(state, games[i]), choice[i], np.arange(len(i)))]
     found[i] = reduce(and_, spending_needs(state, games[i], choice[i], spent[i]).values(), np.True_)

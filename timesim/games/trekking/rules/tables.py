@@ -35,9 +35,7 @@ class Tables:
             Card("", 0, ANY_YEAR, "", 0, ()),
         ]
         days = [card.day for card in self.cards[: self.ancestor]]
-        self.day_end = np.searchsorted(
-            days, np.arange(rules.days + 1), "right"
-        )  # [day] in the deck
+        self.day_end = np.searchsorted(days, np.arange(rules.days + 1), "right")  # [day] in `deck`
         self.year = np.array([card.year for card in self.cards])  # [card]
         self.printed_year = np.where(self.year == ANY_YEAR, 0, self.year)  # [card]
         self.hours = np.array([card.hours for card in self.cards], np.int16)  # [card]
@@ -63,13 +61,9 @@ class Tables:
         shape = (len(plans), len(COLUMNS), self.depth)
         self.spaces = np.zeros(shape[1::-1], np.int16)  # [column, plan]
         # By [plan, column, tokens in it], flattened: see `cell`.
-        self.paid: Array = np.zeros(
-            (2, *shape), np.int32
-        )  # points and crystals from the column so far
+        self.paid: Array = np.zeros((2, *shape), np.int32)  # the column's points and crystals
         self.served: Array = np.zeros(shape, np.int32)  # bit r: row r is done with the column
-        self.bonus = np.zeros(
-            (2, len(plans), self.depth), np.int32
-        )  # [points or crystals, plan, row]
+        self.bonus = np.zeros((2, len(plans), self.depth), np.int32)  # [prize, plan, row]
         for p, plan in enumerate(plans):
             self.bonus[:, p, : len(plan.rows)] = np.transpose([worth(row[-1]) for row in plan.rows])
             for column in range(len(COLUMNS)):
