@@ -86,7 +86,6 @@ def test_every_rule_as_it_is_shown_changed_and_refused(name):
     headings = [
         "plan, person, event, innovation, progress",
         "year und title",
-        "person, event, innovation, progress, wild, crystal",
     ]  # of a pasted table
     told = sheet, page.viewer.sheet(), replies(page), {"lines": shown}
     assert strange(*told, allowed=headings) == []

@@ -11,7 +11,7 @@ import anywidget
 import traitlets
 
 from timesim.engine.contract import Json
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import choose
 from timesim.language import speaking
 from timesim.play import autosave
 from timesim.play.game import Game
@@ -49,9 +49,8 @@ class Board(anywidget.AnyWidget):
         self._stop: Callable[[], None] = lambda: (
             None
         )  # a widget is closed even if it was never made
-        if unknown := [name for name in without if name not in requests.KINDS]:
-            hint = suggest(unknown[0], requests.KINDS)
-            raise InputError(f"without: {shown(unknown[0])} is not known. {hint}")
+        for name in without:
+            choose("without", name, requests.KINDS)
         if shared_screen is not None:
             session(game).shared_screen = bool(shared_screen)
         self.table = Table(game, bots, executor=_THINKERS, autosaves=autosave.wanted())

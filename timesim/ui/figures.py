@@ -8,7 +8,7 @@ from matplotlib.figure import FigureBase
 from matplotlib.text import Text
 
 from timesim.engine.contract import Json
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import choose
 from timesim.language import say, say_number, translated
 from timesim.play.game import Game
 from timesim.play.session import session
@@ -54,9 +54,7 @@ def name_players(figure: FigureBase, names: Mapping[str, str]) -> None:
 def draw(game: Game, kind: str) -> style.Picture:
     whole_pages = {"position": position, "worksheet": task_page}
     charts = painter(game).CHARTS
-    if not isinstance(kind, str) or kind not in (*whole_pages, *charts):
-        hint = suggest(kind, [*whole_pages, *charts])
-        raise InputError(f"kind: {shown(kind)} is not known. {hint}")
+    choose("kind", kind, [*whole_pages, *charts])
     if kind in whole_pages:
         return whole_pages[kind](game)
     question, height, draw_chart = charts[kind]

@@ -23,7 +23,7 @@ MOST_BRANCHES = 200  # the latest, if a program has made more
 
 #: The keys under which frames and replies hold sentences.
 _SENTENCES = frozenset(
-    {"text", "status", "prompt", "refusal", "lines", "words", "hints", "problem"}
+    {"text", "status", "prompt", "refusal", "lines", "words", "hints", "problem", "task", "caption"}
 )
 _PLAIN = frozenset({int, bool, float, str, type(None)})
 _PLAYER = re.compile(r"\bp\d\b")

@@ -1,7 +1,7 @@
 /** The clock face. Watches start in its middle, so that the top means the day's end alone. */
 import { svg } from "../shell/dom.js";
 import { marker, seatOf } from "../shell/players.js";
-import { say } from "../shell/say.js";
+import { called, say } from "../shell/say.js";
 import ART from "./art.json";
 
 /** @import { Take, View } from "./types.js" */
@@ -68,7 +68,7 @@ export class Clock {
   /** @param {View} view @param {boolean} animate */
   draw(view, animate) {
     this.face.replaceChildren(...face(view).filter((part) => part !== false));
-    const hours = view.order.map((name) => `${name}: ${view.clock[seatOf(name)]}`);
+    const hours = view.order.map((name) => `${called(name)}: ${view.clock[seatOf(name)]}`);
     this.element.setAttribute("aria-label", `${say("The clock")}. ${hours.join(", ")}`);
     const bottomFirst = [...view.order].reverse();
     const watches = bottomFirst.map((name, i) => {

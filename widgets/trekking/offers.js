@@ -10,7 +10,7 @@ import { cardFace, crystals as crystalCount, signed, token } from "./pieces.js";
  * @property {number} crystals to spend on the next card
  * @property {(crystals: number) => void} spend
  * @property {(offer: Offer | null) => void} consider
- * @property {(source: string) => void} focus consider the offer that the keyboard is on; "" for none
+ * @property {(source: string) => void} focus consider the offer that the keyboard is on
  * @property {(offer: Offer) => void} take
  * @property {boolean} idle whether nothing can be taken here now
  */
@@ -39,7 +39,7 @@ export function offers(view, controls, editing) {
       onpointerleave: (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && controls.consider(null),
       onkeyup: () => controls.consider(offer),
       onfocus: (/** @type {{target: Element}} */ { target }) => target.matches(":focus-visible") && controls.focus(source),
-      onblur: (/** @type {{target: Element}} */ { target }) => target.matches(":hover") || controls.focus(""),
+      onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Tab" && controls.consider(null),
       "aria-disabled": controls.idle && !changes,
       title: card ? [card.title, card.note, offer.rule].filter(Boolean).join("\n") : undefined,
     };

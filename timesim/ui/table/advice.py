@@ -6,7 +6,7 @@ from functools import partial
 from timesim import bots
 from timesim.engine.contract import Json
 from timesim.engine.workshop import workshop
-from timesim.errors import IllegalMove, InputError, shown, suggest
+from timesim.errors import IllegalMove, InputError, choose
 from timesim.language import say
 from timesim.play import whatif
 from timesim.ui.table import opponents, secrets
@@ -37,8 +37,7 @@ def _foresight(request: Request, move: str) -> Json:
 def hint(request: Request) -> None:
     needs_the_turn(request)
     bot, history = request.field("bot", str, opponents.ADVISER), request.session.history
-    if bot not in (known := opponents.offered(request.game.name)):
-        raise InputError(f"bot: {shown(bot)} is not known. {suggest(bot, known)}")
+    choose("bot", bot, opponents.offered(request.game.name))
     now = history.now
 
     def finish(move: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from timesim.errors import InputError, located, shown, suggest
+from timesim.errors import InputError, choose, located
 from timesim.formats.files import MAX_FILE_BYTES, decode
 from timesim.language import say
 from timesim.play import scenario, writing
@@ -18,9 +18,7 @@ _FORMATS = ("toml", "py", "svg", "png", "pdf", "html")
 
 def export(request: Request) -> None:
     """A saved game is whole, and is never shown. Pictures and replays keep the viewer's secrets."""
-    game, kind = request.game, request.field("format", str)
-    if kind not in _FORMATS:
-        raise InputError(f"format: {shown(kind)} is not known. {suggest(kind, _FORMATS)}")
+    game, kind = request.game, choose("format", request.field("format", str), _FORMATS)
     if kind == "toml":
         data = _saved(request).encode()
     elif kind == "py":

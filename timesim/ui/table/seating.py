@@ -1,6 +1,6 @@
 """Requests about who sits where, who may see what, and in which language."""
 
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import choose
 from timesim.language import LANGUAGES, choose_language, say
 from timesim.language.english import player_names
 from timesim.ui.table import opponents
@@ -30,17 +30,14 @@ def language(request: Request) -> None:
 
 
 def _seat_of(request: Request) -> str:
-    seat, names = request.field("seat", str), player_names(request.game.players)
-    if seat not in names:
-        raise InputError(f"seat: {shown(seat)} is not known. {suggest(seat, names)}")
-    return seat
+    return choose("seat", request.field("seat", str), player_names(request.game.players))
 
 
 def seat(request: Request) -> None:
     """Give a seat to one of the bots on offer, or with "" to a person."""
     table, place, bot = request.table, _seat_of(request), request.field("bot", str)
-    if bot and bot not in (offered := opponents.offered(request.game.name)):
-        raise InputError(f"bot: {shown(bot)} is not known. {suggest(bot, offered)}")
+    if bot:
+        choose("bot", bot, opponents.offered(request.game.name))
     others = {each: other for each, other in table.bots.items() if each != place}
     bots = others | ({place: bot} if bot else {})
     viewer = request.viewer
