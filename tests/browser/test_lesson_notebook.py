@@ -19,7 +19,9 @@ def test_a_prediction_and_an_entry_in_german(notebook):
     after(board, 1)
     expect(page.get_by_text("Überraschung: in Renaissance und Aufklärung.")).to_be_visible()
     page.get_by_label("Lange Etappen").press("End")
+    for key in ("ArrowDown", "ArrowDown", "x", "ArrowUp"):  # a notebook's commands
+        page.keyboard.press(key)
     page.get_by_placeholder("Name deines Bots").press_sequentially("dada’s bot")
     page.keyboard.press("Enter")
     expect(page.get_by_text("dada’s bot ist im Turnier.")).to_be_visible()
-    assert tab.python("kit.Folder('class-7b').all()[0].weights['treks']") == 4
+    assert tab.python("kit.Folder('class-7b').all()[0].weights['treks']") == 3.9

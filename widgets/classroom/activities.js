@@ -1,5 +1,6 @@
 /** The panel of a lesson's activity, on a served page and in a notebook. Python sends its view. */
 import { button, fill, html } from "../shell/dom.js";
+import { keepKeys } from "../shell/keys.js";
 import { say } from "../shell/say.js";
 import { rateChart } from "./chart.js";
 import { Drafts } from "./drafts.js";
@@ -13,9 +14,8 @@ export class ActivityPanel {
   /** @param {HTMLElement} place @param {Send} send */
   constructor(place, send) {
     this.send = send;
-    this.element = html("div", { class: "ls-activity", "data-lm-suppress-shortcuts": "true" });
-    // JupyterLab would cancel Enter in a field.
-    this.element.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
+    this.element = html("div", { class: "ls-activity" });
+    keepKeys(this.element, () => {});
     place.append(this.element);
     /** @type {any} */
     this.view = null;

@@ -117,7 +117,7 @@ function render({ model, el }) {
 
   /** @type {Frame} */
   let frame = {};
-  let [asked, narrow, keysKept] = [false, false, false];
+  let [asked, narrow] = [false, false];
   /** @param {Point} point */
   function open({ variant, game }) {
     asked = true;
@@ -178,8 +178,8 @@ function render({ model, el }) {
   // The chart is drawn before it is put among the dashboard's fields, and gets its size then.
   const sizes = new ResizeObserver(() => {
     const dashboard = el.closest(".ts-dashboard");
-    if (dashboard instanceof HTMLElement && !keysKept) {
-      keysKept = true;
+    if (dashboard instanceof HTMLElement && !dashboard.dataset.ready) {
+      dashboard.dataset.ready = "true";
       keepKeys(dashboard, () => {});
     }
     if (narrow === el.clientWidth < NARROW || !el.clientWidth) return;

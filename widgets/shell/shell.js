@@ -32,6 +32,8 @@ export function renderShell(model, el, mount) {
   let frame = model.get("frame");
   let botTimer = 0;
   const root = html("div", { class: "timesim", tabindex: -1, role: "group" });
+  // Without this property, as in Safari, a zoomed element reports a wrong box, and clicks would miss their cell.
+  root.classList.toggle("ts-zooms", "currentCSSZoom" in root);
   const kernel = frame.kernel ? new Kernel(model, drawMessage, () => greet()) : null;
   const line = new Line(model, root, kernel);
   /** @type {Send} */

@@ -26,7 +26,7 @@ from timesim.ui.board import Board
 _ENTRY = "classroom/widget.js"
 _MODULES = (
     *(f"classroom/{name}.js" for name in ("widget", "activities", "chart", "drafts", "verdict")),
-    *("shell/dom.js", "shell/say.js"),
+    *("shell/dom.js", "shell/keys.js", "shell/say.js"),
 )
 
 
