@@ -9,7 +9,8 @@ from typing import Literal, get_args, get_origin
 
 from timesim import catalog
 from timesim.engine.formulas.house import House
-from timesim.engine.formulas.names import Name
+from timesim.engine.formulas.names import Name, Sight
+from timesim.engine.formulas.settings import HouseRules
 
 DOCS = Path(__file__).parent.parent / "docs"
 _TABLE = re.compile(r"(?<=<!-- )(?!end)(\w+) -->\n.*?(?=<!-- end -->)", re.DOTALL)
@@ -18,22 +19,24 @@ _TABLE = re.compile(r"(?<=<!-- )(?!end)(\w+) -->\n.*?(?=<!-- end -->)", re.DOTAL
 def parameters(game: str) -> Iterator[str]:
     model = catalog.find(game).engine.rules_model
     defaults = model().written()
-    yield "| Parameter | Default | Source | Meaning |\n|---|---|---|---|"
+    yield "| Parameter | Default | Meaning |\n|---|---|---|"
     for name, field in model.parameters().items():
+        if name in HouseRules.model_fields:  # they are the same in every game
+            continue
         value, source = defaults.get(name), model.source(name)
         default = f"`{json.dumps(value)}`"
         if isinstance(value, dict):
             default = ", ".join(f"{key} `{json.dumps(item)}`" for key, item in value.items())
         if value in (None, {}, []) or "\n" in str(value):
-            default = "our own" if value else "not set"
+            default = "ours" if value else "none"
         if get_origin(field.annotation) is Literal:
             others = (
                 f"`{json.dumps(each)}`" for each in get_args(field.annotation) if each != value
             )
             default += f" (or {', '.join(others)})"
-        mark = f"**{source}**" if source in ("assumed", "ruling", "disputed") else source
+        mark = f" **[{source.capitalize()}]**" * (source in ("assumed", "ruling", "disputed"))
         formula = " *f*" if model.takes(name) else ""
-        yield f"| `{name}`{formula} | {default} | {mark} | {field.description} |"
+        yield f"| `{name}`{formula} | {default}{mark} | {field.description} |"
 
 
 def _houses() -> dict[str, House]:
@@ -43,33 +46,30 @@ def _houses() -> dict[str, House]:
 
 def shelf() -> Iterator[str]:
     for number, (title, house) in enumerate(_houses().items()):
-        yield "\n" * bool(number) + f"| {title} | | Formulas |\n|---|---|---|"
+        yield "\n" * bool(number) + f"| {title} | Rule |\n|---|---|"
         for name, rule in house.rules.SHELF.items():
-            parts = {**rule.formulas, **({"forbid": rule.forbid} if rule.forbid else {})}
-            parts |= {f"counters.{key}": text for key, text in rule.counters.items()}
-            written = [f'`{key} = "{text}"`' for key, text in parts.items()]
-            written += [f"`constants.{key} = {value}`" for key, value in rule.constants.items()]
-            yield f"| `{name}` | {rule.title} | {', '.join(written)} |"
+            numbers = [f"`{key}` = {value}" for key, value in rule.constants.items()]
+            numbers += [f"counter `{key}`" for key in rule.counters]
+            note = f" ({', '.join(numbers)})" * bool(numbers)
+            yield f"| `{name}` | {rule.title}{note} |"
 
 
 def names() -> Iterator[str]:
     by_game = {title: house.names for title, house in _houses().items()}
     first, *others = by_game.values()
     common = {word: name for word, name in first.items() if all(word in each for each in others)}
-    groups = {"In every game": common}
+    groups = {"Every game": common}
     groups |= {t: {w: n for w, n in own.items() if w not in common} for t, own in by_game.items()}
-    for number, (title, group) in enumerate(groups.items()):
-        yield "\n" * bool(number) + f"| {title} | Of | |\n|---|---|---|"
-        yield from (_name(word, name) for word, name in group.items())
+    for title, group in groups.items():
+        for sight in Sight:
+            if lines := [_name(word, name) for word, name in group.items() if name.sight == sight]:
+                yield "\n".join([f"**{title}: the {sight.name.lower()}**", "", *lines, ""])
 
 
 def _name(word: str, name: Name) -> str:
     lists = [words for words in (name.words, *name.takes) if 0 < len(words) <= 12]
     words = "; then ".join(", ".join(f"`{each!r}`" for each in words) for words in lists)
-    call = "(…)" * bool(name.takes)
-    return (
-        f"| `{word}{call}` | the {name.sight.name.lower()} | {f'{name.meaning} {words}'.strip()} |"
-    )
+    return f"- `{word}{'(…)' * bool(name.takes)}`: {name.meaning} {words}".strip()
 
 
 def page(path: Path) -> str:
