@@ -1,6 +1,8 @@
-"""Draw the rules' diagrams from their tested scenarios: python -m tools.diagrams"""
+"""Draw the manual's diagrams from their tested examples: python -m tools.diagrams"""
 
+import re
 from pathlib import Path
+from typing import Any
 
 import timesim
 from timesim.play.session import session
@@ -29,3 +31,9 @@ if __name__ == "__main__":
     for name in ("ripple", "settling"):
         drawn = diagram(timesim.load(ROOT / f"notebooks/scenarios/{name}.toml"))
         drawn.savefig(ROOT / f"docs/images/{name}.png")
+    guide = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
+    names: dict[str, Any] = {}
+    exec(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)[0], names)
+    (ROOT / "docs/images/experiment.png").write_bytes(
+        style.image(names["study"].plot(), "png", 100)
+    )

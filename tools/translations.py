@@ -54,7 +54,7 @@ def _in_javascript(path: Path) -> Iterator[Text]:
 
 
 def _in_lesson(value: object, key: str = "") -> Iterator[Text]:
-    """Each paragraph that pupils or teachers read. An option like "149" or "A" needs no translation."""
+    """Each paragraph that pupils or teachers read. An option like "149" or "A" stays as it is."""
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _in_lesson(inner, name)

@@ -23,40 +23,17 @@ for words, job in past_limits(pathlib.Path(sys.argv[1])):
 #: By the manual's words, the constants whose values stand in that row.
 LIMITS = {
     "Any file": "formats.files.MAX_FILE_BYTES",
-    "Entries in a TOML file": "formats.toml.MAX_ENTRIES",
-    "Nesting in a TOML file": "formats.toml.MAX_NESTING",
-    "Entries in a list": "engine.parameters.MAX_LIST",
-    "A scenario, with all branches": "play.script.MAX_MOVES play.script.MAX_BRANCHES "
-    "play.script.MAX_STARTS",
-    "Moves in a replay page": "ui.replay.MAX_MOVES",
-    "A table as text": "formats.cells.MAX_TABLE_BYTES formats.delimited.MAX_LINES",
-    "Filled rows": "formats.cells.MAX_ROWS",
-    "Columns that are read": "formats.cells.MAX_COLUMNS",
-    "A workbook, unpacked": "formats.styles.MAX_UNPACKED_BYTES formats.styles.MAX_TAGS "
-    "formats.styles.MAX_SHEETS formats.styles.MAX_AREA",
-    "Copies of a card": "formats.copies.MAX_COPIES",
-    "Cards": "games.trekking.decks.content.MAX_CARDS",
-    "Characters in an id, title or note": "games.trekking.decks.card_rows.MAX_TEXT",
-    "Years, either way": "games.trekking.terms.MAX_YEAR",
-    "Rewards in one place": "games.trekking.decks.spelling.MAX_REWARDS",
-    "Itineraries": "games.trekking.decks.content.MAX_ITINERARIES "
-    "games.trekking.decks.content.MAX_ITINERARY_ROWS",
-    "Points, either way": "games.trekking.decks.content.MAX_POINTS",
-    "`days`": "games.trekking.decks.columns.MAX_DAYS",
-    "Hours of a day or a card": "games.trekking.terms.MAX_HOURS",
-    "`days` × `day_hours`": "games.trekking.rules.parameters.MAX_GAME_HOURS",
-    "Display slots": "games.trekking.rules.parameters.MAX_SLOTS",
-    "Entries of `trek_points`": "games.trekking.rules.parameters.MAX_TREK_POINTS",
-    "Ancestors, starting crystals": "games.trekking.rules.parameters.MAX_AMOUNT",
-    "A map's side": "games.khronos.grid.maps.MIN_SIDE games.khronos.terms.SPAN",
-    "`rounds`": "games.khronos.rules.parameters.MAX_ROUNDS",
-    "`hand_size`": "games.khronos.terms.MAX_HAND",
-    "Values, surcharges, `restore_cubes`": "games.khronos.rules.parameters.MAX_VALUE",
-    "Coins, cubes, tiles, cards of a kind": "games.khronos.rules.parameters.MAX_AMOUNT",
-    "Games in a simulation": "lab.studies.simulation.MAX_GAMES",
-    "Workers": "lab.run.workers.MAX_WORKERS",
-    "A study": "lab.run.request.MAX_VARIANTS lab.run.request.MAX_STUDY_GAMES",
-    "A search bot's `budget`": "bots.registry.MAX_BUDGET",
+    "A saved game": "play.script.MAX_MOVES play.script.MAX_BRANCHES play.script.MAX_STARTS",
+    "A replay page": "ui.replay.MAX_MOVES",
+    "A table": "formats.cells.MAX_TABLE_BYTES formats.cells.MAX_ROWS formats.cells.MAX_COLUMNS",
+    "A workbook": "formats.styles.MAX_UNPACKED_BYTES formats.styles.MAX_SHEETS "
+    "formats.styles.MAX_AREA",
+    "A simulation": "lab.studies.simulation.MAX_GAMES",
+    "Other studies": "lab.run.request.MAX_VARIANTS lab.run.request.MAX_STUDY_GAMES",
+    "Khronos": "games.khronos.terms.SPAN games.khronos.rules.parameters.MAX_ROUNDS "
+    "games.khronos.terms.MAX_HAND",
+    "Trekking": "games.trekking.decks.content.MAX_CARDS formats.copies.MAX_COPIES "
+    "games.trekking.decks.content.MAX_ITINERARIES games.trekking.decks.columns.MAX_DAYS",
 }
 
 

@@ -22,7 +22,8 @@ def documented():
     return {
         (section.splitlines()[0], kind): {frozenset(re.findall("`(.+?)`", facts))}
         for section in sections[1:]
-        for kind, facts in re.findall(r"^\| `(.+?)` \|(.*?)\|", section, re.MULTILINE)
+        for kinds, facts in re.findall(r"^- ([^(:\n]+)(\(.*?\))?", section, re.MULTILINE)
+        for kind in re.findall("`(.+?)`", kinds)
     }
 
 
