@@ -135,6 +135,16 @@ def test_the_generated_tables_are_current(page):
 
 def test_the_reference_names_everything_public():
     reference = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/reference*.md"))
-    names = [*timesim.__all__, *dir(timesim.Game), *dir(timesim.Results)]
+    names = [*timesim.__all__, *dir(timesim.Game)]
     public = [name for name in names if not name.startswith("_")]
     assert [name for name in public if not re.search(rf"[`.]{name}\b", reference)] == []
+
+
+@pytest.mark.parametrize("table", ["Member", "`Results`"])
+def test_what_the_reference_promises_of_results_is_there(table):
+    """A study has more members, for those who write one. They are no promise."""
+    page = (ROOT / "docs/reference-lab.md").read_text("utf-8")
+    rows = page.split(f"| {table} |")[1].split("\n\n")[0].splitlines()[2:]
+    names = [name for row in rows for name in re.findall(r"`(\w+)", row.split("|")[1])]
+    results = timesim.simulate("trekking", games=1, days=1)
+    assert len(names) > 5 and [name for name in names if not hasattr(results, name)] == []

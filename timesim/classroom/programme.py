@@ -14,7 +14,7 @@ from timesim.classroom import deals
 from timesim.classroom.lessons.lesson import lessons
 from timesim.classroom.records import Deck
 from timesim.errors import InputError, shown, suggest
-from timesim.formats import sheets
+from timesim.formats import sources
 from timesim.formats.files import read_text
 from timesim.formats.toml import parse_toml
 from timesim.play import scenario
@@ -141,7 +141,7 @@ def _own(path: Path, name: str) -> list[Page]:
         title, about, cells = read_notebook(path)
         page = Page("own", name, Mode.NOTEBOOK, title, about, own=True)
         return [replace(page, cells=cells, folder=path.resolve().parent)]
-    is_deck = path.suffix.lower() in sheets.SUFFIXES
+    is_deck = path.suffix.lower() in sources.SUFFIXES
     game = _with_deck(path) if is_deck else scenario.load(path)
     fresh = is_deck or not deals.fixes_the_cards(read_text(path))
     text = game.to_scenario()  # with its deck or map in it

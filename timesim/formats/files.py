@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from timesim.errors import InputError, shown
-from timesim.formats.decoding import decode as decode
+from timesim.formats.decoding import decode
 from timesim.language import say, sayable, translated
 
 FilePath = str | os.PathLike[str]

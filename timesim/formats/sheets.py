@@ -10,7 +10,6 @@ from timesim.errors import InputError, abridged, located, shown
 from timesim.formats import headers, sources
 from timesim.formats.cells import MAX_ROWS, Dated, Faulty, Merged, Sheet
 from timesim.formats.headers import Column, Header, Recognise, key
-from timesim.formats.sources import SUFFIXES as SUFFIXES
 from timesim.language import numeral, say, spoken
 
 T = TypeVar("T")

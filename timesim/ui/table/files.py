@@ -3,7 +3,8 @@
 import re
 
 from timesim.errors import InputError, choose, located
-from timesim.formats.files import MAX_FILE_BYTES, decode
+from timesim.formats.decoding import decode
+from timesim.formats.files import MAX_FILE_BYTES
 from timesim.language import say
 from timesim.play import scenario, writing
 from timesim.play.game import Game

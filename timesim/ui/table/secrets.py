@@ -87,4 +87,4 @@ def guessed(moment: Moment) -> Moment:
 def outcome(moment: Moment) -> Json:
     """What a preview draws of the position after a trial: nobody's secrets, and no new card."""
     view = seen(moment, ()).view()
-    return {key: view[key] for key in getattr(workshop(moment.engine), "FORESEEN", view)}
+    return {key: view[key] for key in workshop(moment.engine).FORESEEN}
