@@ -3,11 +3,22 @@ import os
 
 import pytest
 
+from timesim import catalog
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _data_folder_of_the_run(tmp_path_factory):
     """No test, and no process that one starts, touches the user's own data folder."""
     os.environ["TIMESIM_DATA_DIR"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _games_of_the_module():
+    """The games that one file's tests add are not offered in another's."""
+    before = dict(catalog._OF_THIS_PROCESS)
+    yield
+    catalog._OF_THIS_PROCESS.clear()
+    catalog._OF_THIS_PROCESS.update(before)
 
 
 @pytest.fixture

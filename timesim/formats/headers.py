@@ -10,7 +10,7 @@ from statistics import mode
 
 from timesim.errors import InputError, Offer, nearest, shown
 from timesim.formats.cells import MAX_COLUMNS, Line, Sheet
-from timesim.language import say
+from timesim.language import say, translated
 from timesim.language.phrases import Listing
 
 _HEADER_SEARCH = 30  # filled rows that may stand above the header
@@ -149,7 +149,7 @@ def find(
     best = ranks.index(max(ranks))
     (sheet, top), header = tops[best], found[best]
     if not (any(header.names) and (header.is_complete() or any(header.words))):
-        required = Listing(column.name for column in columns if column.required)
+        required = Listing(translated(column.name) for column in columns if column.required)
         raise InputError(say("has no header row with the columns {names}.", names=required))
     below = [line for line in top if line[0] > header.number]
     return replace(sheet, rows=chain(below, sheet.rows)), header
@@ -207,9 +207,11 @@ def check(header: Header) -> None:
     """Refuse a header that has a column twice, lacks one, or misspells one."""
     names = header.names
     twice = [name for name in dict.fromkeys(names) if name and names.count(name) > 1]
-    faults = [say("the header has two columns for {name}.", name=name) for name in twice]
+    faults = [
+        say("the header has two columns for {name}.", name=translated(name)) for name in twice
+    ]
     for column in (c for c in header.columns.values() if c.name not in names):
-        missing = say("the header has no column {name}.", name=column.name)
+        missing = say("the header has no column {name}.", name=translated(column.name))
         if near := header.rivals.get(column.name) or _misspelt(header, column)[:1]:
             which = Listing(map(shown, near), either=True)
             faults.append(f"{missing} {say('If {heading} is it, rename that.', heading=which)}")

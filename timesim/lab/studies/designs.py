@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 
+from timesim.engine.batch import Batch
 from timesim.engine.contract import Json
 from timesim.engine.identity import code_digest
 from timesim.errors import InputError
@@ -47,6 +48,7 @@ class Design(Generic[S]):
     focus: str = ""  # what a stored comparison leads with, if not what changes most
     remarks: Sequence[str] = ()  # on the user's files, which the matches' rules no longer tell
     version: str = __version__
+    position: Batch | None = None  # one game, for a study that plays on from there
     #: For a study that has to play before it knows its matches: gives the design with them.
     search: "Callable[[Design[Any], Runner], Design[S]] | None" = None
 

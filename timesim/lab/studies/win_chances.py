@@ -73,10 +73,8 @@ class Chances(Study):
 
     @classmethod
     def play(cls, design: Design[Any], runner: Runner) -> None:
-        (match,), notes = design.matches.values(), design.notes
-        state = match.engine.start(chance.keys(notes["seed"], np.array([notes["deal"]])))
-        for move in notes["played"]:
-            match.engine.step(state, ONLY, np.array([match.engine.read(state, move)]))
+        (match,), notes, state = design.matches.values(), design.notes, design.position
+        assert state is not None
         moves = np.array([match.engine.read(state, text) for text in notes["candidates"]], np.intp)
         runner.play({_JOB: _Playouts(match, design.games * max(len(moves), 1), state, moves)})
 
@@ -192,14 +190,15 @@ def win_chances(
     if not isinstance(game, Game):
         raise InputError(f"game: must be a game from timesim.new or load, not {shown(game)}.")
     inside, problems = session(game), Problems()
-    engine, start, candidates = inside.engine, inside.history.start, _candidates(game, moves)
+    engine, candidates = inside.engine, _candidates(game, moves)
     with problems.noted():
         games = whole_number("games", games, 1, MAX_STUDY_GAMES // max(len(candidates), 1))
     with problems.noted():
         seed = chance.choose_seed(seed_for(out, seed))
         match = Match(engine, bot_library.seat(bots, engine), seed)
     problems.report()
-    notes = {"seed": start.seed, "deal": start.deal, "played": game.moves, "over": game.over}
+    notes = {"position": game.snapshot(), "played": game.moves, "over": game.over}
     notes |= {"candidates": candidates, "names": dict(inside.names)}
     notes["mover"] = int(engine.decider(inside.state, ONLY)[0])
-    return Design(Chances, {"as set": match}, games, notes).run(workers, progress, out)
+    design = Design(Chances, {"as set": match}, games, notes, position=inside.state)
+    return design.run(workers, progress, out)

@@ -9,6 +9,7 @@ from timesim.formats.headers import Column, Header, key
 from timesim.formats.numbers import whole_number
 from timesim.games.trekking.decks import dates, spelling, years
 from timesim.games.trekking.terms import MAX_HOURS
+from timesim.language import sayable
 
 MAX_DAYS = 100
 LAST_LIKELY_YEAR = 2200
@@ -89,7 +90,7 @@ CARD_COLUMNS = (
         fits=readable(day),
     ),
     Column(
-        "year",
+        sayable("year"),
         ("jahr", "jahreszahl", "anno", "year bc", "year bce", "jahr v. chr.", "anno a.c."),
         stand_ins=("years", "jahre", "anni", "date", "datum", "data", "when", "wann", "quando"),
         spans=True,
@@ -97,7 +98,7 @@ CARD_COLUMNS = (
         fits=_is_surely_dated,
     ),
     Column(
-        "title",
+        sayable("title"),
         ("titel", "titolo"),
         stand_ins=(
             *("titles", "titoli", "event", "events", "ereignis", "ereignisse", "evento", "eventi"),
