@@ -85,6 +85,7 @@ def test_greedy_uses_every_action_of_khronos():
     assert set(verb_of(moves).tolist()) >= set(range(Verb.END + 1))
 
 
+@pytest.mark.slow
 def test_each_style_of_khronos_leans_most_on_its_era():
     match, log = table("khronos", ["warlord", "bishop", "restorer"], 3), Recorder()
     state = match.engine.start(chance.keys(1, np.arange(60)))
@@ -101,6 +102,7 @@ def test_each_style_of_trekking_scores_most_from_its_source():
     assert by_source(state, np.arange(200)).sum(axis=2).argmax(axis=1)[:3].tolist() == [0, 1, 2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "games", "rules"),
     [("khronos", 24, {"rounds": 3, "income_rounds": [3]}), ("trekking", 24, {"days": 2})],
@@ -126,6 +128,7 @@ def public(engine, state, seat):
     return snapshot
 
 
+@pytest.mark.slow
 @both_games
 def test_resampling_keeps_what_a_seat_sees_and_forgets_the_rest(name):
     match, changed = table(name, "random", 3, stacked(name)), set()
@@ -157,6 +160,7 @@ def peeker(game):
     return moves[crc32(hidden.encode()) % len(moves)]
 
 
+@pytest.mark.slow
 @both_games
 @pytest.mark.parametrize("player", ["greedy", bot("search", budget=9), peeker])
 def test_shuffling_the_hidden_cards_changes_no_choice(name, player):
@@ -174,6 +178,7 @@ def test_shuffling_the_hidden_cards_changes_no_choice(name, player):
 SHORT = {"khronos": {"rounds": 2, "income_rounds": [1, 2]}, "trekking": {"days": 1}}
 
 
+@pytest.mark.slow
 @both_games
 def test_a_game_is_the_same_alone_and_in_a_batch(name):
     match = table(name, ["greedy", bot("search", budget=6), bots.names(name)[-3]], 3, **SHORT[name])
@@ -206,6 +211,7 @@ def test_a_bot_that_never_ends_its_turn_is_stopped():
         timesim.simulate("khronos", games=1, bots=tourist, travel_cost=0)
 
 
+@pytest.mark.slow
 def test_a_function_plays_on_two_workers_and_can_be_replayed():
     # Like a notebook's, this function cannot be imported by a worker.
     cell = {"random": random}

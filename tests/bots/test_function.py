@@ -43,6 +43,7 @@ def scores(bot, seed=3, games=3, **more):
     return timesim.simulate("trekking", 2, games, bot, seed, days=1, **more).scores.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("draw", "before"), DRAWS.items())
 def test_the_same_games_with_any_workers_and_any_number_of_games(draw, before):
     bot = cell(before + BOT.format(draw))
@@ -52,6 +53,7 @@ def test_the_same_games_with_any_workers_and_any_number_of_games(draw, before):
     assert len({tuple(game) for game in alone}) > 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("draw", list(DRAWS)[::2])
 def test_the_same_games_side_by_side_in_threads(draw):
     bot = cell(DRAWS[draw] + BOT.format(draw), pause=lambda: threading.Event().wait(0.0005))
@@ -98,6 +100,7 @@ def test_a_bot_may_ask_another_and_keep_a_default_for_rng():
     assert scores(outer) == scores(outer)
 
 
+@pytest.mark.slow
 def test_an_imported_bot_repeats_and_workers_notice_its_edit(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
@@ -110,6 +113,7 @@ def test_an_imported_bot_repeats_and_workers_notice_its_edit(tmp_path, monkeypat
         assert scores(bot) == scores(bot, workers=2)
 
 
+@pytest.mark.slow
 def test_a_metric_that_draws_repeats_too():
     metrics = {"luck": cell("from random import random\ndef mine(game): return random()")}
     one, two = (

@@ -36,6 +36,7 @@ def named(engine, *words):
     return partial(among, [move for move, text in texts.items() if text.startswith(words)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "player",
     [*SEATED, lambda game: game.legal_moves()[-1]],

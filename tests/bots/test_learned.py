@@ -146,6 +146,7 @@ def test_a_lead_is_half_over_the_best_and_half_over_the_mean():
     assert lead(scores, np.array([0, 1])).tolist() == [-6, 11.5]
 
 
+@pytest.mark.slow
 def test_it_does_not_travel_to_and_fro_under_rules_that_it_has_never_met():
     results = timesim.simulate(
         "khronos", 2, 8, [shipped_bot(), "greedy"], 1, income="min(usual, 8)"
@@ -176,6 +177,7 @@ def test_it_finds_a_planted_bonus_that_greedy_cannot_see():
     assert any(each.startswith("reason city B2 p1") for each in game.snapshot()["buildings"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rules"),
     [

@@ -83,6 +83,7 @@ def by_recursion(engine):
     return share
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plan", range(15))
 def test_it_agrees_with_a_plain_recursion_in_every_position(plan):
     bonus = {"final_bonus": "seat == 2"} if plan % 5 == 4 else {}

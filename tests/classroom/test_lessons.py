@@ -62,6 +62,7 @@ def test_the_quizzes_figures_are_true():
     assert NotebookLesson("03-is-it-fair")["luck"].answer.endswith(f"in {round(1 / lopsided)}")
 
 
+@pytest.mark.slow
 def test_the_suspects_are_as_guilty_as_the_key_says(kit):
     suspects = kit.lesson("03-is-it-fair")["suspects"].variants
     slight, gross = (kit.win_rate(2000, seed=1, **suspect.options) for suspect in suspects[:2])

@@ -41,6 +41,7 @@ def winning_moves(game):
         game.undo()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [n for n in puzzles() if puzzle(n).puzzle.move_limit == 1])
 def test_a_one_move_puzzle_is_not_solved_by_luck(name):
     assert 1 <= len(list(winning_moves(puzzle(name)))) <= 2

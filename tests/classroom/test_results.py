@@ -5,6 +5,8 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 import timesim
 from tools.classroom import Device, served
 
@@ -24,6 +26,7 @@ def seat_rows(teacher):
     ]
 
 
+@pytest.mark.slow
 def test_looking_back_and_trying_again_leave_the_game_as_it_was(server, device, teacher, tmp_path):
     ada = device("Ada")
     page = ada.open("pair/khronos")
@@ -56,6 +59,7 @@ def test_looking_back_and_trying_again_leave_the_game_as_it_was(server, device, 
     assert timesim.playtests([file]).summary().loc["mean_score_p1", "estimate"] == 4
 
 
+@pytest.mark.slow
 def test_a_seat_in_which_a_bot_has_moved_is_told_as_a_bots(device, teacher, tmp_path):
     ada, ben = device("Ada"), device("Ben")
     page = ada.open(path := ada.new_table("game/khronos"))
@@ -83,6 +87,7 @@ def test_the_results_open_in_columns_in_each_languages_excel(device):
         assert len(row) == 9 and row[pupil] == "Ada; Ben"
 
 
+@pytest.mark.slow
 def test_a_class_of_format_1_opens_whole_even_with_records_missing(tmp_path):
     (tmp_path / "data").mkdir()
     with closing(sqlite3.connect(shutil.copy(FORMAT_1, tmp_path / "data"))) as old, old:

@@ -70,6 +70,7 @@ def test_undo_needs_the_others_consent(device):
         assert ben.frame["played"] == played
 
 
+@pytest.mark.slow
 def test_a_killed_server_loses_nothing_and_leaves_no_process(server, device):
     path, (ada, ben), pages = seated(device)
     for page in (*pages, pages[0]):
@@ -130,6 +131,7 @@ def test_a_puzzle_stays_solved(device):
     assert page.frame["played"] == 0 and ada.ask("").text.count("number solved") == 1
 
 
+@pytest.mark.slow
 def test_a_simulation_stalls_neither_a_move_nor_a_smaller_one(device):
     _, (ada, ben), (table, _) = seated(device)
     long, short = (each.open("lesson/03-is-it-fair") for each in (ada, ben))

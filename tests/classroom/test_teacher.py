@@ -3,6 +3,8 @@
 import json
 from urllib.parse import urlencode
 
+import pytest
+
 from timesim.classroom.screens.teacher import groups
 
 LESSON = "lesson/01-cause-and-effect"
@@ -150,6 +152,7 @@ def test_nicknames_stay_text_and_differ(device, teacher):
     assert {row["Answer"] for row in rows} == {"'=SUM(A1)\r\n+2"}
 
 
+@pytest.mark.slow
 def test_a_deck_is_checked_mended_by_a_button_and_played(device, teacher):
     def upload(text, ways=""):
         query = urlencode({"name": "C:\\unit\\Rome <1>.csv", "ways": ways})
@@ -216,6 +219,7 @@ def test_deleting_the_class_leaves_no_trace_in_the_folder(server, device, teache
     assert ada.open(LESSON).views["questions"]["texts"][0] == ""
 
 
+@pytest.mark.slow
 def test_the_tournament_is_the_classs(device, teacher):
     lesson, german = "lesson/04-write-a-bot", {"Accept-Language": "de"}
     ada, ben = device("Ada").open(lesson), device("Ben", **german).open(lesson)

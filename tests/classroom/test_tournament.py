@@ -24,6 +24,7 @@ def first_move(game):
     return game.legal_moves()[0]
 
 
+@pytest.mark.slow
 def test_faulty_bots_are_named_and_the_others_ranked(kit, tmp_path):
     for name, (source, _) in FAULTY.items():
         entry = {"format": 1, "name": name, "function": "bot", "source": source}

@@ -19,6 +19,7 @@ def cli(*arguments):
     return done
 
 
+@pytest.mark.slow
 def test_run_reports_each_file_and_exits_with_the_worst(tmp_path):
     wrong = tmp_path / "wrong.toml"
     wrong.write_text(BRIDGE.read_text().replace("[13, 14]", "[1, 1]"))
@@ -34,11 +35,13 @@ def test_run_reports_each_file_and_exits_with_the_worst(tmp_path):
     assert lines[2]["snapshot"] == timesim.load(BRIDGE).snapshot()
 
 
+@pytest.mark.slow
 def test_run_plots(tmp_path):
     assert cli("run", BRIDGE, "--plot", tmp_path / "out.png").returncode == 0
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_replays_and_worksheets_are_written(tmp_path):
     short = ROOT / "notebooks/scenarios/settling.toml"
     for command, source, name in (
@@ -54,6 +57,7 @@ def test_replays_and_worksheets_are_written(tmp_path):
     assert "must end in .html or .gif" in cli("replay", short, "--out", tmp_path / "a.doc").stderr
 
 
+@pytest.mark.slow
 def test_simulate_agrees_with_python():
     settings = ["travel_cost=0", "control=total_power", "stock.civil=[3,3,3]", "keep_cards=False"]
     options = [word for setting in settings for word in ("--set", setting)]
@@ -68,6 +72,7 @@ def test_simulate_agrees_with_python():
     assert sum(printed["win_rate"]) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_simulate_sets_a_lists_entry_and_a_setup():
     options = ["--set", "trek_points[0]=5", "--set", "setup.crystals=[1,9]"]
     printed = json.loads(cli("simulate", "trekking", "--seed", 1, "--json", *options).stdout)
@@ -76,6 +81,7 @@ def test_simulate_sets_a_lists_entry_and_a_setup():
     assert printed["mean_score"] == results.scores.mean(axis=0).tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "text"),
     [

@@ -25,6 +25,7 @@ def same_arrays(one, other):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_a_move_is_listed_exactly_if_it_is_accepted(name, seed):
     rng, refused = random.Random(seed), 0
@@ -53,6 +54,7 @@ def test_a_move_is_listed_exactly_if_it_is_accepted(name, seed):
     assert refused > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_the_public_checks_hold(name, seed):
     assert len(kit.check(name, games=24, seed=seed, **random_rules(name, seed))) == 5
@@ -115,6 +117,7 @@ def test_text_that_is_no_move_is_refused_as_notation(name, text):
     assert refusal.value.rule == "notation"
 
 
+@pytest.mark.slow
 def test_game_i_depends_on_neither_games_nor_workers(name):
     few = timesim.simulate(name, players=3, games=5, seed=4)
     many = timesim.simulate(name, players=3, games=61, seed=4, workers=2)

@@ -42,6 +42,7 @@ def by_python(text):
     return [compiled(text)({"a": a, "b": b, "hue": WORDS[hue]}) for a, b, hue in ROWS]
 
 
+@pytest.mark.slow
 @SEEDED
 @given(formulas)
 def test_a_formula_comes_to_what_python_makes_of_it(text):

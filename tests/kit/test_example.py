@@ -23,6 +23,7 @@ def test_it_is_short_and_a_stranger_to_timesim():
     assert "lowtide" in timesim.installed_games()
 
 
+@pytest.mark.slow
 def test_it_keeps_the_contract():
     assert len(kit.check("lowtide")) == 5
     formulas = {"bonus": "sales + (pool == 'reef')", "final_bonus": "visits('reef') - rank"}
@@ -80,6 +81,7 @@ def test_studies_measure_its_verbs_and_sources():
     assert table["printed", "mean_score_p1"] == pytest.approx(alone.scores[:, 0].mean())
 
 
+@pytest.mark.slow
 def test_a_game_of_it_can_be_reviewed():
     game = timesim.simulate("lowtide", 2, 1, seed=1, rounds=2).replay(0)
     assert game.review(seed=1).table["move"].tolist() == game.moves

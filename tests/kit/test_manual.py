@@ -28,6 +28,7 @@ def shown(cell, names):
     return eval(compile(ast.Expression(last.value), "cell", "eval"), names)
 
 
+@pytest.mark.slow
 def test_the_cells():
     names = {"__name__": "__main__"}
     orchard, move, comparison, _check, secrets = blocks("python")

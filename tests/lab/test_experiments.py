@@ -71,6 +71,7 @@ def finished(tmp_path_factory):
     return folder / "out"
 
 
+@pytest.mark.slow
 def test_a_folder_holds_the_same_study_as_python(finished):
     variants = {"printed": {}, "late": {"punctuality": 0}}
     study = timesim.compare("trekking", variants, games=400, seed=1, days=1)
@@ -82,6 +83,7 @@ def test_a_folder_holds_the_same_study_as_python(finished):
     pd.testing.assert_frame_equal(pd.read_csv(finished / "table.csv"), study.table.reset_index())
 
 
+@pytest.mark.slow
 def test_killed_it_resumes_and_gives_the_same_tables(finished, tmp_path):
     out = tmp_path / "out"
     words = command(written(tmp_path, COMPARISON), "--out", out, "--workers", 1)
@@ -98,6 +100,7 @@ def test_killed_it_resumes_and_gives_the_same_tables(finished, tmp_path):
     assert stored == {path: path.stat().st_mtime_ns for path in stored}
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_no_finished_game(finished, tmp_path, monkeypatch, no_report):
     file, out, syncs = written(tmp_path, COMPARISON), tmp_path / "out", []
 
@@ -114,6 +117,7 @@ def test_a_full_disk_loses_no_finished_game(finished, tmp_path, monkeypatch, no_
     assert tables(out) == tables(finished)
 
 
+@pytest.mark.slow
 def test_damaged_parts_are_played_again(finished, tmp_path, no_report):
     out = shutil.copytree(finished, tmp_path / "out")
     first, *_, last = sorted(out.glob("parts/*"))
@@ -162,6 +166,7 @@ def test_another_studys_parts_are_never_mixed_in(finished):
     assert parquet.read_parts(finished / "parts", "another")[0] == {}
 
 
+@pytest.mark.slow
 def test_text_stays_text(tmp_path):
     label, out = r"=1+1 <script>x</script> $\frac$ ü", tmp_path / "out"
     text = f"title = '<i>{{{{7*7}}}}</i>'\n{HEAD}games = 5\n[variants.'{label}']\ndays = 1"
@@ -176,6 +181,7 @@ def test_text_stays_text(tmp_path):
     assert pd.read_parquet(out / "table.parquet")["variant"][0] == label
 
 
+@pytest.mark.slow
 def test_a_label_stays_one_cell_whatever_it_holds(tmp_path, no_report):
     labels = ["a\r=1+1", "b\n=1+1", "c\r\n@x", '\t=1,"2"', "\r-1"]
     content = {"game": "trekking", "games": 2, "variants": {key: {"days": 1} for key in labels}}
@@ -187,6 +193,7 @@ def test_a_label_stays_one_cell_whatever_it_holds(tmp_path, no_report):
         assert {row[0] for row in rows} == {*labels[:3], *(f"'{key}" for key in labels[3:])}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "index"),
     [
@@ -266,6 +273,7 @@ def test_the_example_experiments_can_be_read(file):
     assert design.title and len(design.matches) > 1
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_tables(finished, tmp_path, no_report):
     from distributed import Client, LocalCluster
 
@@ -307,6 +315,7 @@ VALUES = st.recursive(
 KEYS = st.sampled_from([key for key in experiments.Experiment.model_fields if key != "game"])
 
 
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(["khronos", "trekking"]), st.dictionaries(KEYS, VALUES, max_size=2))
 def test_any_file_is_read_or_refused(tmp_path_factory, game, content):

@@ -41,6 +41,7 @@ def check(results, number, expected):
     assert row.astype(float).to_dict() == pytest.approx({k: float(v) for k, v in expected.items()})
 
 
+@pytest.mark.slow
 def test_khronos():
     rules = {"map": "h....h\n..h...\n.....h\n.h....\n...h..", "start_coins": 9}
     results = timesim.simulate("khronos", 2, 4, seed=3, rounds=4, income_rounds=[2, 4], **rules)
@@ -78,6 +79,7 @@ def test_khronos():
     assert (rates[rates > 0] * 4).to_dict() == dict(sites)
 
 
+@pytest.mark.slow
 def test_trekking():
     results = timesim.simulate("trekking", 3, 4, "greedy", seed=2)
     lengths, leads = Counter(), {}

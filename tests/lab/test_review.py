@@ -35,6 +35,7 @@ def test_a_blunder_is_found_even_in_a_game_that_is_decided(coins, decided):
     assert review.chances.iloc[-1].tolist() == [0, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_hidden_cards_change_no_judgement(name):
     game = timesim.new(name, seed=4)
@@ -51,6 +52,7 @@ def test_hidden_cards_change_no_judgement(name):
     assert np.array_equal(one, two)
 
 
+@pytest.mark.slow
 def test_a_whole_game_has_a_row_for_each_decision_and_the_weaker_player_loses_more(tmp_path):
     game = timesim.simulate("trekking", 2, 1, ["random", "learned"], seed=1).replay(0)
     review = game.review(seed=1)

@@ -31,6 +31,7 @@ def test_a_mean_is_covered(games):
     assert 0.935 < coverage(np.random.default_rng(2).poisson(12, (RUNS, games)), 12) < 0.965
 
 
+@pytest.mark.slow
 def test_real_games_and_their_paired_differences_are_covered():
     """The truth is the mean of 16,000 games, and each hundred of them is one experiment."""
     variants = {"a": {}, "b": {"punctuality": 9, "ancestor_hours": 2}}
@@ -61,6 +62,7 @@ def test_equal_seats_are_seldom_called_unequal():
     assert 0.02 < np.mean(said) < 0.075
 
 
+@pytest.mark.slow
 def test_many_differences_of_pure_noise_are_seldom_called_clear():
     rng = np.random.default_rng(5)
     noise = [{(str(v), "m"): Sample.of(rng.normal(size=50)) for v in range(12)} for _ in range(100)]

@@ -36,6 +36,7 @@ def test_simulate_loads_no_table_library_until_asked():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "kinds", "assumed"),
     [
@@ -54,6 +55,7 @@ def test_a_summary(game, kinds, assumed):
     shows(results, *kinds)
 
 
+@pytest.mark.slow
 def test_a_single_game_claims_nothing():
     results = timesim.simulate("trekking", games=1, **QUICK)
     assert list(results.summary().loc["mean_score", ["low", "high"]]) == [-np.inf, np.inf]
@@ -61,6 +63,7 @@ def test_a_single_game_claims_nothing():
     shows(results, "treks", "cards", "margin")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bots", ["random", "greedy"])
 def test_no_table_depends_on_the_split_or_on_when_it_was_measured(bots):
     options = {**QUICK, "games": 150, "bots": bots}
@@ -71,6 +74,7 @@ def test_no_table_depends_on_the_split_or_on_when_it_was_measured(bots):
     assert late.replay(149).moves == early.replay(-1).moves
 
 
+@pytest.mark.slow
 def test_compare_pairs_the_deals():
     variants = {"printed": {}, "same": {"punctuality": 3}, "rich": RICH, MARKUP: {"punctuality": 4}}
     study = timesim.compare("trekking", variants, games=300, **QUICK)
@@ -149,6 +153,7 @@ def test_refusals(call, text):
         call()
 
 
+@pytest.mark.slow
 def test_a_sweep_of_two_parameters():
     swept = {"crystal_points": np.arange(3), "ancestor_reward": ["wild", "crystal"]}
     study = timesim.sweep("trekking", swept, games=50, **QUICK)
@@ -159,6 +164,7 @@ def test_a_sweep_of_two_parameters():
     shows(timesim.sweep("trekking", {"players": [2, 3]}, games=20, **QUICK))
 
 
+@pytest.mark.slow
 def test_doubts_try_every_switch_and_every_step_that_is_allowed():
     study = timesim.doubts("khronos", 2, 12, "random", 1, rounds=2, income_rounds=[2])
     table = study.table
@@ -170,12 +176,14 @@ def test_doubts_try_every_switch_and_every_step_that_is_allowed():
     shows(study)
 
 
+@pytest.mark.slow
 def test_doubts_rank_what_matters_first():
     study = timesim.doubts("trekking", games=60, crystal_points=50, **QUICK)
     assert "crystal" in study.table.index[0] and study.table["clear"].iloc[0]
     assert not study.table.loc["equal_years_continue=False", "clear"]
 
 
+@pytest.mark.slow
 def test_a_tournament_rotates_the_seats():
     entrants = {"Ann": lambda game: game.legal_moves()[0], MARKUP: "greedy", "Cy": "random"}
     study = timesim.tournament("trekking", entrants, games=10, seed=1, days=1)
@@ -200,6 +208,7 @@ def test_a_faulty_entrant_is_named():
         timesim.tournament("trekking", {"Ann": "random", "Bob": lambda game: "jump"}, games=2)
 
 
+@pytest.mark.slow
 def test_tune_finds_the_fair_start_and_confirms_it_on_another_seed():
     starts = {"setup.crystals[1]": range(0, 19, 3)}
     study = timesim.tune("trekking", starts, games=150, **RICH, **QUICK)
@@ -210,6 +219,7 @@ def test_tune_finds_the_fair_start_and_confirms_it_on_another_seed():
     shows(study, "seats")
 
 
+@pytest.mark.slow
 def test_tune_steps_over_what_the_rules_refuse_and_confirms_no_luck():
     swept = {"plans_dealt": [0, 4], "trek_extra": range(3)}
     study = timesim.tune("trekking", swept, {"margin": 2}, games=20, **QUICK)
@@ -248,6 +258,7 @@ def test_win_chances_find_the_winning_move():
     shows(timesim.win_chances(game))
 
 
+@pytest.mark.slow
 def test_an_interrupt_keeps_the_deals_that_all_variants_have_finished(monkeypatch, capsys):
     play, calls = Job.play, []
 

@@ -35,6 +35,7 @@ def fields(text):
     return {(name, form) for _, name, form, _ in Formatter().parse(text) if name is not None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("domain", translations.DOMAINS)
 def test_no_translation_is_missing_or_left_over(language, domain):
     assert catalogue(language, domain).keys() ^ set(english(domain)) == set()
@@ -69,6 +70,7 @@ def test_the_forms_that_code_asks_for_exist(language):
     assert asked <= offered_forms(language)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_a_game_is_the_same_in_every_language_but_for_its_words(language, name):
     rng = random.Random(1)

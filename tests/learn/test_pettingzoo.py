@@ -15,11 +15,13 @@ pytestmark = [
 ]
 
 
+@pytest.mark.slow
 def test_pettingzoos_own_checks(name):
     api_test(timesim.environment(name, 3, **SHORT[name]), num_cycles=30)
     seed_test(lambda: timesim.environment(name, **SHORT[name]), num_cycles=20)
 
 
+@pytest.mark.slow
 def test_the_mask_is_the_legal_moves_and_the_reward_is_the_win(name):
     results = timesim.simulate(name, 3, 2, seed=5, **SHORT[name])
     env = timesim.environment(name, 3, render_mode="ansi", **SHORT[name])
@@ -63,6 +65,7 @@ def test_a_step_before_a_reset_says_so(name):
         timesim.environment(name).step(0)
 
 
+@pytest.mark.slow
 def test_it_follows_moves_that_are_made_on_its_game(name):
     results = timesim.simulate(name, 2, 1, seed=5, **SHORT[name])
     env, played = timesim.environment(name, **SHORT[name]), results.replay(0)

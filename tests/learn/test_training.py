@@ -42,6 +42,7 @@ def rounds(monkeypatch):
     return played
 
 
+@pytest.mark.slow
 def test_a_game_with_only_an_engine_learns_from_scratch(lowtide):  # noqa: F811
     # The scores show nothing of a tour until it is complete.
     rules = {"rounds": 5, "waves": [0, 0, 0, 0], "tour_prize": 60}
@@ -64,6 +65,7 @@ def test_a_game_with_only_an_engine_gets_every_bot(lowtide):  # noqa: F811
         game.suggest("warlord")
 
 
+@pytest.mark.slow
 def test_the_seed_alone_decides_what_is_learned():
     one, two, other = (
         timesim.train("trekking", 3, 24, seed, workers, **SHORT)
@@ -73,6 +75,7 @@ def test_the_seed_alone_decides_what_is_learned():
     assert one != other
 
 
+@pytest.mark.slow
 def test_an_interrupted_training_goes_on_to_the_same_end(rounds, cache, capsys):
     whole = timesim.train("trekking", seed=1, **SHORT)
     all_rounds, rounds[:] = list(rounds), ["stop"]
@@ -84,6 +87,7 @@ def test_an_interrupted_training_goes_on_to_the_same_end(rounds, cache, capsys):
     assert not list(cache.glob("unfinished/*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("opening", "games", "anew"), [(0.55, 64, True), (0.85, 64, False), (0.55, 32, False)]
 )
@@ -103,6 +107,7 @@ def test_only_rules_that_overturn_its_strategy_get_a_new_judge(monkeypatch, open
     assert abs(likeness("judge")) < 0.2 if anew else likeness("judge") > 0.9
 
 
+@pytest.mark.slow
 def test_a_saved_bot_trains_further_and_plots_its_whole_curve(tmp_path):
     timesim.train("trekking", games=16, seed=1, **SHORT).save(tmp_path / "bot.npz")
     bot = timesim.train("trekking", games=16, seed=1, start=tmp_path / "bot.npz", **SHORT)
@@ -127,6 +132,7 @@ def test_training_starts_from_exactly_the_weights_that_it_is_given():
     assert np.allclose(student.network()(examples.T), judge(examples.T), atol=0.02)
 
 
+@pytest.mark.slow
 def test_a_study_trains_once_for_each_variant_but_the_printed_one(rounds, cache):
     variants = {"printed": {}, "set up": {"setup": {"crystals": [2, 2]}}, "short": SHORT}
     first = timesim.compare("trekking", variants, games=4, bots="learned", seed=1)
@@ -143,6 +149,7 @@ def test_a_study_trains_once_for_each_variant_but_the_printed_one(rounds, cache)
     assert kept.read_bytes() == whole
 
 
+@pytest.mark.slow
 def test_a_folder_keeps_its_weights_and_has_the_last_word(tmp_path, rounds, cache):
     engine, folder = catalog.configure("trekking", 2, SHORT, None), tmp_path / "study"
     prepare(first := bots.seat("learned", engine), engine, folder=folder)

@@ -24,6 +24,7 @@ def agent(observations, masks):
     return (masks.cumsum(axis=1) > nth[:, None]).argmax(axis=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "mode"), [*((name, "NextStep") for name in SHORT), ("trekking", "SameStep")]
 )

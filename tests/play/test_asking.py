@@ -49,6 +49,7 @@ def test_a_missing_shadow_is_accounted_for():
     assert "would pay 1 coin, but p1 has no pawn there" in str(game.explain("income p1"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_parts_of_an_income_add_up_and_every_building_has_an_origin(seed):
     *_, game = wander("khronos", seed)

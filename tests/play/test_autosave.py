@@ -94,6 +94,7 @@ def test_any_number_of_games_and_rule_changes_is_saved_in_small_files():
     assert max(len(each.branches) for each in saved) == autosave.STARTS_PER_FILE
 
 
+@pytest.mark.slow
 def test_over_a_hundred_games_and_their_seats_fit_one_saved_game(tmp_path):
     page = only_screen(timesim.new("khronos", seed=1), {"p2": "greedy"})
     for _ in range(101):

@@ -58,6 +58,7 @@ def test_branches_are_renamed_and_deleted_without_harm_to_others():
         game.delete_branch("short")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_saving_keeps_every_branch(name, seed, tmp_path):

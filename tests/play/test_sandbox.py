@@ -62,6 +62,7 @@ def test_resizing_keeps_what_fits():
     assert box.play_on().snapshot()["buildings"] == ["might keep A1 p1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", ["khronos", "trekking"])
 def test_an_untouched_sandbox_holds_the_same_position(name, seed):

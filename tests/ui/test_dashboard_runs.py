@@ -47,6 +47,7 @@ def repeated(dash):
     return scope["study"]
 
 
+@pytest.mark.slow
 def test_the_code_repeats_the_run_and_the_verdict_follows_what_is_shown():
     dash = timesim.dashboard("trekking", language="de")
     dash._form.rule.value, dash._form.values.value = "punctuality", "3, 0, 9"
@@ -86,6 +87,7 @@ def test_house_rules_are_compared_and_a_new_run_clears_the_old(dash, tmp_path, m
     assert not {"opened", "saved"} & dash._chart.frame.keys()
 
 
+@pytest.mark.slow
 def test_an_audit_takes_the_chosen_rule_and_opens_its_games(dash, tmp_path):
     dash._form.rule.value, dash._form.bots.value = "constants.free_jumps", "random"
     dash._form.values.value = "2"
@@ -173,6 +175,7 @@ def test_values_may_be_formulas_and_lists(dash):
     assert dash._form.plan().varied == {"start_crystals": [1, [1, 2], "min(seat, 2)", "usual + 1"]}
 
 
+@pytest.mark.slow
 def test_a_failure_during_a_run_is_shown(dash, monkeypatch):
     monkeypatch.setattr(live, "games", lambda study: 1 / 0)
     dash.run()
@@ -195,6 +198,7 @@ def test_stop_ends_the_process_in_the_middle_of_a_batch():
     assert dash._chart.frame["status"] == "Stopped after 0 deals."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "language"), [("khronos", "de"), ("trekking", "it")])
 def test_a_rule_comes_under_a_plain_name_with_values_that_can_be_played(game, language):
     dash = timesim.dashboard(game, language=language)
@@ -207,6 +211,7 @@ def test_a_rule_comes_under_a_plain_name_with_values_that_can_be_played(game, la
             assert dash._form.plan().design.matches
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", ["khronos", "trekking"])
 def test_the_german_fields_and_refusals_hold_no_code_or_english(game):
     dash = timesim.dashboard(game, language="de")
@@ -231,6 +236,7 @@ def test_the_german_fields_and_refusals_hold_no_code_or_english(game):
     assert foreign([*texts, *shown_texts(dash)]) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "typed", "values"),
     [

@@ -18,6 +18,7 @@ def texts(figure):
     return [text.get_text() for text in figure.findobj(Text)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_a_title_is_drawn_as_typed_at_the_start_and_the_end(name):
     *_, finished = wander(name, 2)
@@ -35,6 +36,7 @@ def test_the_score_lines_are_the_games_history():
         assert income.lines[seat].get_ydata()[-1] == game.snapshot()["income"][seat]
 
 
+@pytest.mark.slow
 def test_one_script_is_drawn_under_each_rule_set():
     rules = {"largest": {}, "total": {"control": "total_power"}, "dear": {"travel_cost": 9}}
     drawn = texts(timesim.plot_side_by_side(BRIDGE, rules))
@@ -62,6 +64,7 @@ def test_a_board_ignores_stale_clicks_and_lets_go_when_closed():
     assert board.frame["played"] == 1
 
 
+@pytest.mark.slow
 def test_users_text_is_drawn_as_typed_in_every_figure(tmp_path):
     text = r"=$\x{$ <b>"
     plans = "plan,person,event,innovation,progress,bonus\n" + f"{text},o,,,,\nb,o,,,,"

@@ -41,6 +41,7 @@ def replies(page):
     return [reply for reply, _ in page.replies]
 
 
+@pytest.mark.slow
 @GAMES
 def test_a_game_under_all_ready_made_house_rules_with_its_refusals(name):
     page, game = board(name, house_rules=list(timesim.house_rules(name)))
@@ -59,6 +60,7 @@ def test_a_game_under_all_ready_made_house_rules_with_its_refusals(name):
     assert foreign(page.frame["counterTitles"].values()) == []
 
 
+@pytest.mark.slow
 @GAMES
 def test_every_rule_as_it_is_shown_changed_and_refused(name):
     page, game = board(name)
@@ -129,6 +131,7 @@ def test_the_sandboxs_refusals(name, wrong):
     assert strange(replies(page), {"lines": page.frame["branch"]}) == []
 
 
+@pytest.mark.slow
 @GAMES
 def test_figures_and_the_comparison_of_branches(name):
     page, game = board(name)

@@ -36,6 +36,7 @@ def text(monkeypatch):
     return of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tag", ["title", "h1"])
 def test_a_title_names_the_rules_that_all_of_its_games_change(audit, sweep, text, tag):
     assert "Days: 1; Points for a crystal: 10" in text(audit, tag)

@@ -25,6 +25,7 @@ def test_a_field_takes_a_number_a_number_for_each_seat_or_a_formula(page, text, 
     assert rules(page)["start_coins"] == value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["khronos", "trekking"])
 def test_every_row_takes_the_text_that_it_shows(name):
     page = only_screen(timesim.new(name, seed=1))

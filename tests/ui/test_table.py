@@ -19,6 +19,7 @@ from timesim.play.session import session
 from timesim.ui.table import Table
 
 
+@pytest.mark.slow
 def test_a_table_loads_no_widget_no_figure_and_no_dataframe():
     program = (
         "import sys, timesim; from timesim.ui.table import Table, Viewer\n"
@@ -31,6 +32,7 @@ def test_a_table_loads_no_widget_no_figure_and_no_dataframe():
     subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["khronos", "trekking"])
 def test_nothing_that_a_seat_is_sent_depends_on_what_it_cannot_see(name):
     game, keys = timesim.new(name, players=3, seed=5), chance.keys(9, np.array([0]))
@@ -160,6 +162,7 @@ def test_a_new_game_is_undone_even_without_tools_and_names_no_seed():
     assert (game.players, game.moves) == (2, ["end"])
 
 
+@pytest.mark.slow
 def test_tools_keep_a_bots_hand_hidden_or_ask_first():
     game = timesim.new("khronos", seed=1, setup={"hands": [["civil"] * 4, ["religious"] * 4]})
     page = only_screen(game, {"p2": "greedy"})
@@ -266,6 +269,7 @@ def test_a_preview_turns_up_no_card():
     assert f'"{game.snapshot()["deck"]}"' not in reply
 
 
+@pytest.mark.slow
 def test_a_review_leads_back_to_a_costly_move_with_the_better_one():
     game = timesim.new("trekking", seed=1, days=1)
     page = only_screen(game, {"p2": "easy"})

@@ -164,6 +164,7 @@ def unpriced_moves(game, engine):
     return [move for move in moves if not move.startswith(("end", "exchange"))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_random_house_rules_are_followed_move_by_move(seed):
     rng = random.Random(seed)

@@ -43,6 +43,7 @@ def domains_of(snapshot, rules, era):
         yield [TILE_BY_NAME[tile] for tile, _, _ in found if tile != "printed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_pieces_are_conserved_and_the_hierarchy_holds(seed):
     for game in wander("khronos", seed):

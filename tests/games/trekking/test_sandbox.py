@@ -136,6 +136,7 @@ def test_the_days_end_stays_on_the_table():
     assert box.play_on().snapshot()["day"] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_one_key_of_another_table_can_be_set(seed):
     rng = random.Random(seed)

@@ -131,6 +131,7 @@ def test_a_cards_value_is_in_points():
     assert rich.plot().axes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", catalog.BUILT_IN)
 def test_a_reshuffle_changes_what_comes_and_nothing_that_anyone_sees(game):
     match, deals, script = random_games(game, 20)

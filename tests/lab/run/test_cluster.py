@@ -54,6 +54,7 @@ def test_a_bot_that_draws_plays_the_same_games_on_its_threads(client):
     assert here.scores.tolist() == there.scores.tolist()
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_gives_one_line_on_how_to_resume(client, tmp_path, monkeypatch):
     file, write = tmp_path / "a.toml", parquet.write_part
     file.write_text("game = 'trekking'\ngames = 100_000\nrules.days = 1")
@@ -72,6 +73,7 @@ def test_a_lost_scheduler_gives_one_line_on_how_to_resume(client, tmp_path, monk
     assert f"{timesim.open_study(tmp_path / 'out').provenance['games']:,} games are kept" in line
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:The learned bot has not got past")
 def test_training_on_it_gives_the_same_bot(client):
     client.cluster.scale(2)

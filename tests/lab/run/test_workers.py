@@ -63,6 +63,7 @@ def test_what_cannot_be_sent_is_named():
     assert "sqlite3.Connection" in str(caught.value) and "workers=1" in str(caught.value)
 
 
+@pytest.mark.slow
 def test_a_killed_workers_games_are_played_again(tmp_path):
     here, alive = os.getpid(), tmp_path / "alive"
     alive.touch()
@@ -77,11 +78,13 @@ def test_a_killed_workers_games_are_played_again(tmp_path):
     assert not alive.exists() and two.tolist() == one.tolist()
 
 
+@pytest.mark.slow
 def test_a_call_that_always_kills_its_worker_is_given_up():
     with pytest.raises(timesim.InputError, match="a worker died 3 times"):
         list(Workers(2).map([partial(os._exit, 1)] * 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["terminate", "kill"])
 def test_no_worker_outlives_the_command(ending):
     words = [

@@ -46,6 +46,7 @@ def stopped(tmp_path):
     return (shutil.copytree(RELEASED / "stopped", tmp_path / "out") / "experiment.toml").read_text()
 
 
+@pytest.mark.slow
 def test_a_folder_of_the_first_release_resumes_with_the_defaults_of_its_day(tmp_path, stopped):
     before = stored(tmp_path / "out")
     assert timesim.open_study(tmp_path / "out").provenance["games"] == 4
@@ -69,6 +70,7 @@ def test_todays_folder_does_not_lend_its_values(tmp_path):
         run(tmp_path, SMALL + "players = 3")
 
 
+@pytest.mark.slow
 def test_games_of_bots_that_have_changed_are_put_aside(tmp_path, stopped, capsys):
     out, expected = tmp_path / "out", stopped.replace("[rules]", "[rules]\nancestors = 12")
     manifest = Manifest.load(out).model_copy(update={"version": "0.0.1"})
@@ -120,6 +122,7 @@ def test_two_studies_that_start_in_one_folder_at_once(tmp_path, monkeypatch, see
             assert "holds a different experiment, with other seed" in str(each.exception())
 
 
+@pytest.mark.slow
 def test_a_resumed_study_goes_on_with_the_weights_that_it_began_with(tmp_path, monkeypatch):
     text = "game = 'trekking'\ngames = 2\nbots = ['learned', 'random']"
     first = run(tmp_path, text)
@@ -129,6 +132,7 @@ def test_a_resumed_study_goes_on_with_the_weights_that_it_began_with(tmp_path, m
     assert run(tmp_path, text).table.equals(first.table)
 
 
+@pytest.mark.slow
 def test_a_tuning_of_format_1_opens_and_is_not_played_again(tmp_path, monkeypatch):
     out = shutil.copytree(RELEASED / "tuning", tmp_path / "out")
     trials, table = (pd.read_csv(out / f"{name}.csv") for name in ("trials", "table"))
@@ -160,6 +164,7 @@ def moves(game):
     return len(game.moves)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", STUDIES)
 def test_every_study_takes_a_folder_and_resumes_with_its_seed(kind, tmp_path, monkeypatch):
     study = STUDIES[kind](out=tmp_path)

@@ -22,6 +22,7 @@ def run(tmp_path, monkeypatch):
     return experiment
 
 
+@pytest.mark.slow
 def test_a_stopped_search_goes_on_and_gives_what_python_gives(run, tmp_path, monkeypatch):
     options = {"games": 40, "bots": "random", "seed": 1, "days": 1, "start_points": [20, 0]}
     expected = timesim.tune("trekking", {"start_points[1]": range(0, 41, 10)}, **options)
@@ -48,6 +49,7 @@ def test_a_stopped_search_goes_on_and_gives_what_python_gives(run, tmp_path, mon
     assert not played and (tmp_path / "out/trials.csv").exists()
 
 
+@pytest.mark.slow
 def test_the_focus_and_the_language_change_only_the_telling(run, tmp_path):
     sweep = HEAD + "sweep.punctuality = [0, 9]\n"
     assert "punctuality points" in run(sweep).verdict.split("\n")[0]
@@ -82,6 +84,7 @@ def test_what_was_left_out_of_a_deck_is_still_said(run, tmp_path):
     assert remarks and all(line in s.verdict for line in remarks for s in (stored, swept))
 
 
+@pytest.mark.slow
 def test_a_tuning_tells_of_a_setting_that_the_rules_refuse():
     study = timesim.tune("trekking", {"days": [1, 99]}, games=4, bots="random", seed=1)
     assert list(study.skipped) == ["days=99"] and "1 setting was left out" in study.verdict

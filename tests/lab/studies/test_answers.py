@@ -38,6 +38,7 @@ def swept():
     return timesim.sweep("trekking", values, games=100, **QUICK)
 
 
+@pytest.mark.slow
 def test_a_source_that_crowds_out_the_rest_comes_before_the_seats():
     rules = {"rounds": 3, "income_rounds": [3], "ruin_values": [20, 40]}
     first, second, *_ = timesim.simulate("khronos", 2, 20, "greedy", 1, **rules).verdict.split("\n")
@@ -81,6 +82,7 @@ def test_a_sweep_follows_its_focus(swept):
     assert any("from 2 to 8 raises trek points" in text for text in texts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "de", "it"])
 def test_a_report_opens_with_question_and_answer_and_holds_no_code(swept, read, language):
     text = read(swept, language)
@@ -92,6 +94,7 @@ def test_a_report_opens_with_question_and_answer_and_holds_no_code(swept, read, 
     assert (language == "en") == ("What is measured" in text)
 
 
+@pytest.mark.slow
 def test_a_comparison_lists_only_what_changes_and_no_raw_table(read):
     variants = {"printed": {}, "slow Giza": {"cards.giza.hours": 6}, "rich": {"crystal_points": 4}}
     study = timesim.compare("trekking", variants, games=60, **QUICK)
@@ -109,6 +112,7 @@ def test_tables_of_different_sizes_are_asked_about_their_seats():
     assert study.verdict.startswith("The second player has an edge at every table.\n")
 
 
+@pytest.mark.slow
 def test_a_sweep_takes_formulas_lists_and_constants(read):
     values = {"start_points": [0, [0, 5], "seat * step"], "constants.step": [1, 9]}
     study = timesim.sweep("trekking", values, games=20, **QUICK)
@@ -159,6 +163,7 @@ def test_every_metric_has_its_own_name_and_a_meaning(game):
     assert set(words.sources()) <= set(metrics)
 
 
+@pytest.mark.slow
 def test_every_study_works_for_a_game_without_words_or_figures_of_its_own(monkeypatch):
     bare = replace(catalog.find("trekking"), watcher=None, study_figures=None, painter=None)
     monkeypatch.setitem(catalog._BUILT_IN, "trekking", lambda: bare)

@@ -17,6 +17,7 @@ def save(folder, results, stem):
     return files
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules"),
     [
@@ -32,6 +33,7 @@ def test_the_metrics_are_those_of_simulate(tmp_path, game, rules):
     assert not study.table["clear"].any() and "do not clearly differ" in study.verdict
 
 
+@pytest.mark.slow
 def test_other_rules_are_grouped_and_unusable_files_named(tmp_path):
     careless = save(tmp_path, timesim.simulate("trekking", games=6, seed=1, days=1), "a")
     other = timesim.simulate("trekking", games=1, seed=2, days=1, punctuality=9).replay(0)
