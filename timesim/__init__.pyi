@@ -16,6 +16,7 @@ from .lab.studies.card_values import card_values as card_values
 from .lab.studies.comparisons import compare as compare
 from .lab.studies.doubts import doubts as doubts
 from .lab.studies.experiments import experiment as experiment
+from .lab.studies.fixing import fix as fix
 from .lab.studies.playtests import playtests as playtests
 from .lab.studies.registry import open_study as open_study
 from .lab.studies.results import Results as Results

@@ -227,10 +227,12 @@ def test_tune_steps_over_what_the_rules_refuse_and_confirms_no_luck():
     assert not study.confirmed and study.verdict.startswith("No setting is clearly better")
 
 
-def test_a_missing_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "optuna", None)
-    with pytest.raises(ModuleNotFoundError, match="pip install optuna"):
-        timesim.tune("trekking", {"days": [1, 2]})
+def test_tune_homes_in_on_a_value_of_a_wide_range():
+    starts = {"start_points[1]": range(400)}
+    study = timesim.tune(
+        "trekking", starts, "close games", games=20, start_points=[137, 0], **QUICK
+    )
+    assert abs(study.best["start_points[1]"] - 137) <= 4 and len(study.trials) == 20
 
 
 @pytest.mark.parametrize("name", ["khronos", "trekking"])

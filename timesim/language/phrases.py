@@ -52,6 +52,13 @@ def cards(n: int) -> str:
     return say_number("{n} card", "{n} cards", n)
 
 
+def amount(unit: str, n: int) -> str:
+    """A score with its unit."""
+    if unit == "points":
+        return say_number("{n} point", "{n} points", n)
+    return say_number("{n} coin", "{n} coins", n) if unit == "coins" else f"{n} {unit}"
+
+
 def verdict(winners: list[str]) -> str:
     return say_number("{who} wins", "{who} share the win", len(winners), who=Listing(winners))
 

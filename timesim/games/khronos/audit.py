@@ -42,6 +42,10 @@ class KhronosHints(Hints):
         )
         return [*super().parts(), *eras]
 
+    def rewarded(self, condition: str) -> str:
+        """Pawns would only go to and fro."""
+        return condition + " and action != 'travel'" * condition.startswith("era")
+
     def action_name(self, word: str) -> str:
         return word
 

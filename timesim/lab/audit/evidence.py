@@ -1,11 +1,12 @@
 """The games that an audit has played so far, and how many more it can afford.
 
-An experiment is looked at up to three times, and played on only where its answer is open. The
-looks share the 5% risk, so an interval holds whichever look is the last. The numbers of games
-follow from rough costs and never from the clock, so a seed gives one audit everywhere.
+An experiment is played on only where its answer is open. It has up to three planned looks, and two
+more for a level that is still unknown. Each interval is wide enough to hold whichever look is the
+last. The numbers of games follow from counted work and never from the clock, so a seed gives one
+audit everywhere.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -27,16 +28,18 @@ from timesim.lab.vocabulary import quoted
 USUAL = "usual"
 #: Each experiment that needs deals of its own starts at a multiple of this.
 FRESH_DEALS = 10_000_000
-RISKS = (0.01, 0.01, 0.03)  # by look
+PLANNED_LOOKS, LOOKS = 3, 5
+#: Of one look. Together they miss less than once in twenty, as each includes the games before it.
+RISK = 0.0125
 #: The audit's own bots, from the weakest up. Any other has the key `OWN`.
 BOTS, OWN = ("random", "greedy", "search", "learned", "expert", "perfect"), "own"
-_GROWTH = (1, 2, 4)  # the games of each look
 _BATCHES_A_LOOK = 4  # a look is worth having if it can last so many times a batch's overhead
 _FEWEST = 4
 _SECOND_EFFORT = 0.35
 _SEARCH_BUDGET = 24  # simulations a decision
 #: From this effort on, a game without shipped weights gets a trained bot in any audit.
 _TRAINING_EFFORT = 0.25
+_SETTLING_EFFORT = 0.5  # with less, there are only the planned looks
 
 
 class Values(NamedTuple):
@@ -45,6 +48,7 @@ class Values(NamedTuple):
     by_deal: "pd.Series[float]"
     risk: float
     distinct: int | None = None  # of its games, where they can repeat
+    looks: int = 0  # how many are used up
 
     @property
     def games(self) -> int:
@@ -84,8 +88,16 @@ class Evidence:
     #: What was known before any game: `solved` with the first player's share, and `open`.
     facts: Json
     #: By job. The names of this variant's begin with `prefix`.
-    parts: Mapping[str, Sequence[Part]]
+    parts: dict[str, list[Part]]
     prefix: str = "0"
+    #: The checks that play on until a warning is ruled out, and not only until they are `fine`.
+    strict: Sequence[str] = ()
+    #: The one subject that gets experiments, if there is just one.
+    aim: str | None = None
+    #: The part of the effort that is spent.
+    haste: float = 1.0
+    #: For a screening: each experiment gets one look, as dear as so many games, and no second bot.
+    screening: int = 0
 
     @property
     def solved(self) -> float | None:
@@ -159,11 +171,12 @@ class BotGames:
         return quoted(titles.title(self.name))
 
     def job_name(self, experiment: str, look: int) -> str:
-        return f"{self.evidence.prefix}-{self.key}-{experiment}-{look}"
+        aimed = self.evidence.aim and experiment != USUAL and not experiment.startswith("against")
+        return f"{self.evidence.prefix}-{self.key}-{experiment}{'-aimed' * bool(aimed)}-{look}"
 
     def looks(self, experiment: str) -> dict[int, Part]:
         """The games of each look so far."""
-        found = (self.evidence.parts.get(self.job_name(experiment, n)) for n in range(len(RISKS)))
+        found = (self.evidence.parts.get(self.job_name(experiment, n)) for n in range(LOOKS))
         return {number: joined(parts) for number, parts in enumerate(found) if parts}
 
     @cached_property
@@ -190,7 +203,7 @@ class BotGames:
         if column not in table or not (known := table[column].notna()).any():
             return None
         distinct = self._distinct(experiment) if self.evidence.facts.get("repeats") else None
-        return Values(table[column][known], RISKS[table["look"][known].max()], distinct)
+        return Values(table[column][known], RISK, distinct, table["look"][known].max() + 1)
 
     def of_usual(self, by_game: np.typing.ArrayLike) -> Values:
         """From a number for each of the usual games."""
@@ -233,22 +246,38 @@ class BotGames:
         At the usual effort it has so many CPU `seconds` in all, and `games` bounds each arm's
         first look. A second bot gets a part of that, unless it asks for the `whole_effort`.
         """
-        (fewest, most), effort = games, self.evidence.asked["effort"]
-        fewest = max(int(fewest * min(effort, 1)), _FEWEST)
-        effort *= 1 if self.is_main or whole_effort else _SECOND_EFFORT
-        cost, seconds, played = cost or self.cost(), seconds * effort, self.looks(experiment)
-        # Where a batch is dear, the early looks are left out.
-        count = int(np.clip(seconds / cost.batch / _BATCHES_A_LOOK, 1, len(RISKS)))
-        is_first = experiment == USUAL and self.is_main and not played  # which shows the cost
-        number = 0 if is_first else max(max(played, default=-1) + 1, len(RISKS) - count)
-        if number >= len(RISKS):
+        cost, played = cost or self.cost(), self.looks(experiment)
+        if screening := self.evidence.screening:
+            number = LOOKS if played else 0
+            size = max(screening * self.cost().game / cost.game / max(arms - 1, 1), _FEWEST)
+        else:
+            effort = self.evidence.asked["effort"] * self.evidence.haste
+            games = max(int(games[0] * min(effort, 1)), _FEWEST), games[1]
+            effort *= 1 if self.is_main or whole_effort else _SECOND_EFFORT
+            is_first = experiment == USUAL and self.is_main and not played  # which shows the cost
+            number, size = _next_look([*played], seconds, games, effort, cost, arms)
+            number, size = (0, min(size, 2 * games[0])) if is_first else (number, size)
+        if number >= LOOKS:
             return None
-        growth = _GROWTH[len(played)]
-        share = 1 / count if arms > 1 else growth / sum(_GROWTH[:count])
-        affordable = (seconds * min(share, 1) - cost.batch) / cost.game / arms
-        size = int(max(min(affordable, most * effort * growth), fewest * growth))
-        size = min(size, 2 * fewest) if is_first else size
         done = sum(map(len, played.values()))
         # A batch is long enough to be worth its overhead.
         each = cost.game * arms / max(cost.batch, 1)
-        return Look(self.job_name(experiment, number), number, done, size, each)
+        return Look(self.job_name(experiment, number), number, done, int(size), each)
+
+
+def _next_look(
+    played: list[int], seconds: float, games: tuple[int, int], effort: float, cost: Cost, arms: int
+) -> tuple[int, float]:
+    """Its number, and its games for each arm. Each look has about as many as all before it."""
+    (fewest, most), seconds, growth = games, seconds * effort, 2 ** len(played)
+    # Where a batch is dear, the early looks are left out.
+    planned = int(np.clip(seconds / cost.batch / _BATCHES_A_LOOK, 1, PLANNED_LOOKS))
+    number = max(max(played, default=-1) + 1, PLANNED_LOOKS - planned)
+    if number < PLANNED_LOOKS:
+        share = min(1 / planned if arms > 1 else growth / (2**planned - 1), 1)
+    elif effort >= _SETTLING_EFFORT:
+        share = 2 ** (number - PLANNED_LOOKS)
+    else:
+        return LOOKS, 0
+    affordable = (seconds * share - cost.batch) / cost.game / arms
+    return number, max(min(affordable, most * effort * growth), fewest * min(growth, 4))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from timesim.lab.audit.evidence import BotGames, Values
+from timesim.lab.audit.evidence import PLANNED_LOOKS, BotGames, Values
 from timesim.lab.outline import Dot, Level, Statement
 from timesim.lab.stats import verdicts
 from timesim.lab.stats.intervals import Interval
@@ -117,8 +117,12 @@ class Finding:
     def is_open(self) -> bool:
         """Whether more games could well change its level."""
         _, low, high = self.severity
-        near = self.is_fault and any(low < mark < high for mark in (WARNING, BROKEN))
-        return (self.level == "unknown" and not self.unplayed) or near
+        if self.level == "unknown":
+            return not self.unplayed
+        if self.level == "fine":
+            return bool(self.bot and self.check in self.bot.evidence.strict and high >= WARNING)
+        near = any(low < mark < high for mark in (WARNING, BROKEN))
+        return near and bool(self.values and self.values.looks < PLANNED_LOOKS)
 
     def agrees(self, other: "Finding") -> bool | None:
         """Whether two bots find the same. None if their games do not tell."""

@@ -11,6 +11,7 @@ from timesim.bots.base import Bot
 from timesim.engine.batch import Array, Ints, Mask
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
+from timesim.engine.formulas.names import Sight
 from timesim.lab.run.chance_and_secrets import has_own_secrets
 from timesim.lab.run.measuring import vocabulary, watcher
 from timesim.lab.vocabulary import quoted
@@ -124,6 +125,27 @@ class Hints:
             )
             for name, verb in watch.actions.items()
         ]
+
+    def condition(self, subject: str, key: str) -> str:
+        """A formula that holds for the moves with a part or a card, if there is one."""
+        parts = [part for part in self.parts() if part.subject == subject]
+        part = min(parts, key=lambda each: each.key != key, default=None)
+        if part and part.condition:
+            return part.condition
+        names = self.engine.house.visible("bonus") if self.engine.house else {}
+        for word, name in names.items():
+            if name.sight == Sight.MOVE and subject in name.words:
+                verb = (
+                    f"action == {part.verb!r} and "
+                    if part and part.key == key and part.verb
+                    else ""
+                )
+                return f"{verb}{word} == {subject!r}"
+        return ""
+
+    def rewarded(self, condition: str) -> str:
+        """Of the moves that meet a condition, those for which a reward makes sense."""
+        return condition
 
     def action_name(self, word: str) -> str:
         """An action as a sentence names it. A bare verb needs quotation marks."""

@@ -18,6 +18,7 @@ _SECONDS, _SEARCH_SECONDS, _DEALS = 12, 30, (8, 250)
 #: A bot that has won this part of the games beyond its fair share wins nearly every game.
 _NEARLY_ALL = 0.8
 _AFFORDABLE = 100, 40  # so many games of a second bot, in so many seconds
+_TELLING = 30  # deals: with fewer, a step is not worth playing
 
 
 class Ladder:
@@ -49,13 +50,20 @@ class Ladder:
             challenger = {"": self.evidence.bot(strong)}
             yield look.job, Challenge(table.match, look.games, challenger, **sized)
 
+    def can_afford(self, step: Step) -> bool:
+        """Whether a step with a searching bot gets enough deals to tell anything."""
+        cost = self.evidence.games(step[1]).cost(step[0])
+        seconds = _SEARCH_SECONDS * max(self.evidence.asked["effort"], 1)
+        return self.wins(step) is not None or bool(cost.batch + _TELLING * cost.game <= seconds)
+
     @cached_property
     def _above(self) -> str:
         """The next bot up from the main one, if there is one to ask."""
         evidence = self.evidence
         if evidence.learns:
             known = evidence.solved is not None or stored.is_shipped(evidence.match.engine.variant)
-            return "expert" if self.main.key == "learned" and not known else ""
+            has_one = self.main.key == "learned" and not known
+            return "expert" * (has_one and self.can_afford(("expert", "learned")))
         if evidence.solved is not None:
             return "perfect"
         above = "learned" if evidence.has_shipped_weights or evidence.trains else "search"
@@ -64,6 +72,8 @@ class Ladder:
     @property
     def steps(self) -> list[Step]:
         """Those that tell whether the main bot can play."""
+        if self.evidence.screening:
+            return []
         below = self.evidence.learns and self.evidence.solved is None
         return [(self.main.key, "greedy")] * below + [(self._above, self.main.key)] * bool(
             self._above
@@ -84,6 +94,8 @@ class Ladder:
     @cached_property
     def second(self) -> BotGames | None:
         """The bot that checks the main one: a better one if that can be had. None until then."""
+        if self.evidence.screening:
+            return None
         games = self.evidence.games
         for key in BOTS:
             if key != self.main.key and games(key).has(USUAL):

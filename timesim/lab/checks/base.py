@@ -44,6 +44,10 @@ class Check(ABC):
     thresholds: ClassVar[dict[str, tuple[float, float]]] = {}
     #: Among broken checks, likely causes are told before likely symptoms.
     order: ClassVar[int] = 100
+    #: Whether its findings are mended only all together.
+    stand_together: ClassVar[bool] = False
+    #: A `miss` below which a smaller change is the better fix.
+    enough: ClassVar[float] = 0.75
     #: What it wants to know of each usual game.
     measures: ClassVar[Sequence[Measure]] = ()
 
@@ -95,6 +99,11 @@ class Check(ABC):
     def summary(self) -> str:
         """The claim of the whole check if all of its findings are fine. By default the worst's."""
         return ""
+
+    def miss(self, subject: str) -> float:
+        """How far a subject is from flawless, where 1 is a warning. A fix looks for the least."""
+        own = (each for each in self.own if each.subject == subject or self.stand_together)
+        return max((each.severity.estimate for each in own), default=0.0)
 
     # What follows from that.
 
@@ -188,6 +197,8 @@ class Check(ABC):
 
     def wanted(self, subject: str, facet: str = "") -> bool:
         """Whether to try it, or to go on trying. The second bot tries only the first's faults."""
+        if self.evidence.aim not in (None, subject):
+            return False
         if self.first and not any(
             each.key[1:] == (subject, facet) and (each.is_fault or self.takes_over)
             for each in self.first.own

@@ -47,7 +47,7 @@ class Cards(Check):
 
     def jobs(self) -> Jobs:
         wanted = [subject for subject in self.items if self.wanted(subject)]
-        if self.first:  # whose faults were picked on other deals
+        if self.first or self.evidence.aim:  # whose faults were picked on other deals
             return self._look(CONFIRM, _CONFIRM_SECONDS, _FRESH_POSITIONS, wanted)
         screened = self._screened
         unsettled = [s for s in self.items if s not in screened or screened[s].level == "unknown"]

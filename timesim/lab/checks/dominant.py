@@ -114,6 +114,7 @@ class Dominant(Check):
         # Of the choices that are not favoured, the likeliest stands for all.
         likeliest = sorted(self._choices, key=lambda part: -self._picked(part))[:1]
         choices = [part for part in self._choices if self._is_favoured(part)] or likeliest
+        choices += [p for p in self._choices if p.subject == self.evidence.aim and p not in choices]
         return [
             *map(self._source, self._leads),
             *(self._strategy(subject, values) for subject, values in won.items() if values),

@@ -1,7 +1,9 @@
 """All checks of one variant: what they want played next, and what they have found."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import count
 
 from timesim.bots.solver import solve
 from timesim.engine.contract import Json
@@ -14,8 +16,10 @@ from timesim.lab.checks.base import Check, Jobs
 from timesim.lab.checks.registry import CAUSES_FIRST, CHECKS
 from timesim.lab.run.chance_and_secrets import has_chance, is_open
 from timesim.lab.run.match import Match
+from timesim.lab.run.runner import Runner
 
 _SECONDS, _GAMES = 70, (100, 1000)  # of the usual games
+_ROUNDS = 6  # that an audit usually takes
 
 
 def facts(match: Match) -> Json:
@@ -32,6 +36,35 @@ def facts(match: Match) -> Json:
 
 def measures(names: list[str]) -> list[Measure]:
     return list(dict.fromkeys(measure for name in names for measure in CHECKS[name].measures))
+
+
+def examine(
+    variants: Sequence[Evidence],
+    runner: Runner,
+    share: float = 1.0,
+    tell: Callable[[list["Examination"]], object] | None = None,
+) -> list["Examination"]:
+    """Play until no check wants more games. That is `share` of what the study has left to do.
+
+    The games go into each one's `parts`, and not what a folder has beyond them: those must not
+    change what a round asks for.
+    """
+    for number in count():
+        found = [Examination(replace(each)) for each in variants]
+        wanted = [(each, *job) for each in found for job in each.jobs()]
+        if not (
+            jobs := {name: job for each, name, job in wanted if name not in each.evidence.parts}
+        ):
+            break
+        if tell:
+            tell(found)
+        step = share / max(_ROUNDS - number, 2)
+        played, share = runner.play(jobs, step), (share - step) / (1 - step)
+        for each, name, _ in wanted:
+            if name in played:
+                each.evidence.parts[name] = [played[name]]
+    runner.advance(share)
+    return found
 
 
 class Examination:
@@ -84,6 +117,22 @@ class Examination:
             if any(map(self._needs_second, settled)):
                 yield from self._usual(second)
 
+    def settled(self) -> list[Finding]:
+        """The answers that no further games will change."""
+        main, second = self.evidence.main, self.ladder.second
+        if not (second and second.has(USUAL)):
+            return []
+        has_more = any(self._usual(main))
+        busy = {
+            check.name
+            for check in self.checks
+            if not check.obstacle()
+            and any(check.jobs())
+            | (has_more and check.wants_usual_games())
+            | bool(check.again and any(check.again.jobs()))
+        }
+        return [answer for answer in self.answers if answer.check not in busy]
+
     def _needs_second(self, again: Check) -> bool:
         """Whether more usual games of a better bot could overturn a finding."""
         assert again.first
@@ -91,9 +140,16 @@ class Examination:
             return False
         return bool(self.doubt) or any(each.is_fault for each in again.first.own)
 
+    @property
+    def _measured(self) -> list[str]:
+        """A fix adds checks later on, which use the same usual games."""
+        asked = self.evidence.asked
+        names: list[str] = asked.get("measured", asked["checks"])
+        return names
+
     def _usual(self, games: BotGames) -> Iterator[tuple[str, UsualGames]]:
         if look := games.look(USUAL, _SECONDS, _GAMES):
-            wanted, each = measures(self.evidence.asked["checks"]), look.seconds_a_game
+            wanted, each = measures(self._measured), look.seconds_a_game
             yield (
                 look.job,
                 UsualGames(games.match, look.games, wanted, first=look.done, seconds_a_game=each),

@@ -13,16 +13,19 @@ from pathlib import Path
 import numpy as np
 
 from timesim.engine.batch import Array
+from timesim.engine.contract import Json
 from timesim.errors import InputError
-from timesim.lab.audit.evidence import RISKS, USUAL, BotGames, Evidence
+from timesim.lab.audit.evidence import PLANNED_LOOKS, USUAL, BotGames, Evidence
 from timesim.lab.audit.hints import NONE
+from timesim.lab.audit.ladder import Ladder
 from timesim.lab.audit.usual_games import measured
 from timesim.lab.audit.worth import by_subject
 from timesim.lab.checks.examination import facts, measures
 from timesim.lab.checks.registry import read_checks, read_thresholds
+from timesim.lab.checks.seats import HANDICAP, Seats
 from timesim.lab.run.match import Match
 from timesim.lab.run.measuring import watched
-from timesim.lab.run.parts import Part, Script
+from timesim.lab.run.parts import Part, Script, joined
 from timesim.lab.store.folder import PARTS, Folder
 from timesim.lab.store.manifest import Manifest
 from timesim.language import say
@@ -40,18 +43,25 @@ def migrated(folder: Folder, matches: list[Match]) -> tuple[Manifest, dict[str, 
     notes = {"checks": read_checks(old["checks"]), "thresholds": read_thresholds(old["thresholds"])}
     notes |= {"effort": old["effort"], "facts": [facts(match) for match in matches]}
     seen = dict[tuple[int, str, str], int]()
+    tries = [dict[str, list[int]]() for _ in matches]  # by job, the handicap that it played
     for path in sorted((folder.path / PARTS).glob("*.npz")):
         if not (name := _FILE.fullmatch(path.name)) or not (rows := _read(path, manifest)):
             continue
         (variant, is_second), experiment = divmod(int(name[1]), 2), name[2]
         evidence = Evidence(matches[variant], notes, {}, {}, str(variant))
         games = evidence.games(old["second_bots"][variant]["name"]) if is_second else evidence.main
-        # The last look has the largest risk, and an experiment could plan fewer than three.
-        look = int(name[3]) + (len(RISKS) - int(rows["looks"][0])) * (experiment != "handicap")
+        # An experiment could plan fewer looks than three, which are the last ones.
+        look = int(name[3]) + (PLANNED_LOOKS - int(rows["looks"][0])) * (experiment != HANDICAP)
         for job, part in _converted(games, experiment, rows, look):
             if "deal" not in part.columns:  # its rows were not kept by deal, and follow each other
                 part = _numbered(part, seen, (int(name[1]), experiment))
             parts.setdefault(job, []).append(part)
+            if experiment == HANDICAP:
+                tries[variant][job] = rows["extra"][0].tolist()
+    for number, (match, own) in enumerate(zip(matches, tries, strict=True)):
+        if own:
+            evidence = Evidence(match, notes, notes["facts"][number], parts, str(number))
+            evidence.facts[HANDICAP] = _best_handicap(evidence, own)
     earlier = say(
         "An earlier Timesim played these games, and measured luck in another way. "
         "Run the audit again for today's checks."
@@ -59,6 +69,13 @@ def migrated(folder: Folder, matches: list[Match]) -> tuple[Manifest, dict[str, 
     kind = "audit" if len(matches) == 1 else "audit of a change"
     changed = {"study": kind, "notes": notes, "caveats": [*manifest.caveats, earlier]}
     return manifest.model_copy(update=changed), parts
+
+
+def _best_handicap(evidence: Evidence, tries: dict[str, list[int]]) -> Json:
+    games = {job: joined(evidence.parts[job]) for job in tries}
+    job = min(games, key=lambda job: float(np.ptp(games[job].shares.mean(axis=0))))
+    seats = Seats(evidence.main, Ladder(evidence)).judged(games[job])
+    return {"extra": tries[job], "jobs": [job], "proven": all(s.level == "fine" for s in seats)}
 
 
 def _read(path: Path, manifest: Manifest) -> Rows | None:
@@ -88,13 +105,9 @@ def _converted(games: BotGames, name: str, rows: Rows, look: int) -> Iterator[tu
         for key in ("won", "seat"):
             columns |= _spread(f"{key} ", rows["subject"], rows[key], [*games.hints.strategies()])
         yield job, replace(_replayed(match, rows), columns=columns)
-    elif name == "handicap":
-        extra = {f"extra {seat}": given for seat, given in enumerate(rows["extra"].T)}
+    elif name == HANDICAP:
         lengths = np.zeros(len(rows["shares"]), np.int64)
-        yield (
-            job,
-            Part(rows["scores"], rows["shares"] > 0, lengths, None, {"deal": lengths, **extra}),
-        )
+        yield job, Part(rows["scores"], rows["shares"] > 0, lengths, None, {"deal": lengths})
     elif name == "denied":
         subjects = [part.subject for part in games.hints.parts()]
         yield job, _bare(match, _spread("wins without ", rows["subject"], rows["loss"], subjects))

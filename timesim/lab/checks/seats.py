@@ -1,25 +1,18 @@
-"""Whether the seats are fair, and the smallest start handicap that makes them so."""
+"""Whether the seats are fair, and what became of a start handicap."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar
 
-import numpy as np
 import pandas as pd
 
-from timesim.engine.batch import Ints
 from timesim.engine.contract import Json
-from timesim.errors import InputError
 from timesim.lab import vocabulary
-from timesim.lab.audit.evidence import FRESH_DEALS, RISKS, USUAL, Values
+from timesim.lab.audit.evidence import RISK, USUAL, Values
 from timesim.lab.audit.findings import Finding, hundredths, in_hundred
-from timesim.lab.audit.handicap import smallest_handicap
-from timesim.lab.checks.base import Check, Jobs
+from timesim.lab.checks.base import Check
 from timesim.lab.outline import Line, Panel, Statement
-from timesim.lab.run.jobs import Job
-from timesim.lab.run.parts import Part
+from timesim.lab.run.parts import Part, joined
 from timesim.lab.stats import verdicts
-from timesim.lab.stats.intervals import ALPHA, Interval
+from timesim.lab.stats.intervals import Interval
 from timesim.language import numeral, say, sayable
 from timesim.language.english import player_name
 from timesim.language.phrases import Listing
@@ -27,9 +20,8 @@ from timesim.language.phrases import Listing
 if TYPE_CHECKING:
     from timesim.game import Game
 
+#: In the facts of a variant: the `extra` of the best try, its `jobs`, and whether it is `proven`.
 HANDICAP = "handicap"
-_SECONDS, _GAMES = 30, (100, 4000)  # of one try at a handicap
-_TRIES = 2
 #: Bots that have mastered a game without chance or secrets reach one result at least so often.
 CERTAIN = 0.9
 
@@ -40,7 +32,7 @@ class Seats(Check):
     topic = sayable("the seats")
     #: A win rate's distance from the fair share. Whatever gains or loses wins is judged by it.
     thresholds: ClassVar = {"seats": (0.03, 0.15)}
-    order = 30
+    order, stand_together, enough = 30, True, 0.3
 
     def measure(self) -> list[Finding]:
         if (share := self.evidence.solved) is not None:
@@ -133,68 +125,35 @@ class Seats(Check):
         ahead = [each for each in self.findings if each.level == worst.level and not each.too_low]
         return ahead[0] if len(ahead) == 1 and worst.level != "fine" else worst
 
-    def jobs(self) -> Jobs:
-        """Try a handicap once the usual games are over, and a corrected one if that fails.
+    @property
+    def _tried(self) -> Part | None:
+        """The games of the best handicap, if any was played on fresh deals."""
+        names = self.evidence.facts.get(HANDICAP, {}).get("jobs", ())
+        parts = [part for name in names for part in self.evidence.parts.get(name, ())]
+        return joined(parts) if parts else None
 
-        Without chance it would only tip one certain result into another.
-        """
-        if self.first or self.evidence.facts.get("repeats") or not self._is_settled_fault():
-            return
-        tries = self.games.looks(HANDICAP)
-        if len(tries) == _TRIES or (tries and not any(f.is_fault for f in self._judged_try())):
-            return
-        last = self._best_try() or self.usual
-        given = _extra(last) if tries else np.zeros(self.engine.players, np.int64)
-        extra = smallest_handicap(last.scores - given, self.marks()[0] / 2)
-        if (extra != given).any() and (change := self.hints.with_handicap(extra.tolist())):
-            with suppress(InputError):  # it is beyond what the rule allows
-                match = replace(
-                    self.games.match, engine=self.engine.variant.changed(change).engine()
-                )
-                effort, cost = self.evidence.asked["effort"], self.games.cost()
-                games = int(effort * min(max(_SECONDS / cost.game, _GAMES[0]), _GAMES[1])) + 4
-                first = FRESH_DEALS + len(tries) * FRESH_DEALS // _TRIES
-                job = _Handicapped(match, games, extra, first=first, seconds_a_game=cost.game / 2)
-                yield self.games.job_name(HANDICAP, len(tries)), job
-
-    def _is_settled_fault(self) -> bool:
-        if not (self.again and self.again.own and self.findings[0].is_fault):
-            return False
-        return not (self.wants_usual_games() and len(RISKS) - 1 not in self.games.looks(USUAL))
-
-    def _best_try(self) -> Part | None:
-        """The games of the handicap that came out most even, if any was tried."""
-        tries = self.games.looks(HANDICAP).values()
-        return min(tries, key=lambda part: float(np.ptp(part.shares.mean(axis=0))), default=None)
-
-    def _judged_try(self) -> list[Finding]:
-        shares = list(tried.shares.T) if (tried := self._best_try()) else []
-        return [
-            self._seat(n, Values(pd.Series(won), ALPHA / _TRIES)) for n, won in enumerate(shares)
-        ]
+    def judged(self, games: Part) -> list[Finding]:
+        shares = enumerate(games.shares.T)
+        return [self._seat(seat, Values(pd.Series(won), RISK)) for seat, won in shares]
 
     @property
     def handicap(self) -> Json | None:
         """The change of rules that fresh deals show to even the seats, if one does."""
-        tried = self._best_try()
-        if not tried or any(each.level != "fine" for each in self._judged_try()):
-            return None
-        if (tried.winners.sum(axis=1) > 1).mean() >= self.marks("endings")[0]:  # even by draws
-            return None
-        return self.hints.with_handicap(_extra(tried).tolist())
+        best = self.evidence.facts.get(HANDICAP, {})
+        return self.hints.with_handicap(best["extra"]) if best.get("proven") else None
 
     def remarks(self) -> list[Line]:
         if self.answer.unplayed and is_beyond_the_bots(self):
             return [beyond_the_bots()]
         if not self.findings[0].is_fault or self.evidence.facts.get("repeats"):
             return []
-        if not (tried := self._best_try()):
+        if not (tried := self._tried):
             if self.hints.with_handicap([0] * self.engine.players) is None:
                 return [say("This game has no start value by seat, so no handicap was tried.")]
             return [say("No handicap was found that would make the seats more even.")]
         gifts = Listing(
             say("{amount} for seat {number}", amount=f"+{numeral(amount)}", number=seat + 1)
-            for seat, amount in enumerate(_extra(tried).tolist())
+            for seat, amount in enumerate(self.evidence.facts[HANDICAP]["extra"])
             if amount
         )
         rates = tried.shares.mean(axis=0)
@@ -232,8 +191,9 @@ class Seats(Check):
                 Panel(axis, dots, self.fair, say("With best play")),
                 Panel(axis, played, self.fair, title),
             ]
-        if not (after := [each.dot for each in self._judged_try()]):
+        if not (tried := self._tried):
             return [Panel(axis, dots, self.fair)]
+        after = [each.dot for each in self.judged(tried)]
         return [
             Panel(axis, dots, self.fair, say("As it is")),
             Panel(axis, after, self.fair, say("With the handicap, on fresh deals")),
@@ -269,16 +229,3 @@ def beyond_the_bots() -> str:
         "This game has no chance and no secrets, so best play always ends the same way. "
         "It is too large to solve, and the bots' games end now one way and now another."
     )
-
-
-@dataclass(frozen=True, eq=False)
-class _Handicapped(Job):
-    extra: Ints  # [player]
-
-    def play(self, deals: range) -> Part:
-        given = {f"extra {seat}": np.full(len(deals), n) for seat, n in enumerate(self.extra)}
-        return replace(self.match.play(deals), columns={"deal": np.array(deals), **given})
-
-
-def _extra(tried: Part) -> Ints:
-    return np.array([tried.columns[f"extra {seat}"][0] for seat in range(tried.players)])

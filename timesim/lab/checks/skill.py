@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from timesim.bots import titles
-from timesim.lab.audit.evidence import BOTS
 from timesim.lab.audit.findings import Finding, Judgement, Scale, hundredths, in_hundred
 from timesim.lab.audit.ladder import Step
 from timesim.lab.checks.base import Check, Jobs
@@ -28,20 +27,28 @@ class Skill(Check):
 
     @cached_property
     def steps(self) -> list[Step]:
-        """From the bottom. Bots that have not learned these rules would be no fair rungs."""
-        evidence = self.evidence
+        """From the bottom. A bot that has not learned these rules counts only where it wins."""
+        evidence, ladder, climb = self.evidence, self.ladder, ("learned", "greedy")
         if evidence.solved is not None:
             top = [evidence.main.key if evidence.learns else "perfect"]
-        elif evidence.trains and not self.ladder.wins(("search", "greedy")):
-            top = ["learned", "expert"] if evidence.learns else ["learned"]
+        elif ladder.wins(("search", "greedy")) or evidence.screening:
+            top = ["search"]
+        elif evidence.learns and ladder.can_afford(("expert", "learned")):
+            top = ["learned", "expert"]
+        elif evidence.trains or (climb in ladder.steps and ladder.pays(climb) != "warning"):
+            top = ["learned"]
         else:
             top = ["search"]
-        assert set(top) <= set(BOTS)
         return [(strong, weak) for weak, strong in pairwise(["random", "greedy", *top])]
 
     def jobs(self) -> Jobs:
-        for step in self.steps if not self.first else ():
-            yield from self.ladder.jobs(step)
+        """From the bottom, and no further than to the first higher step that pays."""
+        for number, step in enumerate(self.steps if not self.first else ()):
+            if number < 2 or (self.ladder.wins(self.steps[1]) and self._verdict[1] != "fine"):
+                yield from self.ladder.jobs(step, False if self._is_settled(step) else None)
+
+    def _is_settled(self, step: Step) -> bool:
+        return step in self._played and self._verdict[1] == "fine"
 
     def wants_usual_games(self) -> bool:
         return False
@@ -57,8 +64,6 @@ class Skill(Check):
         paying, flat = (
             [s for s in higher if self._played[s] == own] for own in ("fine", "warning")
         )
-        if paying and paying[-1] == steps[-1]:
-            return paying[-1], "fine", say("thinking harder pays, up to the best bot")
         if paying:
             return paying[-1], "fine", say("thinking harder pays")
         if flat and self._played[first] == "warning":

@@ -34,7 +34,7 @@ class Unused(Check):
     topic = sayable("unused parts")
     #: Below these: the win rate that is lost without a part, and the games in which it is used.
     thresholds: ClassVar = {"unused": (0.02, 0.01)}
-    order = 40
+    order, enough = 40, 0.3
     measures = (restrictions.uses,)
 
     def _count(self, what: str, part: Part) -> float:
@@ -168,6 +168,20 @@ class Unused(Check):
             # Of two dead parts, the one that is used less is further gone.
             rank=WARNING + 1 - used.estimate if level != "fine" else -lost.estimate,
         )
+
+    def miss(self, subject: str) -> float:
+        """Being used at all is the first step towards being needed."""
+        found = []
+        for part in (each for each in self.parts if each.subject == subject):
+            if part.among:
+                usual = self._count("picked", part) / max(self._count("by lot", part), 1)
+                found.append(2 - 2 * min(usual, 1))
+            else:
+                used = (self.usual.columns[f"used {part.key}"] > 0).mean()
+                lost = restrictions.loss(self.games, DENIED, Arm(part))
+                needed = lost.by_deal.mean() / self.marks()[0] if lost else 0
+                found.append(max(2 - 0.7 * used - needed / 4, 0))
+        return float(max(found, default=0))
 
     def sign_of_bad_play(self) -> str:
         slight, large = self.marks("seats")

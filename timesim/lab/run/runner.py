@@ -5,7 +5,7 @@ How the games are spread over time, cores and machines never changes a result.
 
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate
@@ -14,13 +14,14 @@ from timesim.errors import shown
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part, joined
-from timesim.lab.run.progress import bar
+from timesim.lab.run.progress import Bulletin, bar
 from timesim.lab.run.workers import Workers
 
 #: Whether to show a bar, or a function that is told which part of the work is done.
 Progress = bool | Callable[[float], object] | None
 Jobs = Mapping[str, Job]
 _Done = tuple[str, Part, float]  # the job's name, its games, and the seconds that they took
+_TOO_EARLY = 0.8  # with so much left to do, the time that it will take cannot be told
 
 
 @dataclass
@@ -38,11 +39,12 @@ class Runner:
     #: How long a batch should take. Large ones are faster, but an interrupt loses more.
     seconds: float = 10.0
     _left: float = 1.0  # of the whole study
+    _bulletin: Bulletin | None = None
+    _began: float = field(default_factory=time.monotonic)
 
     def play(self, jobs: Jobs, share: float = 1.0) -> dict[str, Part]:
         """All games of each job. `share` is their part of what the study has left to do."""
         total, done = sum(job.games for job in jobs.values()), sum(map(self.done, jobs))
-        report = self.progress if callable(self.progress) else lambda _part: None
         with (
             bar(total, done < total and shows_bar(self.progress), done) as advance,
             closing(self.stream(jobs)) as played,
@@ -50,10 +52,33 @@ class Runner:
             for _, part in played:
                 advance(len(part))
                 done += len(part)
-                report(1 - self._left * (1 - share * done / total))
-        self._left *= 1 - share
-        report(1 - self._left)
+                self._report(self._left * (1 - share * done / total))
+        self.advance(share)
         return {name: joined(self.parts[name]) for name in jobs}
+
+    def advance(self, share: float) -> None:
+        """That part of what the study had left to do is done."""
+        self._left *= 1 - share
+        self._report(self._left)
+
+    @contextmanager
+    def bulletin(self) -> Iterator[Bulletin]:
+        """For a long study, a place to show what it has found so far. It is gone afterwards."""
+        given = self.progress
+        shown = given if isinstance(given, Bulletin) else Bulletin.where_wanted(shows_bar(given))
+        self._bulletin = shown
+        try:
+            yield shown
+        finally:
+            self._bulletin = None
+            shown.close()
+
+    def _report(self, left: float) -> None:
+        if self._bulletin:
+            spent = time.monotonic() - self._began
+            self._bulletin.expect(spent * left / (1 - left) if left < _TOO_EARLY else None)
+        if callable(self.progress):
+            self.progress(1 - left)
 
     def done(self, name: str) -> int:
         return sum(map(len, self.parts.get(name, ())))

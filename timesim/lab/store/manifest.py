@@ -21,6 +21,8 @@ FORMAT = 2
 MANIFEST = "study.json"
 #: In the notes of a study that finds its variants as it goes: a digest of its question.
 ASKED = "asked"
+#: In the notes of a study: what it has found as it went, and was not asked.
+FOUND = "found"
 #: These change only how the games are told.
 TELLING = {"title", "focus", "caveats"}
 
@@ -93,6 +95,7 @@ class Manifest(Model):
     def fingerprint(self) -> str:
         """What marks the stored parts as this study's."""
         essence = self.model_dump(mode="json", exclude={*TELLING, "version"})
+        essence["notes"].pop(FOUND, None)
         if self.format == 1:
             del essence["editions"]
             for entry in essence["variants"]:
@@ -123,7 +126,8 @@ class Manifest(Model):
             unlike.append("variants")
         if self.editions.keys() != wanted.editions.keys() and self.format > 1:
             unlike.append("metrics")
-        return unlike or ["settings"] * (count is None and self.notes != wanted.notes)
+        alike = self.notes | {FOUND: None} == wanted.notes | {FOUND: None}
+        return unlike or ["settings"] * (count is None and not alike)
 
     def _same_rules(self, stored: Entry, asked: Json) -> bool:
         if self.rules | stored.rules == asked:

@@ -9,14 +9,16 @@ from timesim.errors import InputError, choose
 from timesim.lab.audit.evidence import BOTS, USUAL, Evidence
 from timesim.lab.audit.findings import Finding
 from timesim.lab.checks.base import Check
-from timesim.lab.checks.examination import Examination
+from timesim.lab.checks.examination import Examination, examine
 from timesim.lab.checks.registry import CHECKS
-from timesim.lab.checks.seats import Seats, beyond_the_bots
+from timesim.lab.checks.seats import HANDICAP, Seats, beyond_the_bots
+from timesim.lab.fixing.search import handicap
 from timesim.lab.outline import Download, Line, Picture, Section, Statement, spaced
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part
 from timesim.lab.run.runner import Runner
 from timesim.lab.stats import verdicts
+from timesim.lab.store.manifest import FOUND
 from timesim.lab.studies.base import Parts, Study
 from timesim.lab.studies.designs import Design
 from timesim.language import say, speaking, spoken, translated
@@ -29,13 +31,18 @@ if TYPE_CHECKING:
 
 COLUMNS = ["check", "subject", "level", "estimate", "low", "high", "sentence"]
 _MOST_CLAIMS = 2  # in the verdict's last sentence
-_A_ROUND = 0.3  # of the work that is left, for want of knowing how many rounds will follow
+_BEFORE_HANDICAP = 0.9  # of the work
 
 
 def evidence(design: Design[Any], parts: Parts) -> list[Evidence]:
     """That of each of a design's variants."""
-    pairs = enumerate(zip(design.matches.values(), design.notes["facts"], strict=True))
-    return [Evidence(match, design.notes, facts, parts, str(n)) for n, (match, facts) in pairs]
+    notes, found = design.notes, design.notes.get(FOUND, {})
+    return [
+        Evidence(match, notes, facts | found.get(str(n), {}), dict(parts), str(n))
+        for n, (match, facts) in enumerate(
+            zip(design.matches.values(), notes["facts"], strict=True)
+        )
+    ]
 
 
 class Audit(Study):
@@ -56,14 +63,18 @@ class Audit(Study):
 
     @classmethod
     def play(cls, design: Design[Any], runner: Runner) -> None:
-        # Games that a folder has beyond this round must not change what the round asks for.
-        parts: dict[str, list[Part]] = {}
-        while True:
-            wanted = (job for each in evidence(design, parts) for job in Examination(each).jobs())
-            if not (jobs := {name: job for name, job in wanted if name not in parts}):
-                break
-            parts |= {name: [part] for name, part in runner.play(jobs, _A_ROUND).items()}
-        runner.play({})
+        design.notes[FOUND] = found = {}
+        with runner.bulletin() as bulletin:
+
+            def tell(so_far: list[Examination]) -> None:
+                bulletin.tell([str(each.statement) for each in so_far[-1].settled()])
+
+            examined = examine(evidence(design, {}), runner, _BEFORE_HANDICAP, tell)
+            tell(examined)
+            for each in examined:
+                if best := handicap(each, runner):
+                    found[each.evidence.prefix] = {HANDICAP: best}
+        runner.advance(1)
 
     @classmethod
     def read(cls, design: Design[Any], parts: Parts) -> Self | None:

@@ -1,88 +1,26 @@
 """The audits of two variants, side by side: what a change made better and worse."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from math import hypot
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
 from timesim.engine.contract import Engine, Json
 from timesim.lab import sections
 from timesim.lab.audit.evidence import USUAL
-from timesim.lab.audit.findings import LEVELS, Finding
 from timesim.lab.checks.registry import CHECKS
+from timesim.lab.checks.shifts import Shift, Way, shifts
 from timesim.lab.outline import Line, Section, Statement, Table, spaced
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part
 from timesim.lab.run.runner import Runner
-from timesim.lab.stats.intervals import ALPHA, FEWEST_GAMES, Sample
 from timesim.lab.studies.audit import Audit, evidence
 from timesim.lab.studies.base import Parts, Study
 from timesim.lab.studies.designs import Design
 from timesim.language import say, speaking, translated
-from timesim.language.phrases import Listing, sentence
+from timesim.language.phrases import Listing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-Way = Literal["better", "worse", "same"]
-
-
-@dataclass(frozen=True)
-class Shift:
-    """One subject of one check, before the change and after it."""
-
-    before: Finding
-    after: Finding
-    among: int  # the subjects of its check that could have changed
-
-    @property
-    def size(self) -> float:
-        return float(self.after.severity.estimate - self.before.severity.estimate)
-
-    @cached_property
-    def way(self) -> Way:
-        """It counts if one side is not fine, and the two clearly differ, deal by deal."""
-        before, after = self.before, self.after
-        if before.level == after.level == "fine" or before.unplayed or after.unplayed:
-            return "same"
-        if before.values and after.values and before.name == after.name and self.is_paired:
-            gaps = Sample.of(after.values.by_deal - before.values.by_deal, after.values.distinct)
-            if gaps.games >= FEWEST_GAMES and gaps.p_value() < ALPHA / self.among:
-                return "worse" if gaps.mean > 0 else "better"
-        good, bad = sorted((before, after), key=lambda each: each.severity.estimate)
-        doubt = hypot(
-            good.severity.high - good.severity.estimate, bad.severity.estimate - bad.severity.low
-        )
-        if not bad.is_fault or good.level == "unknown" or abs(self.size) <= doubt:
-            return "same"
-        return "worse" if self.size > 0 else "better"
-
-    @property
-    def is_paired(self) -> bool:
-        """Whether both figures rest on the same bot."""
-        first, second = (each.bot and each.bot.key for each in (self.before, self.after))
-        return first == second
-
-    @property
-    def weight(self) -> tuple[float, ...]:
-        """Sorts the most serious first."""
-        worse = min(LEVELS.index(each.level) for each in (self.before, self.after))
-        return self.way == "same", worse, -round(abs(self.size), 9), self.before.too_low
-
-    @property
-    def sentence(self) -> str:
-        if self.way == "same":
-            return self.after.detail
-        text = say(
-            "Before, {before} ({figure_before}); now {after} ({figure_after}).",
-            before=self.before.claim,
-            figure_before=self.before.brief,
-            after=self.after.claim,
-            figure_after=self.after.brief,
-        )
-        return sentence(text)
 
 
 class AuditedChange(Study):
@@ -167,8 +105,8 @@ class AuditedChange(Study):
     def sentences(self) -> list[Line]:
         better, worse = self._by_check("better"), self._by_check("worse")
         topics = {
-            way: Listing(translated(CHECKS[name].topic) for name in shifts)
-            for way, shifts in (("better", better), ("worse", worse))
+            way: Listing(translated(CHECKS[name].topic) for name in own)
+            for way, own in (("better", better), ("worse", worse))
         }
         if better and worse:
             answer = say("The change helps with {better}, but does harm with {worse}.", **topics)
@@ -178,7 +116,7 @@ class AuditedChange(Study):
             answer = say("The change does harm with {worse}, and mends nothing.", **topics)
         else:
             answer = say("The change mends no fault and makes none, as far as these games show.")
-        first = [next(iter(shifts.values())).sentence for shifts in (worse, better) if shifts]
+        first = [next(iter(own.values())).sentence for own in (worse, better) if own]
         now = spaced(say("With the change:"), str(self.after.sentences()[0]))
         return [Statement(answer), *first, now]
 
@@ -201,20 +139,7 @@ class AuditedChange(Study):
         return [*found, Section(say("With the change"), [*after.lines(), rest]), *after.sections()]
 
     def _shifts(self) -> list[Shift]:
-        """Of the subjects that both audits have, the most serious first."""
-        before, after = (
-            {each.key: each for check in audit.examination.checks for each in check.findings}
-            for audit in (self.before, self.after)
-        )
-        pairs = [(before[key], finding) for key, finding in after.items() if key in before]
-        doubtful = [new.check for old, new in pairs if not old.level == new.level == "fine"]
-        shifts = (Shift(old, new, doubtful.count(new.check)) for old, new in pairs)
-        reported = {each.key for each in self.after.examination.findings}
-        found: dict[tuple[str, str], Shift] = {}
-        for shift in sorted(shifts, key=lambda each: each.weight):
-            if shift.way != "same" or shift.after.key in reported:
-                found.setdefault(shift.after.key[:2], shift)
-        return list(found.values())
+        return shifts(self.before.examination, self.after.examination)
 
     def _by_check(self, way: Way) -> dict[str, Shift]:
         """The most serious shift that way, of each check that has one."""

@@ -21,7 +21,7 @@ from timesim.lab.run.parts import Part
 from timesim.lab.run.pools import WorkersLost
 from timesim.lab.run.runner import Progress, Runner, shows_bar
 from timesim.lab.run.workers import Workers
-from timesim.lab.store.manifest import FORMAT, Entry, Manifest
+from timesim.lab.store.manifest import FORMAT, FOUND, Entry, Manifest
 from timesim.lab.studies.base import Parts, Study, changed_rules
 from timesim.learn import cache
 from timesim.version import __version__
@@ -180,7 +180,8 @@ def _run_into(folder: "Folder", design: Design[S], pool: Workers, progress: Prog
     # The weights that a reader should be told of are gone when the folder is opened again.
     said = (line for m in design.matches.values() for line in cache.remarks(m.bots, m.engine))
     caveats = list(dict.fromkeys([*folder.manifest.caveats, *said]))
-    folder.update(folder.manifest.model_copy(update={"caveats": caveats}))
+    notes = folder.manifest.notes | {key: v for key, v in design.notes.items() if key == FOUND}
+    folder.update(folder.manifest.model_copy(update={"caveats": caveats, "notes": notes}))
     study = replace(design, remarks=caveats).study(stored)
     assert study is not None
     folder.publish(study.tables())

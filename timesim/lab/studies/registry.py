@@ -20,6 +20,7 @@ from timesim.lab.studies.card_values import CardValues
 from timesim.lab.studies.comparisons import Comparison
 from timesim.lab.studies.designs import Design
 from timesim.lab.studies.doubts import Doubts
+from timesim.lab.studies.fix import Fix
 from timesim.lab.studies.playtests import Playtests
 from timesim.lab.studies.results import Results
 from timesim.lab.studies.sweeps import Sweep
@@ -41,6 +42,7 @@ _ALL: tuple[type[Study], ...] = (
     Audit,
     AuditedChange,
     CardValues,
+    Fix,
 )
 STUDIES = {study.kind: study for study in _ALL}
 

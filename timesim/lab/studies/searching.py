@@ -1,16 +1,16 @@
-"""Choosing which settings to try next, with Optuna."""
+"""The values that `tune` may try, as candidates of the one search."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from math import prod
+from itertools import product
+from math import inf, prod
 from typing import Any
 
-import numpy as np
+from scipy.stats import qmc
 
 from timesim.engine.contract import Json
 from timesim.errors import InputError
-from timesim.extras import need
-from timesim.lab.run.request import MAX_VARIANTS, Problems, Request, labelled
+from timesim.lab.fixing import halving
+from timesim.lab.run.request import Problems, Request, labelled
 from timesim.lab.studies import sweeps
 
 
@@ -46,42 +46,36 @@ def search(
 
     The seed fixes their order. An interrupt ends the search early, unless the `whole` is needed.
     """
-    optuna = need("optuna", "tuning", "tune")
-    tried: dict[tuple[int, ...], Json] = {}
-    refusals, skipped = Problems(), dict[str, str]()
-    with ExitStack() as restore:
-        restore.callback(optuna.logging.set_verbosity, optuna.logging.get_verbosity())
-        optuna.logging.set_verbosity(optuna.logging.ERROR)
-        sampler = optuna.samplers.TPESampler(seed=seed % 2**32, n_startup_trials=min(trials, 8))
-        study = optuna.create_study(sampler=sampler)
-        settings = min(trials, prod(map(len, space.values())))
-        # A setting that comes up again costs no games, and is not counted.
-        for _ in range(10 * trials):
-            trial = study.ask()
-            point = tuple(
-                trial.suggest_int(name, 0, len(values) - 1)
-                if all(type(value) is int for value in values[:MAX_VARIANTS])
-                else trial.suggest_categorical(name, range(len(values)))
-                for name, values in space.items()
-            )
-            if point not in tried:
-                setting = {name: space[name][i] for name, i in zip(space, point, strict=True)}
-                try:
-                    tried[point] = {**setting, "missed": miss(setting)}
-                except Unplayable as refusal:
-                    refusals.lines += refusal.problems
-                    skipped[", ".join(f"{k}={v!r}" for k, v in setting.items())] = str(refusal)
-                    tried[point] = {**setting, "missed": np.inf}
-                except KeyboardInterrupt:
-                    if whole or not tried:
-                        raise
-                    break
-            study.tell(trial, tried[point]["missed"])
-            if len(tried) >= settings:
-                break
-    if not (playable := [each for each in tried.values() if each["missed"] < np.inf]):
+    places = {name: range(len(values)) for name, values in space.items()}
+    tried, refusals, skipped = list[Json](), Problems(), dict[str, str]()
+
+    def score(candidate: halving.Candidate) -> float:
+        setting = {name: space[name][place] for name, place in candidate}
+        try:
+            tried.append({**setting, "missed": miss(setting)})
+        except Unplayable as refusal:
+            refusals.lines += refusal.problems
+            skipped[", ".join(f"{k}={v!r}" for k, v in setting.items())] = str(refusal)
+            return inf
+        return float(tried[-1]["missed"])
+
+    # All settings if there is room for them. Otherwise half the trials are spread evenly.
+    sizes = [*map(len, places.values())]
+    if prod(sizes) <= trials:
+        points = [*product(*places.values())]
+    else:
+        spread = qmc.LatinHypercube(len(sizes), seed=seed).random(-(-trials // 2))
+        points = (spread * sizes).astype(int).tolist()
+    first = (tuple(zip(space, point, strict=True)) for point in points)
+    stage = halving.Stage(1, trials, refinements=trials)
+    try:
+        halving.search(first, places, [stage], lambda new, _: map(score, new), trials)
+    except KeyboardInterrupt:
+        if whole or not tried:
+            raise
+    if not tried:
         refusals.report()
-    return playable, skipped
+    return tried, skipped
 
 
 class Unplayable(InputError):

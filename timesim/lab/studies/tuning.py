@@ -239,8 +239,8 @@ class _Search:
             except InputError as error:
                 raise searching.Unplayable(*error.problems) from None
             job = Job(match, request.games, measured=True, metrics=request.metrics)
-            name = f"trial-{(number := next(numbers))}"
-            part = runner.play({name: job}, 1 / (self.trials - number + 4))[name]
+            name = f"trial-{hashlib.sha256(repr(setting).encode()).hexdigest()[:20]}"
+            part = runner.play({name: job}, 1 / (self.trials - next(numbers) + 4))[name]
             if not runner.keep:
                 del runner.parts[name]
             return aims.miss(loss, Results(match, part).per_game())

@@ -1,0 +1,1 @@
+"""From a finding to a change of rules that mends it."""

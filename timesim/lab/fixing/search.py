@@ -1,0 +1,254 @@
+"""The search for a change that mends one finding: screening, and then the proofs of the best."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from math import inf
+
+import numpy as np
+
+from timesim.bots.base import Bot
+from timesim.bots.learned import Learned
+from timesim.engine.chance import MAX_SEED
+from timesim.engine.contract import Json
+from timesim.engine.variant import Variant
+from timesim.errors import InputError
+from timesim.lab import rule_changes
+from timesim.lab.audit.evidence import LOOKS, USUAL, Evidence
+from timesim.lab.audit.findings import WARNING, Finding
+from timesim.lab.checks.base import Check
+from timesim.lab.checks.examination import Examination, examine, facts
+from timesim.lab.fixing import halving, patterns
+from timesim.lab.fixing.halving import Candidate, Stage
+from timesim.lab.fixing.knobs import Knob
+from timesim.lab.fixing.proof import Proof, asking
+from timesim.lab.run.match import Match
+from timesim.lab.run.measuring import vocabulary
+from timesim.lab.run.runner import Runner
+from timesim.lab.vocabulary import steps
+
+MOST_FIXES = 3
+_STAGES = Stage(6, 2, refinements=3, leaders=4), Stage(4, 2), Stage(4, 1)
+_GROWTH = 1, 3, 6  # of the games, by stage
+_SECONDS, _GAMES = 0.2, (100, 400)  # of one candidate in the first stage
+#: These cost little more than the usual games, so the later stages mind their faults too.
+_SIDE_CHECKS = ("seats", "dominant", "unused", "runaway", "endings")
+_CHEAP = 0.008  # seconds a game
+_SIZE = 0.15  # what a step in a change's size weighs against its miss
+_HOPELESS = 1.25 * WARNING
+_PROOFS = 4, 2  # of single changes, and of pairs
+_PAIRED = 4  # the best single changes
+
+
+@dataclass
+class Tried:
+    """One candidate, and the most that is known of it."""
+
+    candidate: Candidate
+    variant: Variant
+    stage: int = -1
+    miss: float = inf
+    score: float = inf
+    #: In its last screening.
+    finding: Finding | None = None
+    proof: Proof | None = None
+
+
+@dataclass
+class Search:
+    #: It asks for the checks that a fix must not harm.
+    before: Evidence
+    target: Finding
+    runner: Runner
+    keep: Sequence[str] = ()
+    strict: bool = True
+    #: Is called whenever more is known.
+    on_news: Callable[[], object] = lambda: None
+    knobs: dict[str, Knob] = field(default_factory=dict)
+    tried: dict[Candidate, Tried] = field(default_factory=dict)
+    proofs: list[Tried] = field(default_factory=list)
+
+    def run(self, check: Check, own: Iterable[Knob] = ()) -> None:
+        """Single changes first. If none of them will do, further ones and pairs."""
+        first, later = patterns.attempts(check, self.target)
+        self.prove(self._screened(self.add([*own, *first])), _PROOFS[0])
+        if not self.fixes:
+            ranked = sorted(self.tried.values(), key=lambda each: (-each.stage, each.score))
+            best = [*{halving.family(t.candidate): t.candidate for t in ranked[::-1]}.values()]
+            best = sorted(best, key=lambda each: ranked.index(self.tried[each]))[:_PAIRED]
+            pairs = [one + other for one, other in combinations(best, 2)]
+            self.prove(self._screened([*pairs, *self.add(later)]), _PROOFS[1])
+
+    @property
+    def fixes(self) -> list[Tried]:
+        return [each for each in self.proofs if each.proof and each.proof.confirmed]
+
+    def add(self, knobs: Iterable[Knob]) -> list[Candidate]:
+        """Their first candidates."""
+        new = [knob for knob in knobs if self.knobs.setdefault(knob.name, knob) is knob]
+        return [((knob.name, amount),) for knob in new for amount in knob.first]
+
+    def sentence(self, candidate: Candidate) -> str:
+        return " ".join(self.knobs[name].sentence(amount) for name, amount in candidate)
+
+    def _size(self, candidate: Candidate) -> float:
+        return sum(self.knobs[name].size(n) + 1 for name, n in candidate) - 1
+
+    def _get(self, candidate: Candidate) -> Tried | None:
+        """None if the rules refuse it, it touches what is to be kept, or a smaller one is the same."""
+        if candidate in self.tried:
+            return self.tried[candidate]
+        variant = base = self.before.match.engine.variant
+        touched: set[str] = set()
+        try:
+            for name, amount in candidate:
+                changed = variant.changed(self.knobs[name].change(variant, amount))
+                paths = _touched(variant, changed)
+                if not paths or touched & paths:
+                    return None
+                variant, touched = changed, touched | paths
+            variant.engine()
+        except InputError:
+            return None
+        kept = any(_overlap(path, other) for path in touched for other in self.keep)
+        if kept or not set(variant.rules.remarks()) <= set(base.rules.remarks()):
+            return None
+        for other in self.tried.values():
+            if other.variant == variant and self._size(other.candidate) <= self._size(candidate):
+                return None
+        return self.tried.setdefault(candidate, Tried(candidate, variant))
+
+    # Screening.
+
+    def _screened(self, first: list[Candidate]) -> list[Candidate]:
+        amounts = {name: range(1, knob.most + 1) for name, knob in self.knobs.items()}
+        smallest_first = sorted(first, key=self._size)
+        alive = halving.search(smallest_first, amounts, _STAGES, self._scores)
+        return [each for each in alive if self.tried[each].miss < _HOPELESS]
+
+    def _cheap_bot(self) -> tuple[Bot, float]:
+        """One that finds the fault and needs no training; and the games that it gets at first."""
+        games = self.target.bot or self.before.main
+        views = filter(None, (self.target, self.target.second))
+        sees_it = any(each.is_fault and each.bot and each.bot.key == "greedy" for each in views)
+        # Weights for other rules may go on making a choice that no longer pays.
+        if sees_it and (self.target.facet or games.cost().game > _CHEAP):
+            games = self.before.games("greedy")
+        bot, cost = games.match.bots[0], games.cost()
+        if games.key in ("learned", "expert") and self.before.solved is None:
+            self.runner.prepare(learned := self.before.games("learned").match)
+            assert isinstance(judge := learned.bots[0], Learned)
+            bot = Learned(judge.weights_for(learned.engine.variant))
+        return bot, np.clip(max(cost.batch, _SECONDS) / cost.game, *_GAMES)
+
+    def _scores(self, candidates: list[Candidate], stage: int) -> list[float]:
+        target, base = self.target, self.before.match.engine.variant
+        bot, games = self._cheap_bot()
+        size = max(int(games * _GROWTH[stage] * self.before.asked["effort"]), 20)
+        checks = list(dict.fromkeys([target.check, *_SIDE_CHECKS[: stage and None]]))
+        tried = [each for each in map(self._get, candidates) if each]
+
+        def evidence(variant: Variant) -> Evidence:
+            match = Match(variant.engine(), (bot,) * variant.players, self.before.match.seed)
+            asked = self.before.asked | {"checks": checks, "measured": checks}
+            known = facts(match) if self.before.facts["repeats"] else self.before.facts
+            prefix = f"screening{stage}-{variant.digest}"
+            return Evidence(match, asked, known, {}, prefix, aim=target.subject, screening=size)
+
+        variants = [*[base] * bool(stage), *(each.variant for each in tried)]
+        found = examine([*map(evidence, variants)], self.runner, 0.05)
+        faults = {each.key[:2] for each in found.pop(0).findings if each.is_fault} if stage else ()
+        for each, examination in zip(tried, found, strict=True):
+            check = examination.checks[0]
+            harm = stage and any(
+                f.is_fault and f.key[:2] not in faults for f in examination.findings
+            )
+            own = (f for f in check.own if f.subject == target.subject)
+            each.stage, each.finding = (
+                stage,
+                min(own, key=lambda f: f.facet != target.facet, default=None),
+            )
+            each.miss = check.miss(target.subject)
+            each.score = max(each.miss, check.enough) + harm + _SIZE * self._size(each.candidate)
+        self.on_news()
+        return [self.tried[each].score if each in self.tried else inf for each in candidates]
+
+    # Proofs.
+
+    def prove(self, candidates: list[Candidate], most: int) -> None:
+        """In this order. One that fails is tried once more, stronger or weaker, if there is room."""
+        waiting, first = list(candidates), set(candidates)
+        while waiting and most and len(self.fixes) < MOST_FIXES:
+            tried = self._get(waiting.pop(0))
+            if tried is None or any(each.variant == tried.variant for each in self.proofs):
+                continue
+            most -= 1
+            tried.proof = self._proof(tried.variant).play(self.runner, 1 / (most + 2))
+            self.proofs.append(tried)
+            self.on_news()
+            if not tried.proof.confirmed and tried.candidate in first:
+                # While there is no fix, a near miss is the best hope.
+                place = len(waiting) if self.fixes else 1
+                waiting[place:place] = self._again(tried.candidate, tried.proof)
+
+    def _proof(self, variant: Variant) -> Proof:
+        """Each has deals of its own, since an earlier one may have led to it."""
+        before, games = self.before, self.target.bot or self.before.main
+        seed = (before.match.seed + 1 + len(self.proofs)) % (MAX_SEED + 1)
+        match = replace(games.match, engine=variant.engine(), seed=seed)
+        prefix = f"{before.prefix}-proof{len(self.proofs)}-{variant.digest}"
+        after = Evidence(match, before.asked, facts(match), {}, prefix)
+        return Proof(self.target, before, after, self.strict)
+
+    def _again(self, candidate: Candidate, proof: Proof) -> list[Candidate]:
+        *others, (name, amount) = candidate
+        knob, now = self.knobs[name], proof.finding
+        if knob.corrected and not others and not proof.mends:
+            return self.add(filter(None, [knob.corrected(amount, proof.after.main.usual)]))
+        too_much = proof.mends or (now and now.too_low != self.target.too_low)
+        amount = min(amount * 2 // 3 if too_much else amount * 2, knob.most)
+        return [(*others, (name, amount))] * (amount > 0)
+
+
+def _touched(before: Variant, after: Variant) -> set[str]:
+    """The paths that differ, and the parameters on which new house rules put a formula."""
+    old, new = ({**each.rules.written(), "setup": each.setup.written()} for each in (before, after))
+    paths = {path for path, _, _ in rule_changes.between(old, new)}
+    if added := set(new.get("house_rules", ())) - set(old.get("house_rules", ())):
+        shelf = vocabulary(before.engine()).shelf
+        paths = paths - {"house_rules"} | {f"house_rules.{name}" for name in added}
+        paths |= {parameter for name in added for parameter in shelf[name].formulas}
+    return paths
+
+
+def _overlap(path: str, other: str) -> bool:
+    return all(a == b for a, b in zip(steps(path), steps(other), strict=False))
+
+
+def handicap(examination: Examination, runner: Runner) -> Json | None:
+    """An audit's search among start values alone, as `Seats` reads it. None if it has no cause.
+
+    Without chance, a handicap would only tip one certain result into another.
+    """
+    evidence = examination.evidence
+    seats = next((check for check in examination.checks if check.name == "seats"), None)
+    if not (seats and seats.findings and seats.answer.is_fault) or evidence.facts.get("repeats"):
+        return None
+    # Seats that are even because the games are drawn are no gain.
+    before = asking(evidence, ["seats", "endings"])
+    before = replace(before, asked=before.asked | {"measured": evidence.asked["checks"]})
+    search = Search(before, seats.answer, runner, strict=False)
+    knob = patterns.handicap(seats.hints, seats.speaker.usual, seats.marks()[0] / 2)
+    search.prove(search.add(filter(None, [knob])), 2)
+    proofs = [each.proof for each in search.proofs if each.proof]
+    if not proofs:
+        return None
+    best = min(proofs, key=lambda each: (not each.confirmed, each.check.miss("")))
+    old, new = (
+        each.match.engine.scores(each.match.start(range(1))) for each in (before, best.after)
+    )
+    return {
+        "extra": (new - old)[:, 0].tolist(),
+        "jobs": [best.after.main.job_name(USUAL, look) for look in range(LOOKS)],
+        "proven": best.confirmed,
+    }

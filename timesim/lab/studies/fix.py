@@ -1,0 +1,433 @@
+"""The result of a search for a fix: its verdict, its table and its page."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+
+from timesim.engine.contract import Engine, Json
+from timesim.engine.parameters import whole_number
+from timesim.errors import InputError
+from timesim.lab.audit.evidence import USUAL, Evidence
+from timesim.lab.audit.findings import Finding
+from timesim.lab.checks.base import Check
+from timesim.lab.checks.examination import Examination
+from timesim.lab.checks.registry import CHECKS
+from timesim.lab.checks.shifts import shifts
+from timesim.lab.fixing.proof import Proof, asking
+from timesim.lab.outline import (
+    Download,
+    Line,
+    Panel,
+    Picture,
+    Row,
+    Section,
+    Statement,
+    Table,
+    spaced,
+)
+from timesim.lab.run.match import Match
+from timesim.lab.run.parts import Part
+from timesim.lab.run.runner import Runner
+from timesim.lab.stats import verdicts
+from timesim.lab.store.manifest import FOUND
+from timesim.lab.studies import fix_finding
+from timesim.lab.studies.base import Parts, Study
+from timesim.lab.studies.designs import Design
+from timesim.language import numeral, say, say_number, speaking, spoken, translated
+from timesim.language.phrases import Listing
+from timesim.play.game import Game
+
+if TYPE_CHECKING:
+    from timesim import game as public
+
+COLUMNS = ["change", "sentence", "confirmed", "before", "after", "low", "high", "side_effects"]
+_MOST_LISTED = 12  # of the changes that were only screened
+
+
+@dataclass(frozen=True)
+class Change:
+    """One candidate as the study's notes have it, with its proof if it got one."""
+
+    noted: Json
+    proof: Proof | None
+
+    @property
+    def sentence(self) -> str:
+        text: str = self.noted["sentence"][spoken()]
+        return text
+
+    @property
+    def confirmed(self) -> bool:
+        return bool(self.noted.get("confirmed"))
+
+    @property
+    def outcome(self) -> str:
+        """What its proof has made of the finding."""
+        assert self.proof
+        if (now := self.proof.finding) is None:
+            return say("With it, the finding no longer comes up.")
+        now = self.proof.check.answer if self.proof.check.stand_together else now
+        return spaced(say("With it, {claim}.", claim=now.claim), now.detail)
+
+    @cached_property
+    def side_effects(self) -> list[str]:
+        """The new faults, and what else has clearly got worse."""
+        if not (self.proof and self.proof.mends):
+            return []
+        faults = {f.check: str(f.statement) for f in reversed(self.proof.new_faults)}
+        return list((self._shifted("worse") | faults).values())
+
+    @property
+    def gains(self) -> list[str]:
+        return list(self._shifted("better").values())
+
+    def _shifted(self, way: str) -> dict[str, str]:
+        assert self.proof
+        found = (each for each in shifts(*self.proof.examinations) if each.way == way)
+        others = [each for each in found if each.after.check != self.proof.target.check]
+        return {each.after.check: each.sentence for each in reversed(others)}
+
+
+class Fix(Study):
+    """Changes of the rules that mend a fault. `timesim.fix` makes one.
+
+    Examples
+    --------
+    >>> study = timesim.fix("trekking", bots="greedy", seed=1, crystal_points=10)
+    >>> study.best
+    >>> study.new_game()
+    """
+
+    kind = "fix"
+
+    def __init__(self, evidence: Evidence, found: Json) -> None:
+        self._evidence, self._found = evidence, found
+        self._by_language: dict[str, tuple[Check | None, Finding | None, list[Change]]] = {}
+
+    @classmethod
+    def play(cls, design: Design[Any], runner: Runner) -> None:
+        with runner.bulletin() as bulletin:
+
+            def tell() -> None:
+                if study := cls.read(design, runner.parts):
+                    bulletin.tell([*map(str, study.so_far())])
+
+            fix_finding.play(design, runner, tell)
+
+    @classmethod
+    def read(cls, design: Design[Any], parts: Parts) -> Self | None:
+        evidence = fix_finding.evidence(design, parts)
+        return cls(evidence, design.notes.get(FOUND, {})) if evidence.main.has(USUAL) else None
+
+    def _told(self) -> tuple[Check | None, Finding | None, list[Change]]:
+        """The check and the finding that it aims at, and the changes, in the spoken language."""
+        if spoken() not in self._by_language:
+            evidence, key = self._evidence, tuple(self._found.get("target", ()))
+            check = Examination(asking(evidence, [key[0]])).checks[0] if key else None
+            target = next((f for f in check.findings if f.key == key), None) if check else None
+            changes = [
+                Change(noted, fix_finding.proof(evidence, target, noted) if target else None)
+                for noted in self._found.get("changes", ())
+            ]
+            self._by_language[spoken()] = check, target, changes
+        return self._by_language[spoken()]
+
+    @property
+    def _fixes(self) -> list[Change]:
+        return [each for each in self._told()[2] if each.confirmed and each.proof]
+
+    @property
+    def _shown(self) -> list[Change]:
+        """The fixes, or else the change that came closest."""
+        return self._fixes or [each for each in self._told()[2] if each.proof][:1]
+
+    @property
+    def best(self) -> Json | None:
+        """The best confirmed change, as keywords for `timesim.new` or any study. Or None."""
+        return dict(self._fixes[0].noted["change"]) if self._fixes else None
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each candidate, best first. Where `games` is 0, it was only screened."""
+        with speaking(self._language):
+            _, target, changes = self._told()
+            rows = [
+                (
+                    *(dict(each.noted["change"]), each.sentence, each.confirmed),
+                    target.figure.estimate if target else None,
+                    *(each.proof.figure if each.proof else each.noted["figure"]),
+                    spaced(*each.side_effects),
+                    len(each.proof.after.main.usual) if each.proof else 0,
+                )
+                for each in changes
+            ]
+        frame = pd.DataFrame(rows, columns=[*COLUMNS, "games"]).rename_axis("candidate")
+        return frame.astype({"confirmed": bool, **dict.fromkeys(COLUMNS[3:7], float)})
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {"table": self.table.assign(change=lambda table: table["change"].map(repr))}
+
+    def new_game(self, number: int = 1) -> "public.Game":
+        """A game at its start, with a fix. As a cell's last line, it is a board to play on.
+
+        Parameters
+        ----------
+        number
+            Which fix, from 1.
+
+        Examples
+        --------
+        >>> study.new_game()
+        """
+        with speaking(self._language):
+            return _new_game(self._numbered(number))
+
+    def example(self, number: int = 1) -> "public.Game":
+        """A game of the proof that shows a fix at work, to step through.
+
+        Parameters
+        ----------
+        number
+            Which fix, from 1.
+
+        Examples
+        --------
+        >>> study.example().save("fixed.toml")
+        """
+        with speaking(self._language):
+            return _example(self._numbered(number))
+
+    def _numbered(self, number: int) -> Change:
+        if not self._fixes:
+            raise InputError(say("No fix was confirmed."))
+        return self._fixes[whole_number("number", number, 1, len(self._fixes)) - 1]
+
+    def games(self) -> "list[tuple[str, public.Game]]":
+        """For each fix, its sentence with a new game, and with a game that shows it."""
+        return [(c.sentence, make(c)) for c in self._fixes for make in (_new_game, _example)]
+
+    @property
+    def provenance(self) -> Json:
+        asked = self._evidence.asked
+        return {
+            **self.record(self._evidence.match, len(self._evidence.main.usual)),
+            **{name: asked[name] for name in ("subject", "keep", "effort", "thresholds")},
+            "checks": asked["aims"],
+        }
+
+    @property
+    def played(self) -> list[tuple[Match, Part]]:
+        return [(self._evidence.match, self._evidence.main.usual)]
+
+    def on_games(self) -> list[str]:
+        return [] if self._evidence.solved is not None else super().on_games()
+
+    def question(self) -> str:
+        fields = {"game": self.engine.title, "n": self.engine.players}
+        return say("What would make {game} a better game for {n} players?", **fields)
+
+    def basis(self) -> str:
+        fields = {"first": self._evidence.main.title, "seed": self._evidence.match.seed}
+        return say("Played by the bot {first} (seed {seed}).", **fields)
+
+    def so_far(self) -> list[Line]:
+        """While the search runs."""
+        _, target, changes = self._told()
+        if target is None:
+            return []
+        lines = [say("To mend: {claim}.", claim=target.claim)]
+        lines += [say("Confirmed: {fix}", fix=each.sentence) for each in self._fixes]
+        if changes and not self._fixes:
+            lines.append(say("The best so far, still to be proven: {fix}", fix=changes[0].sentence))
+        return [*lines]
+
+    def sentences(self) -> list[Line]:
+        _, target, changes = self._told()
+        unfinished = [say("The search was stopped before its end.")] * ("done" not in self._found)
+        if target is None:
+            return [Statement(*unfinished or [say("Nothing could be checked in this game.")])]
+        if not target.is_fault and not changes:
+            answer = say("There is nothing to fix: {claim}.", claim=self._claim())
+            if target.level == "unknown":
+                answer = say(
+                    "No fault is proven, so no fix was sought: {claim}.", claim=target.claim
+                )
+            return [Statement(answer, target.detail)]
+        before = spaced(say("Without it, {claim}.", claim=target.claim), target.detail)
+        if fixes := self._fixes:
+            others = [say("This works too: {fix}", fix=each.sentence) for each in fixes[1:]]
+            best = fixes[0]
+            return [
+                Statement(best.sentence, best.outcome),
+                before,
+                _held(best),
+                *others,
+                *unfinished,
+            ]
+        answer = say_number(
+            "No fix was confirmed: {n} change was tried.",
+            "No fix was confirmed: {n} changes were tried.",
+            len(changes),
+        )
+        lines: list[Line] = [Statement(answer, str(target.statement))]
+        for closest in changes[:1]:
+            came = say("This came closest: {fix}", fix=closest.sentence)
+            lines.append(spaced(came, *_shortfall(closest)))
+        return [*lines, *unfinished]
+
+    def _claim(self) -> str:
+        check, target, _ = self._told()
+        assert check and target
+        if self._evidence.asked["aims"] == list(CHECKS) and not self._evidence.asked["subject"]:
+            return say("no check finds a fault")
+        return target.claim if self._evidence.asked["subject"] else check.answer.claim
+
+    def pictures(self) -> dict[str, Picture]:
+        check, target, _ = self._told()
+        if not (check and target):
+            return {"fix": Picture(self.question(), [])}
+        panels = [_panel(check, target, say("As it is"))]
+        for each in self._shown:
+            if each.proof and each.proof.finding:
+                panels.append(_panel(each.proof.check, each.proof.finding, each.sentence))
+        if all(len(panel.dots) == 1 and panel.axis == panels[0].axis for panel in panels):
+            dots = [panel.dots[0]._replace(name=panel.title) for panel in panels]
+            panels = [replace(panels[0], dots=dots, title=target.name)]
+        return {"fix": Picture(check.heading, panels)}
+
+    def sections(self) -> list[Section]:
+        found = [self._section(n, each) for n, each in enumerate(self._fixes, 1)]
+        others = [each for each in self._told()[2] if not each.confirmed]
+        rows = [Row(each.sentence, [spaced(*_shortfall(each))]) for each in others[:_MOST_LISTED]]
+        method = say(
+            "Each change was played on the same deals by a quick bot, and the best ones on more. "
+            "The very best were then audited on new deals. A fix has to make the finding fine, "
+            "and must cause no other fault."
+        )
+        count = say("Changes tried: {n}.", n=len(self._told()[2]))
+        table = Table([say("Change"), say("What became of it")], rows) if rows else None
+        return [
+            *found,
+            *[Section(say("The search"), [spaced(count, method)], table=table)]
+            * bool(others or found),
+        ]
+
+    def _section(self, number: int, change: Change) -> Section:
+        assert change.proof
+        call = say("To play with it: {call}", call=_call(change.proof.after.match.engine))
+        gains = [say("It also helps elsewhere. {shift}", shift=text) for text in change.gains]
+        lines = [
+            Statement(change.sentence, change.outcome),
+            _held(change),
+            _scores(change.proof),
+            *gains,
+            call,
+        ]
+        downloads = [
+            Download(
+                say("Game to open: {title}", title=game.title), name, game.to_scenario().encode()
+            )
+            for name, game in {
+                f"fix-{number}.toml": _new_game(change),
+                f"fix-{number}-example.toml": _example(change),
+            }.items()
+        ]
+        return Section(say("Fix {number}", number=number), lines, downloads=downloads)
+
+
+def _held(change: Change) -> str:
+    """What a fix rests on, and its side effects."""
+    assert change.proof
+    after = change.proof.after
+    fields = {"games": numeral(len(after.main.usual)), "bot": after.main.title}
+    held = say("It held on {games} new deals, played by the bot {bot}.", **fields)
+    if after.solved is not None:
+        held = ""
+    elif after.learns and after.main.match.bots[0].describe().keys() == {"name"}:
+        held = say("It held on {games} new deals, with bots that had learned the rule.", **fields)
+    if change.side_effects:
+        return spaced(
+            held, say("It causes no new fault, but makes one worse."), *change.side_effects
+        )
+    answers = change.proof.examinations[1].answers
+    unsettled = [
+        translated(CHECKS[each.check].topic)
+        for each in answers
+        if each.level == "unknown" and each.check != change.proof.target.check
+    ]
+    if unsettled:
+        return spaced(
+            held,
+            say("No other check got clearly worse."),
+            say("The games were too few to judge {topics}.", topics=Listing(unsettled)),
+        )
+    return spaced(held, say("No other check got worse."))
+
+
+def _shortfall(change: Change) -> list[str]:
+    """Why it is no fix."""
+    if change.proof is None:
+        return [say("It did not get past the screening.")]
+    if change.proof.mends:
+        return [say("It mends the fault, but causes another."), *change.side_effects]
+    if (
+        (now := change.proof.finding)
+        and now.level == "fine"
+        and not change.proof.check.answer.is_fault
+    ):
+        return [say("The new deals do not show that the fault is gone."), now.detail]
+    return [change.outcome]
+
+
+def _scores(proof: Proof) -> str:
+    old, new = (each.main.usual.basics() for each in (proof.before, proof.after))
+    scores, lengths = (
+        verdicts.numerals([float(each[metric].mean()) for each in (old, new)], 0)
+        for metric in ("mean_score", "length")
+    )
+    return say(
+        "The usual score goes from {old} to {new}, and the decisions in a game from {short} to {long}.",
+        **dict(zip(("old", "new", "short", "long"), (*scores, *lengths), strict=True)),
+    )
+
+
+def _call(engine: Engine[Any]) -> str:
+    printed = engine.variant.read(engine.variant.game, engine.players, {})
+    changed = fix_finding.keywords(printed, engine.variant)
+    if len(repr(changed)) > 400:  # a whole table
+        return f'timesim.new("{engine.name}", {engine.players}, **(rules | study.best))'
+    plain = [f"{name}={value!r}" for name, value in changed.items() if name.isidentifier()]
+    paths = {name: value for name, value in changed.items() if not name.isidentifier()}
+    arguments = [
+        f'"{engine.name}"',
+        f"players={engine.players}",
+        *plain,
+        *[f"**{paths}"] * bool(paths),
+    ]
+    return f"timesim.new({', '.join(arguments)})"
+
+
+def _new_game(change: Change) -> "public.Game":
+    assert change.proof
+    match = change.proof.after.match
+    game = Game(match.engine, match.seed)
+    game.title = say("Play with it: {fix}", fix=change.sentence)
+    return game
+
+
+def _example(change: Change) -> "public.Game":
+    assert change.proof
+    check = change.proof.check
+    if change.proof.finding and check.answer.subject == change.proof.finding.subject:
+        return check.examples()[0]
+    return check.typical(say("A typical game"))
+
+
+def _panel(check: Check, finding: Finding, title: str) -> Panel:
+    """The check's own picture of one finding."""
+    panels = check.panels()
+    panel = next((p for p in panels if any(d.name == finding.name for d in p.dots)), panels[0])
+    own = [dot for dot in panel.dots if dot.name == finding.name and not check.stand_together]
+    return replace(panel, title=title, dots=[d._replace(second=None) for d in own or panel.dots])
