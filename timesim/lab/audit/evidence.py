@@ -92,8 +92,9 @@ class Evidence:
     prefix: str = "0"
     #: The checks that play on until a warning is ruled out, and not only until they are `fine`.
     strict: Sequence[str] = ()
-    #: The one subject that gets experiments, if there is just one.
+    #: The one subject, and the one facet of it, that get experiments. None stands for all.
     aim: str | None = None
+    facet: str | None = None
     #: The part of the effort that is spent.
     haste: float = 1.0
     #: For a screening: each experiment gets one look, as dear as so many games, and no second bot.
@@ -150,7 +151,7 @@ class BotGames:
 
     def __init__(self, evidence: Evidence, key: str) -> None:
         self.evidence, self.key, self.engine = evidence, key, evidence.match.engine
-        self.hints, self._tables = hints_of(self.engine), dict[str, pd.DataFrame]()
+        self.hints, self._looks = hints_of(self.engine), dict[str, dict[int, Part]]()
 
     @property
     def is_main(self) -> bool:
@@ -176,40 +177,42 @@ class BotGames:
 
     def looks(self, experiment: str) -> dict[int, Part]:
         """The games of each look so far."""
-        found = (self.evidence.parts.get(self.job_name(experiment, n)) for n in range(LOOKS))
-        return {number: joined(parts) for number, parts in enumerate(found) if parts}
+        if experiment not in self._looks:
+            found = (self.evidence.parts.get(self.job_name(experiment, n)) for n in range(LOOKS))
+            self._looks[experiment] = {n: joined(parts) for n, parts in enumerate(found) if parts}
+        return self._looks[experiment]
 
     @cached_property
     def usual(self) -> Part:
         """There must be some."""
         return joined([*self.looks(USUAL).values()])
 
-    def table(self, experiment: str) -> pd.DataFrame:
-        """An experiment's columns and its `look`, by deal. Empty before its first games."""
-        if experiment not in self._tables:
-            frames = [
-                pd.DataFrame({**part.columns, "look": number}).set_index("deal")
-                for number, part in self.looks(experiment).items()
-            ]
-            self._tables[experiment] = pd.concat(frames) if frames else pd.DataFrame()
-        return self._tables[experiment]
-
     def has(self, experiment: str) -> bool:
-        return not self.table(experiment).empty
+        return bool(self.looks(experiment))
 
     def values(self, experiment: str, column: str) -> Values | None:
         """None if no game has given that number."""
-        table = self.table(experiment)
-        if column not in table or not (known := table[column].notna()).any():
+        looks = {n: part.columns for n, part in self.looks(experiment).items()}
+        looks = {n: own for n, own in looks.items() if not np.isnan(own.get(column, np.nan)).all()}
+        if not looks:
             return None
+        numbers, deals = (np.hstack([own[k] for own in looks.values()]) for k in (column, "deal"))
+        known = ~np.isnan(numbers)
         distinct = self._distinct(experiment) if self.evidence.facts.get("repeats") else None
-        return Values(table[column][known], RISK, distinct, table["look"][known].max() + 1)
+        return Values(
+            pd.Series(numbers[known], deals[known], float), RISK, distinct, max(looks) + 1
+        )
+
+    @cached_property
+    def _usual_deals(self) -> Values:
+        known = self.values(USUAL, "deal")
+        assert known
+        return known
 
     def of_usual(self, by_game: np.typing.ArrayLike) -> Values:
         """From a number for each of the usual games."""
-        known = self.values(USUAL, "look")
-        assert known
-        return known.of(pd.Series(np.asarray(by_game, float), known.by_deal.index))
+        deals = self._usual_deals
+        return deals.of(pd.Series(np.asarray(by_game, float), deals.by_deal.index))
 
     def _distinct(self, experiment: str) -> int | None:
         """An experiment that keeps no moves of its own starts from the usual games."""

@@ -20,7 +20,7 @@ from timesim.engine.formulas.settings import HouseRules
 from timesim.engine.variant import Variant, shared_engine
 from timesim.errors import InputError
 from timesim.lab.audit import hints
-from timesim.lab.audit.evidence import USUAL, BotGames, Values
+from timesim.lab.audit.evidence import BotGames, Values
 from timesim.lab.audit.hints import NONE, Cost, hints_of
 from timesim.lab.audit.usual_games import play_on, positions, replay
 from timesim.lab.run.jobs import Job
@@ -133,14 +133,14 @@ def jobs(
     games: BotGames, experiment: str, seconds: float, arms: Sequence[Arm]
 ) -> Iterator[tuple[str, Job]]:
     """The next look at these arms, each on as many of the usual games as it can afford."""
-    whole, usual = games.cost(), games.table(USUAL)
+    whole, usual = games.cost(), games.usual.columns
     cost = Cost(whole.batch, whole.game * _LEFT_TO_PLAY)
     if not arms or not (look := games.look(experiment, seconds, _GAMES, cost, max(len(arms), 2))):
         return
     ranges, trials = {}, 0
     for arm in arms:
         done = known.games if (known := loss(games, experiment, arm)) else 0
-        seats = usual[f"seats {arm.name}"].to_numpy()[done:].cumsum()
+        seats = usual[f"seats {arm.name}"][done:].cumsum()
         if count := int((seats <= look.games).sum()):
             ranges[arm], trials = range(done, done + count), trials + int(seats[count - 1])
     if ranges:
@@ -235,6 +235,13 @@ class _Steered(Bot):
                     other = Avoiding(self.bot, arm.breaks)
                     moves[i] = other.choose(engine, state, games[i], decisions[i])
         return moves
+
+
+@lru_cache(maxsize=64)
+def can_deny(engine: Engine[Any]) -> bool:
+    """Whether a rule can deny its parts."""
+    parts = hints_of(engine).parts()
+    return bool(parts and restricted_engine(engine, parts))
 
 
 def restricted_engine(engine: Engine[Any], parts: Sequence[hints.Part]) -> Engine[Any] | None:

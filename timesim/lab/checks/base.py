@@ -197,7 +197,7 @@ class Check(ABC):
 
     def wanted(self, subject: str, facet: str = "") -> bool:
         """Whether to try it, or to go on trying. The second bot tries only the first's faults."""
-        if self.evidence.aim not in (None, subject):
+        if self.evidence.aim not in (None, subject) or self.evidence.facet not in (None, facet):
             return False
         if self.first and not any(
             each.key[1:] == (subject, facet) and (each.is_fault or self.takes_over)

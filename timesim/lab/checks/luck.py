@@ -20,6 +20,7 @@ from timesim.lab.audit.findings import LEVELS, Finding, Judgement, Scale, hundre
 from timesim.lab.audit.hints import Cost, hints_of
 from timesim.lab.checks.base import Check, Jobs
 from timesim.lab.outline import Dot, Panel, spaced
+from timesim.lab.run import parts
 from timesim.lab.run.chance_and_secrets import differ
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.parts import Part
@@ -63,7 +64,7 @@ class Luck(Check):
                 yield look.job, job
 
     def wants_usual_games(self) -> bool:
-        used_up = len(self.games.table(LUCK)) == len(self.usual)
+        used_up = sum(map(len, self.games.looks(LUCK).values())) == len(self.usual)
         return used_up and super().wants_usual_games()
 
     def _wins(self) -> Interval:
@@ -81,7 +82,7 @@ class Luck(Check):
         """Numbers by deal whose mean is chance's part, and whose spread gives its error."""
         if (along := self.games.values(LUCK, "along")) is None:
             return None
-        table, shares = self.games.table(LUCK), self.usual.shares
+        table, shares = parts.joined([*self.games.looks(LUCK).values()]).columns, self.usual.shares
         spread = np.square(shares - shares.mean(axis=0)).sum(axis=1)[: along.games]
         terms = [along.by_deal, table["size"], table.get("spread", spread)]
         covariance, size, variance = (float(np.mean(each)) for each in terms)

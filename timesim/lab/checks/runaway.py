@@ -7,7 +7,7 @@ import numpy as np
 from timesim.bots.tactics import tactics
 from timesim.engine.batch import Array, Batch, Ints, where
 from timesim.engine.contract import Engine
-from timesim.lab.audit.evidence import USUAL, Values
+from timesim.lab.audit.evidence import Values
 from timesim.lab.audit.findings import Finding, Scale, hundredths, in_hundred
 from timesim.lab.audit.usual_games import positions
 from timesim.lab.checks.base import Check
@@ -57,7 +57,7 @@ class Runaway(Check):
 
     def _curve(self) -> list[Values]:
         """By stage, how the favourite fares."""
-        table = self.games.table(USUAL)
+        table = self.usual.columns
         return [self.games.of_usual(table[f"favourite {stage}"]) for stage in range(len(STAGES))]
 
     def measure(self) -> list[Finding]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from timesim.lab.audit import restrictions
-from timesim.lab.audit.evidence import USUAL, Values
+from timesim.lab.audit.evidence import Values
 from timesim.lab.audit.findings import WARNING, Finding, Judgement, hundredths
 from timesim.lab.audit.hints import Part
 from timesim.lab.audit.restrictions import Arm
@@ -66,9 +66,9 @@ class Unused(Check):
         )
 
     def obstacle(self) -> str:
-        parts = self.hints.parts()
-        by_rule = parts and restrictions.restricted_engine(self.engine, parts)
-        if not (by_rule or any(part.among for part in parts)):
+        if not (
+            any(part.among for part in self.hints.parts()) or restrictions.can_deny(self.engine)
+        ):
             return say("This game names no actions that a player could do without.")
         return ""
 
@@ -244,7 +244,7 @@ class Unused(Check):
     def examples(self) -> "list[Game]":
         answer, shown = self.answer, self.speaker
         name = next(part.name for part in self.parts if part.key == answer.facet)
-        used = shown.games.table(USUAL)[f"used {answer.facet}"].to_numpy() > 0
+        used = shown.usual.columns[f"used {answer.facet}"] > 0
         if used.all() or (used.any() and not answer.is_fault):
             return [shown.typical(say("A game with {part}", part=name), used)]
         return [shown.typical(say("A game that is won without {part}", part=name), ~used)]

@@ -1,7 +1,7 @@
 """The one search: many candidates get a few games, and the best of them get more.
 
-A candidate gives a whole amount to each of some named knobs. Those with the same knobs are a family.
-Within a family, the search tries halfway between its best amounts and their tried neighbours.
+A candidate gives a whole amount to each of some named knobs. Those with the same knobs are a
+family. In a family, the search tries halfway between the best amounts and their neighbours.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

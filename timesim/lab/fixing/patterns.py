@@ -1,4 +1,4 @@
-"""The knobs that fit a finding: help for a seat or the trailing player, a reward, a price, a cap."""
+"""The knobs that fit a finding: help for whoever is behind, a reward, a price or a cap."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from timesim.bots.base import Bot
-from timesim.bots.learned import Learned
+from timesim.bots.learned import Learned, learners
 from timesim.engine.chance import MAX_SEED
 from timesim.engine.contract import Json
 from timesim.engine.variant import Variant
@@ -95,7 +95,7 @@ class Search:
         return sum(self.knobs[name].size(n) + 1 for name, n in candidate) - 1
 
     def _get(self, candidate: Candidate) -> Tried | None:
-        """None if the rules refuse it, it touches what is to be kept, or a smaller one is the same."""
+        """None if it is refused, touches what is to be kept, or equals a smaller one."""
         if candidate in self.tried:
             return self.tried[candidate]
         variant = base = self.before.match.engine.variant
@@ -137,8 +137,7 @@ class Search:
         bot, cost = games.match.bots[0], games.cost()
         if games.key in ("learned", "expert") and self.before.solved is None:
             self.runner.prepare(learned := self.before.games("learned").match)
-            assert isinstance(judge := learned.bots[0], Learned)
-            bot = Learned(judge.weights_for(learned.engine.variant))
+            bot = Learned(next(learners(learned.bots)).weights_for(learned.engine.variant))
         return bot, np.clip(max(cost.batch, _SECONDS) / cost.game, *_GAMES)
 
     def _scores(self, candidates: list[Candidate], stage: int) -> list[float]:
@@ -153,7 +152,8 @@ class Search:
             asked = self.before.asked | {"checks": checks, "measured": checks}
             known = facts(match) if self.before.facts["repeats"] else self.before.facts
             prefix = f"screening{stage}-{variant.digest}"
-            return Evidence(match, asked, known, {}, prefix, aim=target.subject, screening=size)
+            aim: Json = {"aim": target.subject, "facet": target.facet}
+            return Evidence(match, asked, known, {}, prefix, screening=size, **aim)
 
         variants = [*[base] * bool(stage), *(each.variant for each in tried)]
         found = examine([*map(evidence, variants)], self.runner, 0.05)
@@ -176,7 +176,7 @@ class Search:
     # Proofs.
 
     def prove(self, candidates: list[Candidate], most: int) -> None:
-        """In this order. One that fails is tried once more, stronger or weaker, if there is room."""
+        """In this order. One that fails is tried once more, stronger or weaker."""
         waiting, first = list(candidates), set(candidates)
         while waiting and most and len(self.fixes) < MOST_FIXES:
             tried = self._get(waiting.pop(0))

@@ -35,6 +35,10 @@ class Bulletin:
     As a study's `progress`, it is also told which part of the work is `done`.
     """
 
+    @property
+    def is_shown(self) -> bool:
+        return type(self) is not Bulletin
+
     def __init__(self) -> None:
         self.lines, self.time_left, self.done = list[str](), "", 0.0
 

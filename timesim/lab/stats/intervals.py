@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special, stats
 
 from timesim.engine.batch import Array
 
@@ -78,14 +78,14 @@ class Sample:
         value that may be too rare to have come up. It keeps the interval from closing where nearly
         all values are equal.
         """
-        n, z = self.games, float(stats.norm.ppf(1 - risk / 2))
+        n, z = self.games, float(special.ndtri(1 - risk / 2))
         if share:
             centre = (n * self.mean + z**2 / 2) / (n + z**2)
             half = z * np.sqrt(n * self.variance + z**2 / 4) / (n + z**2)
             low, high = np.clip(centre - half, 0, self.mean), np.clip(centre + half, self.mean, 1)
             return Interval(self.mean, low, high)
         error = np.hypot(self.error, z * reach / np.maximum(n, 1))
-        half = np.where(n > 1, stats.t.ppf(1 - risk / 2, n - 1) * error, np.inf)
+        half = np.where(n > 1, special.stdtrit(n - 1, 1 - risk / 2) * error, np.inf)
         return Interval(self.mean, self.mean - half, self.mean + half)
 
     def p_value(self, truth: float = 0.0, share: bool = False) -> Any:

@@ -67,7 +67,8 @@ class Audit(Study):
         with runner.bulletin() as bulletin:
 
             def tell(so_far: list[Examination]) -> None:
-                bulletin.tell([str(each.statement) for each in so_far[-1].settled()])
+                if bulletin.is_shown:
+                    bulletin.tell([str(each.statement) for each in so_far[-1].settled()])
 
             examined = examine(evidence(design, {}), runner, _BEFORE_HANDICAP, tell)
             tell(examined)

@@ -111,7 +111,7 @@ class Fix(Study):
         with runner.bulletin() as bulletin:
 
             def tell() -> None:
-                if study := cls.read(design, runner.parts):
+                if bulletin.is_shown and (study := cls.read(design, runner.parts)):
                     bulletin.tell([*map(str, study.so_far())])
 
             fix_finding.play(design, runner, tell)
@@ -388,7 +388,8 @@ def _scores(proof: Proof) -> str:
         for metric in ("mean_score", "length")
     )
     return say(
-        "The usual score goes from {old} to {new}, and the decisions in a game from {short} to {long}.",
+        "The usual score goes from {old} to {new}, "
+        "and the decisions in a game from {short} to {long}.",
         **dict(zip(("old", "new", "short", "long"), (*scores, *lengths), strict=True)),
     )
 

@@ -1,10 +1,11 @@
 """The tables of cards and itineraries: reading them, and writing them in their plain form."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
+from typing import Any, ParamSpec, TypeVar
 
 from timesim.errors import InputError, shown
 from timesim.formats import copies, delimited, number_columns, sheets
@@ -57,6 +58,8 @@ class Card:
 #: "" for no space, "o" for a plain one, "crystal", or points.
 Space = str | int
 _NO_SPACE: Space = ""
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,18 @@ class Itinerary:
     rows: tuple[tuple[Space, ...], ...]  # each has the four columns and then its bonus
 
 
+def _remembered(read: Callable[P, T]) -> Callable[P, T]:
+    """Every variant reads its stored tables again. Nobody may change what is returned."""
+    cached: Any = lru_cache(maxsize=16)(read)
+
+    def reader(*given: P.args, **options: P.kwargs) -> T:
+        result: T = (cached if isinstance(given[0], str) else read)(*given, **options)
+        return result
+
+    return reader
+
+
+@_remembered
 def read_deck(
     source: object,
     days: int = 3,
@@ -122,7 +137,7 @@ def _check_number(cards: int) -> None:
 
 
 def read_cards(source: object) -> list[Card]:
-    return read_deck(source)[0]
+    return list(read_deck(source)[0])
 
 
 def card_headings(cards: list[Card]) -> list[str]:
@@ -141,6 +156,7 @@ def write_cards(cards: list[Card]) -> str:
     return delimited.write(card_headings(cards), map(card_cells, cards))
 
 
+@_remembered
 def read_itineraries(source: object) -> list[Itinerary]:
     return sheets.read(source, ITINERARY_COLUMNS, _itineraries)
 

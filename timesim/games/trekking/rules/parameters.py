@@ -35,7 +35,7 @@ def _cards(table: object, info: ValidationInfo) -> str:
     names = "days", "day_hours", "skip_bad_rows", "first_year_of_spans"
     options = {name: info.data[name] for name in names if info.data.get(name)}
     wanted = _columns((info.context or {}).get("mentioned", ()), info.data)
-    cards, filled = content.read_deck(table, wanted=wanted, **options)
+    cards, filled = content.read_deck(table, wanted=frozenset(wanted), **options)
     if info.context is not None:
         info.context["filled"] = filled
     return content.write_cards(cards)
