@@ -10,7 +10,9 @@ import { keepKeys } from "../shell/keys.js";
  * @typedef {Axis & {title: string, meaning: string, rows: Row[]}} Intervals
  * @typedef {{variant: string, game: number, x: number, y: number, text: string, name?: string}} Point
  * @typedef {{title: string, points: Point[], records: Point[], x: Axis, y: Axis}} Games
- * @typedef {{picture: {png: string, phone: string, text: string, width: number}, title: string, games: Point[]}} Audit
+ * @typedef {{check: string, subject: string, text: string}} Fault
+ * @typedef {{picture: {png: string, phone: string, text: string, width: number}, title: string, games: Point[],
+ *   faults: Fault[], mend: string}} Audit
  * @typedef {{status?: string, problem?: string, progress?: number, question?: string,
  *   verdict?: {answer: string, detail: string}[], saved?: string, variant?: string, outdated?: string,
  *   code?: string, opened?: string, intervals?: Intervals,
@@ -88,12 +90,16 @@ function games(chart, open, narrow) {
   return [html("h4", {}, chart.title), svg("svg", frame, ...grid, ...dots)];
 }
 
-/** @param {Audit} found @param {(point: Point) => void} open @param {boolean} narrow */
-function audit({ picture, title, games }, open, narrow) {
+/** @param {Audit} found @param {(point: Point) => void} open @param {(fault: Fault) => void} fix @param {boolean} narrow */
+function audit({ picture, title, games, faults, mend }, open, fix, narrow) {
+  const rows = faults.map((fault) => {
+    const button = html("button", { type: "button", "aria-label": `${mend}: ${fault.text}`, onclick: () => fix(fault) }, mend);
+    return html("div", { class: "ts-records ts-fault" }, button, html("span", {}, fault.text));
+  });
   const buttons = games.map((game) => html("button", { type: "button", title: game.text, onclick: () => open(game) }, game.name));
   const src = `data:image/png;base64,${narrow ? picture.phone : picture.png}`;
   const image = html("img", { src, alt: picture.text, width: picture.width });
-  return [image, html("h4", {}, title), html("div", { class: "ts-records" }, ...buttons)];
+  return [image, ...rows, html("h4", {}, title), html("div", { class: "ts-records" }, ...buttons)];
 }
 
 /** @param {{model: any, el: HTMLElement}} context */
@@ -164,7 +170,7 @@ function render({ model, el }) {
     }
     if (changed("intervals")) left.replaceChildren(...(frame.intervals ? intervals(frame.intervals, narrow) : []));
     if (changed("games")) scatter.replaceChildren(...(frame.games ? games(frame.games, open, narrow) : []));
-    if (changed("audit")) audited.replaceChildren(...(frame.audit ? audit(frame.audit, open, narrow) : []));
+    if (changed("audit")) audited.replaceChildren(...(frame.audit ? audit(frame.audit, open, (fault) => model.send(fault), narrow) : []));
     if (!frame.games) records.replaceChildren();
     for (const [i, record] of (frame.games?.records ?? []).entries()) {
       if (!records.children[i]) {

@@ -39,6 +39,8 @@ class TrekkingHints(Hints):
         "expert": Cost(3, 0.17),
     }
 
+    judging, foresight = 4, 1  # the judge of positions does not look at the deck's top card
+
     def reshuffle(self, state: State, keys: Keys) -> State:
         hands = state.hand.copy()
         self.engine.resample(state, state.turn, keys)

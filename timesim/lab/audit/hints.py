@@ -86,7 +86,9 @@ class Hints:
     }
 
     #: How many games of `learned` it costs to weigh the luck of one.
-    judging: ClassVar[float] = 1.5
+    judging: ClassVar[float] = 0.5
+    #: So many decisions are played on before a position is judged, if luck shows only by then.
+    foresight: ClassVar[int] = 0
 
     def __init__(self, engine: Engine[Any]) -> None:
         self.engine = engine

@@ -14,11 +14,11 @@ from timesim.language import say
 
 #: A better bot, and the one that it challenges.
 Step = tuple[str, str]
-_SECONDS, _SEARCH_SECONDS, _DEALS = 12, 30, (8, 250)
+_SECONDS, _DEALS = 14, (8, 250)
 #: A bot that has won this part of the games beyond its fair share wins nearly every game.
 _NEARLY_ALL = 0.8
 _AFFORDABLE = 100, 40  # so many games of a second bot, in so many seconds
-_TELLING = 30  # deals: with fewer, a step is not worth playing
+_TELLING = 16  # deals: with fewer, a step is not worth playing
 
 
 class Ladder:
@@ -43,8 +43,7 @@ class Ladder:
     def jobs(self, step: Step, is_open: bool | None = None) -> Iterator[tuple[str, Job]]:
         """The next look at a step. By default it is open until it is clear whether it `pays`."""
         strong, table = step[0], self.evidence.games(step[1])
-        seconds = _SEARCH_SECONDS if strong in ("search", "expert") else _SECONDS
-        look = table.look(f"against-{strong}", seconds, _DEALS, table.cost(strong), 1, True)
+        look = table.look(f"against-{strong}", _SECONDS, _DEALS, table.cost(strong), 1, True)
         if look and (self.pays(step) == "unknown" if is_open is None else is_open):
             sized: Json = {"first": look.done, "seconds_a_game": look.seconds_a_game}
             challenger = {"": self.evidence.bot(strong)}
@@ -53,8 +52,12 @@ class Ladder:
     def can_afford(self, step: Step) -> bool:
         """Whether a step with a searching bot gets enough deals to tell anything."""
         cost = self.evidence.games(step[1]).cost(step[0])
-        seconds = _SEARCH_SECONDS * max(self.evidence.asked["effort"], 1)
-        return self.wins(step) is not None or bool(cost.batch + _TELLING * cost.game <= seconds)
+        seconds = _SECONDS * max(self.evidence.asked["effort"], 1)
+        # The audit before a proof has seen whether the bots can play the game.
+        is_wanted = (
+            cost.batch + _TELLING * cost.game <= seconds and "proof" not in self.evidence.asked
+        )
+        return self.wins(step) is not None or bool(is_wanted)
 
     @cached_property
     def _above(self) -> str:

@@ -114,7 +114,8 @@ class Luck(Check):
         else:
             claim = say("play can make up for luck")
         detail = say(
-            "Between equal players, chance explains {rate}% of who wins ({low} to {high}).",
+            "Between equal players, the luck that the bots can see explains {rate}% of who wins "
+            "({low} to {high}).",
             **in_hundred(figure),
         )
         if self.ladder.wins(self._step):
@@ -242,7 +243,9 @@ class _Tally:
         """[estimate, player, game]"""
         if self._waiting:
             states, games, weights = zip(*self._waiting, strict=True)
-            values = np.hstack(weights)[:, None] * self._judge.chances(joined(states))
+            judged = joined(states)
+            self._judge.play_on(judged, judged.key, hints_of(self._judge.engine).foresight)
+            values = np.hstack(weights)[:, None] * self._judge.chances(judged)
             np.add.at(self._luck.T, np.concatenate(games), values.T)
             self._waiting = []
         return self._luck

@@ -24,6 +24,7 @@ from timesim.lab.run.pools import Processes
 from timesim.lab.studies.auditing import audit
 from timesim.lab.studies.base import Study
 from timesim.lab.studies.comparisons import Comparison
+from timesim.lab.studies.fixing import fix
 from timesim.lab.vocabulary import SEATS, quoted
 from timesim.language import choose_language, numeral, say, say_number, speaking
 from timesim.play.game import Game
@@ -57,6 +58,8 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         self._job: Background | None = None
         self._played: Description | None = None  # the game of the last run
         self._plan: form.Plan | None = None  # None in an audit
+        self._audited: tuple[str, Json] | None = None  # the game and keywords of the last audit
+        self._is_fix = False
         self._extents: dict[str, tuple[float, float]] = {}  # of each metric's axis so far
         self._examples: list[Game] = []  # the games that show an audit's findings
         self._chart, self._table = live.Chart(), widgets.Box()
@@ -133,22 +136,48 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
             return
         with speaking(self._language):
             self._form.follow_edits()
-            game, asked, self._plan = self._form.game.value, self._form.audited() | options, None
-            self._clear()
-            self.code = form.code("audit", (game,), asked)
+            self._audited = self._form.game.value, self._form.audited() | options
             status = say(
                 "Auditing {variant}. That takes a few minutes, and the notebook stays usable.",
                 variant=quoted(self._form.variant.value),
             )
-            self._show(status=status, progress=0, code=self.code)
+        self._examine(audit, status, {})
+
+    def fix(self, check: str, subject: str = "") -> None:
+        """Look for a fix of a finding of the last audit, as its button does. Returns at once.
+
+        Parameters
+        ----------
+        check, subject
+            As in the audit's `findings`.
+
+        Examples
+        --------
+        >>> dash.fix("unused", "reason")
+        """
+        with speaking(self._language):
+            if not self._audited:
+                raise InputError(say("There is nothing to fix yet. Press Audit first."))
+            status = say(
+                "Looking for a fix. That takes some minutes, and the notebook stays usable."
+            )
+        if not self.running:
+            self._examine(
+                fix, status, {"checks": [check], **({"subject": subject} if subject else {})}
+            )
+
+    def _examine(self, function: Callable[..., Study], status: str, more: Json) -> None:
+        assert self._audited
+        (game, asked), self._plan = self._audited, None
+        self._clear()
+        self.code, self._is_fix = form.code(function.__name__, (game,), asked | more), bool(more)
+        self._show(status=status, progress=0, code=self.code)
 
         def work(pool: Processes, tell: Tell) -> None:
-            def advance(done: float) -> None:
-                tell(partial(self._show, progress=done))
-
+            news = live.News(status, lambda frame: tell(partial(self._show, **frame)))
             with speaking(self._language):
-                ours: Json = {"workers": pool, "progress": advance, "language": self._language}
-                study = audit(game, **(ours | asked))
+                ours: Json = {"workers": pool, "progress": news, "language": self._language}
+                study = function(game, **(ours | asked | more))
                 frame, examples = live.audit(study)
             tell(partial(self._on_audit, study, frame, examples))
 
@@ -273,6 +302,8 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         self._stop.disabled = True
 
     def _outcome(self) -> str:
+        if self._plan is None and self._is_fix:
+            return say("The search is done.") if self.study else say("The search was stopped.")
         if self._plan is None:
             return say("The audit is done.") if self.study else say("The audit was stopped.")
         done = self.study.provenance["games"] if self.study else 0
@@ -283,7 +314,9 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
 
     def _on_click(self, _widget: object, click: Json, _buffers: object) -> None:
         with self._caught():
-            if game := self._clicked(click):
+            if "check" in click:
+                self.fix(click["check"], click["subject"])
+            elif game := self._clicked(click):
                 self._put_on_table(Board(game))
                 self.opened = game
                 self._show(opened=game.title)

@@ -1,5 +1,6 @@
 """The dashboard's chart: Python sends the figures, and the page draws them and reports clicks."""
 
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -10,10 +11,12 @@ from matplotlib.ticker import MaxNLocator
 
 from timesim.engine.contract import Json
 from timesim.lab.outline import Statement, spaced
+from timesim.lab.run.progress import Bulletin
 from timesim.lab.stats import verdicts
 from timesim.lab.studies.audit import Audit
 from timesim.lab.studies.base import Study
 from timesim.lab.studies.comparisons import Comparison
+from timesim.lab.studies.fix import Fix
 from timesim.lab.vocabulary import SEATS, quoted, seat_title
 from timesim.language import say
 from timesim.language.english import player_name
@@ -22,7 +25,7 @@ from timesim.ui import assets, style
 from timesim.ui.studies import marks, report
 
 _PLAIN = "#2a8fa5"
-_MOST_POINTS = 300
+_MOST_POINTS, _MOST_FAULTS = 300, 12
 _MODULES = ("dashboard/chart.js", "shell/dom.js", "shell/keys.js")
 
 
@@ -49,15 +52,37 @@ def verdict(study: Study) -> Json:
 
 
 def audit(study: Study) -> tuple[Json, list[Game]]:
-    """An audit's verdict and picture, and the games that its buttons open."""
-    checks = study.examination.checks if isinstance(study, Audit) else []
-    shown = {c.heading: game for c in checks if c.findings for game in c.examples()[:1]}
+    """The verdict and picture of an audit or a fix, and the games that its buttons open."""
+    shown, faults = study.games() if isinstance(study, Fix) else [], list[Json]()
+    if isinstance(study, Audit):
+        checks = [check for check in study.examination.checks if check.findings]
+        shown = [(check.heading, game) for check in checks for game in check.examples()[:1]]
+        faults = [
+            {"check": each.check, "subject": each.subject, "text": each.statement.answer}
+            for each in study.examination.findings
+            if each.is_fault
+        ]
     records = [
-        {"variant": "", "game": number, "name": game.title, "text": question}
-        for number, (question, game) in enumerate(shown.items())
+        {"variant": "", "game": number, "name": game.title, "text": text}
+        for number, (text, game) in enumerate(shown)
     ]
-    found = {"picture": report.figure(study), "title": say("Games that show it"), "games": records}
-    return {**verdict(study), "audit": found}, list(shown.values())
+    title = say("Games that show it") * bool(shown)
+    found = {"picture": report.figure(study), "title": title, "games": records}
+    found |= {"faults": faults[:_MOST_FAULTS], "mend": say("Find a fix")}
+    return {**verdict(study), "audit": found}, [game for _, game in shown]
+
+
+class News(Bulletin):
+    """Hands a running study's findings to the chart."""
+
+    def __init__(self, status: str, show: Callable[[Json], None]) -> None:
+        super().__init__()
+        self._status, self._show = status, show
+
+    def show(self) -> None:
+        lines = [asdict(Statement("", line)) for line in self.lines]
+        status = spaced(self._status, self.time_left)
+        self._show({"progress": self.done, "status": status, "verdict": lines})
 
 
 def intervals(study: Comparison, metric: str, extent: tuple[float, float] | None) -> Json:

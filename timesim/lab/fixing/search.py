@@ -197,7 +197,7 @@ class Search:
         seed = (before.match.seed + 1 + len(self.proofs)) % (MAX_SEED + 1)
         match = replace(games.match, engine=variant.engine(), seed=seed)
         prefix = f"{before.prefix}-proof{len(self.proofs)}-{variant.digest}"
-        after = Evidence(match, before.asked, facts(match), {}, prefix)
+        after = Evidence(match, before.asked | {"proof": True}, facts(match), {}, prefix)
         return Proof(self.target, before, after, self.strict)
 
     def _again(self, candidate: Candidate, proof: Proof) -> list[Candidate]:

@@ -132,7 +132,7 @@ class CardValues(Study):
 
     def _found(self, risk: float = ALPHA) -> tuple[cards.Cards, list[Finding]]:
         check = _check(self._match, self._parts)
-        gains = {s: check.games.table(USUAL)[f"gain {s}"].dropna() for s in check.items}
+        gains = {s: pd.Series(check.usual.columns[f"gain {s}"]).dropna() for s in check.items}
         return check, [check.card(s, Values(own, risk)) for s, own in gains.items() if len(own)]
 
     def _frame(self, kind: str) -> pd.DataFrame:

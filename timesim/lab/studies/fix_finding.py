@@ -8,7 +8,7 @@ from timesim.engine.contract import Json
 from timesim.engine.variant import Variant
 from timesim.errors import InputError, not_known
 from timesim.lab import rule_changes
-from timesim.lab.audit.evidence import Evidence
+from timesim.lab.audit.evidence import USUAL, Evidence
 from timesim.lab.audit.findings import Finding
 from timesim.lab.checks.examination import Examination, examine
 from timesim.lab.checks.registry import CHECKS
@@ -129,5 +129,7 @@ def proof(before: Evidence, target: Finding, noted: Json) -> Proof | None:
     setup = rules.pop("setup", variant.setup.written())
     engine = Variant.read(variant.game, variant.players, rules, setup).engine()
     match = replace((target.bot or before.main).match, engine=engine, seed=played["seed"])
-    after = Evidence(match, before.asked, played["facts"], before.parts, played["jobs"])
-    return Proof(target, before, after, True) if after.main.has("usual") else None
+    after = Evidence(
+        match, before.asked | {"proof": True}, played["facts"], before.parts, played["jobs"]
+    )
+    return Proof(target, before, after, True) if after.main.has(USUAL) else None
