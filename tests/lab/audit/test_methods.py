@@ -11,7 +11,7 @@ import timesim
 from timesim import catalog
 from timesim.engine.batch import runs
 from timesim.engine.contract import listed
-from timesim.lab.audit.evidence import RISKS, Values
+from timesim.lab.audit.evidence import LOOKS, RISK, Values
 from timesim.lab.audit.findings import Scale
 from timesim.lab.audit.handicap import smallest_handicap
 from timesim.lab.audit.hints import NONE, hints_of
@@ -29,10 +29,10 @@ def random_games(game, count, **rules):
 @pytest.mark.parametrize("truth", [0.02, 0.33])
 @pytest.mark.parametrize("kind", [{"share": True}, {"reach": 1}], ids=str)
 def test_intervals_hold_even_if_one_stops_at_the_worst_look(truth, kind):
-    runs, missed = np.random.default_rng(1).random((700, 4000)) < truth, False
-    for end, risk in zip((100, 300, 700), RISKS, strict=True):
+    runs, missed = np.random.default_rng(1).random((50 * 2**LOOKS, 4000)) < truth, False
+    for end in 50 * (2 ** np.arange(1, LOOKS + 1) - 1):
         sample = Sample(end, runs[:end].mean(axis=0), runs[:end].var(axis=0))
-        _, low, high = sample.interval(risk=risk, **kind)
+        _, low, high = sample.interval(risk=RISK, **kind)
         missed |= (low > truth) | (high < truth)
     assert missed.mean() <= 0.055
 

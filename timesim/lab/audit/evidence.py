@@ -29,8 +29,8 @@ USUAL = "usual"
 #: Each experiment that needs deals of its own starts at a multiple of this.
 FRESH_DEALS = 10_000_000
 PLANNED_LOOKS, LOOKS = 3, 5
-#: Of one look. Together they miss less than once in twenty, as each includes the games before it.
-RISK = 0.0125
+#: Of one look, so that together they miss at most once in twenty.
+RISK = 0.05 / LOOKS
 #: The audit's own bots, from the weakest up. Any other has the key `OWN`.
 BOTS, OWN = ("random", "greedy", "search", "learned", "expert", "perfect"), "own"
 _BATCHES_A_LOOK = 4  # a look is worth having if it can last so many times a batch's overhead

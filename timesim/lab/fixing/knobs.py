@@ -144,7 +144,7 @@ def signed(amount: int) -> str:
 
 
 def more(amount: int) -> str:
-    return say("{n} more", n=amount) if amount > 0 else say("{n} less", n=-amount)
+    return say("{n} extra", n=amount) if amount > 0 else say("{n} less", n=-amount)
 
 
 def shelf(engine: Engine[Any]) -> Iterator[Knob]:
