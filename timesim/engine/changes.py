@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 from timesim.engine.parameters import Model, plain
 from timesim.errors import InputError, located, shown, suggest
@@ -56,6 +56,9 @@ def _path(model: type[Model], key: Any) -> list[Any]:
     first, dot, rest = key.partition(".")
     field = model.model_fields.get(folded(first))
     if dot and field and get_origin(field.annotation) is dict:
+        name, _, part = rest.rpartition(".")
+        if name and part.isidentifier() and get_origin(get_args(field.annotation)[1]) is dict:
+            return [folded(first), name, part]
         return [folded(first), rest]  # a user's own name, whatever it holds
     if not _PATH.fullmatch(key):
         return [folded(key)]
@@ -121,6 +124,9 @@ def _assign(table: Any, path: list[Any], value: Any) -> None:
     if rest:
         _assign(table[step], rest, value)
     elif isinstance(value, dict) and isinstance(table, dict) and isinstance(table.get(step), dict):
-        table[step] |= {_key(table[step], key): part for key, part in value.items()}
+        for key, part in value.items():
+            key, old = _key(table[step], key), table[step].get(_key(table[step], key))
+            nested = isinstance(old, dict) and isinstance(part, dict)
+            table[step][key] = old | part if nested else part
     else:
         table[step] = value

@@ -111,7 +111,16 @@ class Engine(ABC, Generic[S]):
     @property
     @abstractmethod
     def actions(self) -> Ints:
-        """[action] every move that could ever be legal, once. Agents are trained on this order."""
+        """[action] every move that could ever be legal, once. Agents are trained on this order.
+
+        The extra actions of house rules come last.
+        """
+
+    @cached_property
+    def extra_moves(self) -> Ints:
+        """[extra action] the move that uses each of those that the house rules add."""
+        count = len(self.house.actions) if self.house else 0
+        return self.actions[len(self.actions) - count :] if count else np.zeros(0, np.intp)
 
     def action_of(self, moves: Ints) -> Ints:
         """Each move's place in `actions`, or -1 if it has none."""

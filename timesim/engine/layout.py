@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from math import prod
+from typing import Any
 
 import numpy as np
 
-from timesim.engine.batch import Array, of_player
+from timesim.engine.batch import Array, at, of_player
+from timesim.engine.formulas.house import House
 
 #: Each part's name and shape, in their order within the row.
 Layout = Mapping[str, tuple[int, ...]]
@@ -33,15 +35,18 @@ def blank(layout: Layout, rows: int, spare: Array | None = None) -> tuple[Array,
     return observations, split(layout, observations)
 
 
-def counters(players: int, number: int) -> Layout:
-    """The last part, which only a game with counters in its house rules has."""
-    return {"counters": (number, players)} if number else {}
+def of_house_rules(house: House) -> Layout:
+    """The last parts, which only a game with counters or extra actions has."""
+    parts = {"counters": (len(house.counters), house.players), "action_uses": (len(house.actions),)}
+    return {name: shape for name, shape in parts.items() if shape[0]}
 
 
-def fill_counters(parts: dict[str, Array], counts: Array, order: Array, games: Array) -> None:
-    """From [counter, player, game] counts, with the players in each row's [place, row] order."""
+def fill_house_rules(parts: dict[str, Array], state: Any, order: Array, games: Array) -> None:
+    """The players are in each row's [place, row] order."""
     if "counters" in parts:
-        parts["counters"][...] = np.moveaxis(of_player(counts, order, games), -1, 0)
+        parts["counters"][...] = np.moveaxis(of_player(state.counters, order, games), -1, 0)
+    if "action_uses" in parts:
+        parts["action_uses"].T[...] = at(state.action_uses, games)
 
 
 def round_the_table(players: int, seats: Array) -> Array:

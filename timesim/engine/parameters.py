@@ -61,6 +61,8 @@ class Model(BaseModel):
     #: The first defaults of format 1, for the files that were written against them. It is closed:
     #: another change of a default needs a new format.
     EARLIER_DEFAULTS: ClassVar[Mapping[str, Any]] = {}
+    #: The parameters that came after format 2. Stored digests leave their defaults out.
+    NEWER: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def read(cls, values: object, name: str = "") -> Self:

@@ -42,7 +42,12 @@ def packages_of(game: type[Game]) -> set[str]:
 
 
 def of_code(game: type[Game]) -> str:
-    defaults = {name: (f.default, f.metadata) for name, f in game.Rules.model_fields.items()}
+    rules = game.Rules
+    defaults = {
+        name: (field.default, field.metadata)
+        for name, field in rules.model_fields.items()
+        if not (name in rules.NEWER and rules.is_common(name))
+    }
     return code_digest((game, defaults), packages_of(game))
 
 

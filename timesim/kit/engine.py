@@ -20,7 +20,6 @@ from timesim.kit import edition, legal, names, observation, playing, secrets, se
 from timesim.kit.game import Context, Game
 from timesim.kit.plain import view
 from timesim.kit.plan import Plan
-from timesim.kit.rules import Rules
 
 _BATCH_NUMBERS = 1_000_000  # parts and actions of all games together
 _passed: set[tuple[object, ...]] = set()  # what `check` has found no fault in
@@ -37,7 +36,7 @@ class KitEngine(Engine[Game]):
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
         self.plan = Plan(self.game, self.rules, self.players)
-        self.house = House(self.rules, self.players, names.Names, names.of_the_game(self.plan))
+        self.house = names.house_of(self.plan, self.rules, self.players)
         self.context = Context(self.house, self.plan.labels)
         self._given = setup.arrays(self.setup.written(), self.plan, self.house)
         self._one = self.start(chance.keys(0, ONLY))
@@ -57,7 +56,7 @@ class KitEngine(Engine[Game]):
         own = {
             name: value
             for name, value in self.rules.written().items()
-            if name not in Rules.model_fields and not self.rules.takes(name)
+            if not (self.rules.is_common(name) or self.rules.takes(name))
         }
         checked = self.variant.edition, self.players, *map(bool, own.values())
         if checked in _passed:
@@ -104,6 +103,7 @@ class KitEngine(Engine[Game]):
             moves_made=spread(0),
             rolls=spread(0),
             counters=spread(0, len(self.house.counters), players),
+            action_uses=spread(0, len(self.house.actions)),
         )
         state.start_points = self.house.start_values("start_points")[:, None]
         state.begin()
@@ -159,9 +159,7 @@ class KitEngine(Engine[Game]):
         return names.total(state)
 
     def winners(self, state: Game) -> Mask:
-        scores = self.scores(state)
-        highest: Mask = scores == scores.max(axis=0)
-        return highest
+        return self.house.endings.leaders(state, state.games, self.scores(state))
 
     def read(self, state: Game, text: str) -> int:
         return legal.judge(self.plan, state, text)

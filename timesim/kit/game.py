@@ -27,6 +27,8 @@ class Move:
 
     verb: int
     options: Mapping[str, Ints]
+    #: The number of an extra action, which has no verb of the game's.
+    extra: Ints | None = None
 
 
 def throw(bounds: Ints, key: chance.Keys, rolls: Ints) -> Ints:
@@ -108,6 +110,7 @@ class Game(Batch):
     start_points: Array  # [player, game]
     house_points: Array  # [player, game] from `bonus` and `final_bonus`
     counters: Array  # [counter, player, game] of the house rules
+    action_uses: Array  # [extra action, game] in this turn
 
     def __init__(self, **fields: Any) -> None:
         """Only the engine makes one, from the fields above and the game's own parts."""

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from timesim.engine.batch import ONLY, Ints, Mask, where
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.clauses import HOUSE_RULE
+from timesim.engine.formulas.settings import spelt
 from timesim.errors import IllegalMove, InputError, shown, suggest
 from timesim.kit.game import Game, Move
-from timesim.kit.plan import SKIP, Plan, spelt, verb_of
+from timesim.kit.plan import SKIP, Plan, verb_of
 from timesim.kit.text import filled
 from timesim.language import say
 
@@ -42,7 +43,10 @@ def mask(plan: Plan, state: Game, games: Ints) -> Mask:
         move = plan.decoded(number, plan.moves[actions, None])
         for _, met, _ in _needs(plan, some, move, len(actions)):
             legal[actions[0] : actions[-1] + 1] &= met
-    legal[-1] = ~legal[:-1].any(axis=0)
+    legal[plan.skip] = ~legal[: plan.skip].any(axis=0)
+    if (house := state.context.house).actions and running.size:
+        usable = house.actions.legal(house.scope(some, some.games, some.turn))
+        legal[plan.skip + 1 :] = usable & ~legal[plan.skip]
     found = np.zeros((len(games), len(plan.moves)), bool)
     found[running] = legal.T
     return found
@@ -65,15 +69,23 @@ def judge(plan: Plan, state: Game, text: str) -> int:
     known = [spelt(each) for each in plan.texts]
     if spelt(text) not in known:
         unknown = say("{word} is no move.", word=shown(text))
-        raise IllegalMove("notation", f"{unknown} {suggest(text, plan.texts[:-1])}")
+        raise IllegalMove(
+            "notation", f"{unknown} {suggest(text, (t for t in plan.texts if t != SKIP))}"
+        )
     if state.over[0]:
         raise IllegalMove("game-over", say("The game is over."))
-    number = int(plan.moves[known.index(spelt(text))])
-    if spelt(text) == SKIP:
-        if not mask(plan, state, ONLY)[0, -1]:
+    number = int(plan.moves[place := known.index(spelt(text))])
+    some, house = state.copy(), state.context.house
+    if place > plan.skip:
+        house.actions.check(house.scope(some, ONLY, some.turn), place - plan.skip - 1)
+        if mask(plan, state, ONLY)[0, plan.skip]:
+            cause = say("A player who has no ordinary move has no extra action either.")
+            raise IllegalMove(HOUSE_RULE, cause)
+        return number
+    if place == plan.skip:
+        if not mask(plan, state, ONLY)[0, place]:
             raise IllegalMove("skip", say("Only a player who has no other move may skip the turn."))
         return number
-    some, house = state.copy(), state.context.house
     move = plan.decoded(verb_of(number), np.array([[number]]))
     for rule, met, sentence in _needs(plan, some, move, 1):
         if met.all():

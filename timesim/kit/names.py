@@ -3,16 +3,20 @@
 from dataclasses import replace
 from functools import partial, reduce
 from operator import and_
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, at
+from timesim.engine.formulas.actions import Effect
+from timesim.engine.formulas.house import House
 from timesim.engine.formulas.names import Name, Scope, Sight, name
 from timesim.errors import InputError
 from timesim.kit.declarations import Part
 from timesim.kit.game import Game, Move
-from timesim.kit.plan import Plan
+from timesim.kit.plan import SKIP, Plan
+from timesim.kit.rules import Rules
+from timesim.kit.text import amount
 from timesim.language import sayable
 
 #: The sources of score that every game has, after its own.
@@ -52,12 +56,26 @@ class Names(Scope):
     def scores(self) -> Ints:
         return at(total(self.state), self.games)
 
+    def using(self, action: Ints) -> Self:
+        return self.at(Move(-1, {}, action))
+
     @name(sayable("The round, from 1."))
     def round(self) -> Array:
         return at(self.state.round, self.games)
 
 
-def of_the_game(plan: Plan) -> dict[str, Name]:
+def house_of(plan: Plan, rules: Rules, players: int) -> House:
+    """An extra action may add to the score, and to any number that each player has one of."""
+    unit = plan.game.score_unit
+    effects = {"points": Effect(unit.capitalize(), partial(amount, unit))}
+    for word, part in plan.effects.items():
+        held = partial(_part, word, part, 0)
+        effects[word] = Effect(part.title, partial(amount, part.title), held, part.limits)
+    names = of_the_game(plan, tuple(rules.all_actions()))
+    return House(rules, players, Names, names, effects, [SKIP, *(v.name for v in plan.verbs)])
+
+
+def of_the_game(plan: Plan, actions: tuple[str, ...]) -> dict[str, Name]:
     """The parts that a player can see, the move's verb, and its choices."""
     names = {}
     for word, part in plan.parts.items():
@@ -65,8 +83,9 @@ def of_the_game(plan: Plan) -> dict[str, Name]:
             words = (*plan.labels[part.words], "") if part.words else ()
             takes = tuple(plan.labels[axis] for axis in part.axes)
             value = partial(_part, word, part, len(words))
-            names[word] = Name(value, f"{part.title}.", Sight.POSITION, words, takes)
-    verbs = (*(verb.name for verb in plan.verbs), "")
+            secret = part.seen_by == "owner"
+            names[word] = Name(value, f"{part.title}.", Sight.POSITION, words, takes, secret=secret)
+    verbs = (*(verb.name for verb in plan.verbs), "", *actions)
     meaning = sayable("The first word of the move.")
     names["action"] = Name(partial(_action, len(plan.verbs)), meaning, Sight.MOVE, verbs)
     for word, axis in plan.options.items():
@@ -87,7 +106,9 @@ def _part(word: str, part: Part, words: int, scope: Names, *entries: Ints) -> An
     return values * reduce(and_, (entry >= 0 for entry in entries), np.True_)
 
 
-def _action(none: int, scope: Names) -> int:
+def _action(none: int, scope: Names) -> Any:
+    if scope.move and scope.move.extra is not None:
+        return none + 1 + scope.move.extra
     return scope.move.verb if scope.move else none
 
 

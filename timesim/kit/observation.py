@@ -34,6 +34,8 @@ def _seen(plan: Plan, state: Game, seats: Ints) -> Iterator[tuple[str, Array]]:
     yield "score", by_place(total(state))
     if len(state.counters):
         yield "counters", by_place(state.counters)
+    if len(state.action_uses):
+        yield "action_uses", state.action_uses
 
 
 def layout(plan: Plan, one: Game) -> Layout:

@@ -10,8 +10,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from timesim.engine.batch import Ints
+from timesim.engine.formulas.actions import USE
 from timesim.engine.formulas.house import RESERVED
 from timesim.engine.formulas.names import Scope, declared
+from timesim.engine.formulas.settings import spelt
 from timesim.errors import InputError, located, shown, suggest
 from timesim.kit.declarations import PLAYER, Labels, Part, Verb
 from timesim.kit.game import Game, Move
@@ -45,7 +47,7 @@ def verbs_of(game: type[Game]) -> list[Verb]:
 
 
 def verb_of(moves: Any) -> Any:
-    """Each move's verb, by its place in the class. `SKIP` comes after them all."""
+    """Each move's verb, by its place in the class. After them all come `SKIP`, and then `USE`."""
     return moves >> _OPTION_BITS
 
 
@@ -97,6 +99,10 @@ class Plan:
 
     def __init__(self, game: type[Game], rules: Rules, players: int) -> None:
         self.game, self.parts, self.verbs = game, parts_of(game), verbs_of(game)
+        #: The parts that an extra action can add to: those with just the player's axis.
+        self.effects = {
+            n: p for n, p in self.parts.items() if p.all_axes == (PLAYER,) and not p.words
+        }
         #: By name, the axis of each choice of any verb.
         self.options = {name: axis for verb in self.verbs for name, axis in verb.options.items()}
         with located(f"{game.__name__}: "):
@@ -104,7 +110,8 @@ class Plan:
             self._shapes = [
                 tuple(len(self.labels[a]) for a in v.options.values()) for v in self.verbs
             ]
-            counts = [*map(prod, self._shapes), 1]
+            extra = [(USE, " ".join(name.lower().split())) for name in rules.all_actions()]
+            counts = [*map(prod, self._shapes), 1, len(extra)]
             if sum(counts) > MOST_ACTIONS:
                 raise InputError(f"has {sum(counts):,} moves, but the limit is {MOST_ACTIONS:,}.")
         #: [action] the integers, in order; their verbs and choices; and their texts.
@@ -112,8 +119,12 @@ class Plan:
             [number << _OPTION_BITS | np.arange(n) for number, n in enumerate(counts)]
         )
         self.words = [*(w for verb in self.verbs for w in self._words_of(verb)), ("skip_turn",)]
-        self.texts = list(map(_text, self.words))
-        if twice := [text for text, n in Counter(map(spelt, self.texts)).items() if n > 1]:
+        #: The place of `SKIP` among them. The extra actions of house rules follow it.
+        self.skip = len(self.words) - 1
+        self.texts = list(map(_text, self.words + extra))
+        self.words += extra
+        spellings = [*map(spelt, self.texts[: self.skip + 1]), *{spelt(_text(e)) for e in extra}]
+        if twice := [text for text, n in Counter(spellings).items() if n > 1]:
             raise InputError(f"{game.__name__}: two moves are both written {twice[0]!r}.")
 
     def _labels(self, bare: Game, players: int) -> Labels:
@@ -149,8 +160,3 @@ class Plan:
 
 def _text(words: tuple[str, ...]) -> str:
     return " ".join((words[0].replace("_", " "), *words[1:]))
-
-
-def spelt(text: str) -> str:
-    """Moves are read without regard to letter case or extra spaces. `_` is a space too."""
-    return " ".join(text.lower().replace("_", " ").split())

@@ -31,7 +31,7 @@ class Rules(HouseRules):
     def parameters(cls) -> dict[str, FieldInfo]:
         """The fields, the game's own first."""
         fields = super().parameters()
-        return dict(sorted(fields.items(), key=lambda item: item[0] in Rules.model_fields))
+        return dict(sorted(fields.items(), key=lambda item: cls.source(item[0]) == "house"))
 
 
 def _field(default: object, meaning: str, title: str, *checks: object) -> Any:

@@ -8,12 +8,12 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from timesim.engine.batch import Array
 from timesim.engine.formulas.house import House
-from timesim.engine.formulas.settings import MAX_COUNT, Counts
+from timesim.engine.formulas.settings import MAX_COUNT, Counts, spelt
 from timesim.engine.parameters import Model, whole_number
 from timesim.errors import InputError, abridged, shown, suggest
 from timesim.kit.declarations import NONE, PLAYER, Labels, Part, part
 from timesim.kit.game import Game
-from timesim.kit.plan import Plan, spelt
+from timesim.kit.plan import Plan
 from timesim.language import say
 from timesim.language.english import folded
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from timesim.engine.events import Step
-from timesim.engine.formulas.house import HOUSE_RULE, House
+from timesim.engine.formulas.house import HOUSE_EVENTS, House
 from timesim.errors import InputError, suggest
 from timesim.kit.declarations import PLAYER, Labels
 from timesim.kit.plan import Plan, verb_of
@@ -57,8 +57,8 @@ def narrate(plan: Plan, house: House, kind: str, facts: Mapping[str, Any]) -> St
             kind,
             *filled(plan, facts["sentence"], {k: v for k, v in facts.items() if k != "sentence"}),
         )
-    if kind == HOUSE_RULE:
-        step = house.narrate(facts, score)
+    if kind in HOUSE_EVENTS:
+        step = house.narrate(kind, facts, score)
     else:
         winners = [player_name(seat) for seat, won in enumerate(facts["winners"]) if won]
         about = {"winners": winners, "score": facts["score"]}

@@ -125,7 +125,10 @@ class Vocabulary:
 
     def action(self, metric: str) -> str:
         """The action that a metric such as `actions_build` counts."""
-        return metric.removeprefix("actions_").replace("_", " ")
+        name, house = metric.removeprefix("actions_"), self.engine.house
+        if house and name in house.actions.names:
+            return house.actions.title(house.actions.names.index(name))
+        return name.replace("_", " ")
 
     def part_title(self, path: Steps) -> str | None:
         """A title for one part of a rule, such as ("trek_points", 9), if the game has one."""

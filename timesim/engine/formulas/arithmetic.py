@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -41,11 +42,24 @@ def remainder(a: Array, b: Array) -> Array:
     return rest
 
 
+def total(*terms: Array) -> Array:
+    exact = sum(map(_largest, terms)) > SAFE
+    return reduce(np.add, (term.astype(object) if exact else term for term in terms))
+
+
+@dataclass(frozen=True, eq=False)
+class Others:
+    """A formula that is worked out for each other player, and how two results are joined."""
+
+    formula: "Formula"
+    join: Callable[[Array, Array], Array]
+
+
 @dataclass(frozen=True)
 class Operation:
-    """A function of earlier results, or else the reading of a name."""
+    """A function of earlier results, or else something to read from the position."""
 
-    work: Callable[..., Array] | str
+    work: Callable[..., Array] | str | Others
     operands: tuple[int, ...] = ()
 
 
@@ -63,5 +77,5 @@ class Formula:
         results: list[Array] = []
         for operation in self.operations:
             work, operands = operation.work, [results[i] for i in operation.operands]
-            results.append(read(work, *operands) if isinstance(work, str) else work(*operands))
+            results.append(work(*operands) if callable(work) else read(work, *operands))
         return results[-1]

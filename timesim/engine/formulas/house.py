@@ -1,98 +1,40 @@
 """A variant's house rules, checked against the game's names and ready to be worked out."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial, reduce
-from math import inf
 from typing import Any
 
 import numpy as np
 
-from timesim.engine.batch import Array, Ints, Mask, set_player, where
+from timesim.engine.batch import Array, Ints, Mask, set_player
 from timesim.engine.events import Recorder, Step
-from timesim.engine.formulas.arithmetic import Formula, Operation, whole
+from timesim.engine.formulas.actions import USED, Actions, Effect
+from timesim.engine.formulas.arithmetic import Formula, Operation
+from timesim.engine.formulas.clauses import HOUSE_RULE, Clause, Rule
+from timesim.engine.formulas.endings import EARLY_END, TIE_RULE, Endings
 from timesim.engine.formulas.names import Name, Scope, Sight, declared
 from timesim.engine.formulas.parsing import BUILT_IN, parse
-from timesim.engine.formulas.settings import MAX_COUNT, HouseRules, Takes
+from timesim.engine.formulas.settings import (
+    CONDITION,
+    MAX_COUNT,
+    RANKING,
+    HouseRules,
+    Takes,
+    setting,
+)
 from timesim.engine.parameters import one_for_each
 from timesim.errors import InputError, abridged, choose, located
 from timesim.language import say, sayable, translated
 from timesim.language.english import player_name
 
-#: The name of the refusal for a forbidden move, and the kind of the step that tells of a change.
-HOUSE_RULE = "house-rule"
-
+#: The kinds of event that `House.narrate` tells of.
+HOUSE_EVENTS = (HOUSE_RULE, USED, EARLY_END, TIE_RULE)
 #: What no constant, counter or column may be called.
 RESERVED = ("usual", "players", *BUILT_IN)
 # Its value comes from the caller, and not from a scope.
 _USUAL = Name(lambda scope: 0, sayable("What the game would do without this formula."), Sight.START)
 _CONDITION = Takes(0, 1, without=("usual",), truth=True)
 _COUNTER = Takes(-MAX_COUNT, MAX_COUNT, without=("usual",))
-
-
-@dataclass(frozen=True)
-class Clause:
-    """One formula of a parameter. `label` names the parameter, or the house rule."""
-
-    number: int
-    label: str
-    parameter: str
-    takes: Takes
-    formula: Formula
-    names: Mapping[str, Name]
-
-    def __call__(self, scope: Scope, usual: Array | int = 0) -> Ints:
-        def read(word: str, *words: Ints) -> Array:
-            return whole(usual) if word == "usual" else scope.read(self.names[word], *words)
-
-        result = self.formula(read)
-        if self.takes.truth:
-            return whole(result != 0)
-        low, high = self.takes.reach or (self.takes.low, self.takes.high)
-        if high == inf:  # it is only compared, so it may stay in Python's own integers
-            return whole(result)
-        return np.minimum(np.maximum(whole(result), low), high).astype(np.int64, copy=False)
-
-
-@dataclass(frozen=True)
-class Rule:
-    """A parameter that takes a formula. It is true if it has any."""
-
-    #: What it is without formulas, or `None` where the rules work that out.
-    number: int | None
-    clauses: tuple[Clause, ...]
-
-    def __bool__(self) -> bool:
-        return bool(self.clauses)
-
-    def __call__(
-        self, scope: Scope, usual: Any = None, log: Recorder | None = None, told: Any = True
-    ) -> Any:
-        """Its values, which broadcast against [game].
-
-        The log is told of each that is unusual, in the games where `told` holds.
-        """
-        amount = usual if self.number is None else self.number
-        for clause in self.clauses:
-            before, amount = amount, clause(scope, amount)
-            if log:
-                old, new, player = np.broadcast_arrays(whole(before), amount, scope.player)
-                i = where((old != new) & told)
-                facts = {"player": player[i], "usual": old[i], "amount": new[i]}
-                log.add(HOUSE_RULE, scope.games[i], clause=clause.number, **facts)
-        return amount
-
-    def each(
-        self, scope: Scope, usual: Any = None, log: Recorder | None = None, told: Any = True
-    ) -> Ints:
-        """[game] the same, spread out."""
-        return np.broadcast_to(self(scope, usual, log, told), len(scope.games))
-
-    def reads(self, name: str | tuple[str, str]) -> bool:
-        return any(name in clause.formula.names for clause in self.clauses)
-
-    def labels(self) -> list[str]:
-        return [clause.label for clause in self.clauses]
 
 
 class House:
@@ -104,9 +46,15 @@ class House:
         players: int,
         scope: type[Scope],
         extra: Mapping[str, Name] | None = None,
+        effects: Mapping[str, Effect] | None = None,
+        verbs: Collection[str] = (),
     ) -> None:
-        """`extra` names depend on the rules, as the ids of a deck's cards do."""
-        self.rules, self.players, self.scope, self._extra = rules, players, scope, extra
+        """`extra` names depend on the rules, as the ids of a deck's cards do.
+
+        An extra action may have those `effects`, and none of the game's `verbs` as its name.
+        """
+        self.rules, self.players, self.scope = rules, players, scope
+        self._given = extra, effects, verbs
         self._problems: list[str] = []
         self._clauses: list[Clause] = []
         shelved = rules.shelved()
@@ -114,7 +62,15 @@ class House:
         counters |= rules.counters
         self.names = self._all_names({**declared(scope), **(extra or {})}, list(counters))
 
-        self._rules = {name: self._rule(name) for name in rules.parameters() if rules.takes(name)}
+        ties = self._tie_breaks() if rules.is_common("tie_break") else None
+        self._rules = {
+            name: self._rule(name)
+            for name in rules.parameters()
+            if rules.takes(name) and (name != "tie_break" or ties is None)
+        }
+        ends = self["ends"] if rules.is_common("ends") else Rule(0, ())
+        self.endings = Endings(self, ends, ties or ())
+        self.actions = Actions(self, effects or {}, verbs)
         forbidden = {name: rule.forbid for name, rule in shelved.items() if rule.forbid}
         self.forbid = tuple(self._table("forbid", forbidden | rules.forbid, _CONDITION))
         self.counters = tuple(self._table("counters", counters, _COUNTER))
@@ -125,14 +81,17 @@ class House:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A scope's names are no functions that pickle could find again.
-        return House, (self.rules, self.players, self.scope, self._extra)
+        return House, (self.rules, self.players, self.scope, *self._given)
 
     def __getitem__(self, parameter: str) -> Rule:
         return self._rules[parameter]
 
     def visible(self, parameter: str) -> dict[str, Name]:
-        """The names that a parameter sees. `forbid` and `counters` are parameters too."""
-        takes = self.rules.takes(parameter) or _CONDITION
+        """The names that a parameter sees. A table, such as `forbid`, is one too."""
+        table = CONDITION if parameter == "actions" else _CONDITION
+        return self._seen(self.rules.takes(parameter) or table)
+
+    def _seen(self, takes: Takes) -> dict[str, Name]:
         return {
             word: name
             for word, name in self.names.items()
@@ -140,6 +99,9 @@ class House:
         }
 
     # Making it.
+
+    def problem(self, place: str, cause: str) -> None:
+        self._problems.append(f"rules.{place}: {cause}")
 
     def _all_names(self, own: Mapping[str, Name], counters: list[str]) -> dict[str, Name]:
         players = Name(partial(_fixed, self.players), sayable("How many play."), Sight.START)
@@ -154,27 +116,51 @@ class House:
         ]
         for table, word, name in added:
             if word in names or word in RESERVED:
-                taken = say("that name is taken. Choose another.")
-                self._problems.append(f"rules.{table}.{word}: {taken}")
+                self.problem(f"{table}.{word}", say("that name is taken. Choose another."))
             names.setdefault(word, name)
         return names
 
     def _rule(self, parameter: str) -> Rule:
-        takes, setting = self.rules.takes(parameter), getattr(self.rules, parameter)
+        takes, given = self.rules.takes(parameter), getattr(self.rules, parameter)
         assert takes
         default = type(self.rules).model_fields[parameter].default
         number = default if isinstance(default, int) else None
         own: list[tuple[str, str | tuple[int, ...]]] = []
-        if number is None and default != "usual" and setting != default:
+        if number is None and default != "usual" and given != default:
             own.append((parameter, default))  # so that `usual` is what the default gives
-        if isinstance(setting, int) and number is not None and not takes.gain:
-            number = setting
-        elif setting not in ("usual", number):
-            own.append((parameter, str(setting) if isinstance(setting, int) else setting))
+        if isinstance(given, int) and number is not None and not (takes.gain or takes.truth):
+            number = given
+        elif given not in ("usual", number):
+            own.append((parameter, str(given) if isinstance(given, int) else given))
         for name, rule in self.rules.shelved().items():
             own += [(name, rule.formulas[parameter])] if parameter in rule.formulas else []
         clauses = (self._clause(label, parameter, parameter, takes, each) for label, each in own)
         return Rule(number, tuple(filter(None, clauses)))
+
+    def rule_of(self, label: str, place: str, takes: Takes, usual: int, value: object) -> Rule:
+        """From a value within a table, which nothing has checked yet."""
+        try:
+            given = setting(value, takes)
+        except ValueError as error:
+            self.problem(place, str(error))
+            given = usual
+        if isinstance(given, int):
+            return Rule(given, ())
+        clause = self._clause(label, place, place, takes, given)
+        return Rule(usual, (clause,) if clause else ())
+
+    def _tie_breaks(self) -> list[Clause]:
+        given: Any = self.rules.tie_break
+        own = [("tie_break", "tie_break", given)] if given and not isinstance(given, int) else []
+        if isinstance(given, tuple) and given and isinstance(given[0], str):
+            places = (f"tie_break, {say('entry {n}', n=n + 1)}" for n in range(len(given)))
+            own = [("tie_break", *each) for each in zip(places, given, strict=True)]
+        for name, rule in self.rules.shelved().items():
+            own += (
+                [(name, name, rule.formulas["tie_break"])] if "tie_break" in rule.formulas else []
+            )
+        found = (self._clause(label, "tie_break", at, RANKING, text) for label, at, text in own)
+        return list(filter(None, found))
 
     def _table(self, parameter: str, texts: Mapping[str, str], takes: Takes) -> Iterator[Clause]:
         for label, text in texts.items():
@@ -186,7 +172,7 @@ class House:
     ) -> Clause | None:
         try:
             if isinstance(given, str):
-                formula = parse(given, self.visible(parameter), self.names)
+                formula = parse(given, self._seen(takes), self.names)
             else:
                 formula = self._by_seat(given)
         except InputError as error:
@@ -251,9 +237,12 @@ class House:
         return say("House rule {rule} forbids that.", rule=own or self.called(clause.label))
 
     def called(self, label: str) -> str:
-        """The title of the ready-made house rule or the parameter with this label, in quotes."""
+        """In quotes, the title of the ready-made rule, action or parameter with this label."""
         ready = self.rules.shelved().get(label)
-        title = translated(ready.title) if ready else self.rules.plain_name(label)
+        if label in self.actions.names and not ready:
+            title = self.actions.title(self.actions.names.index(label))
+        else:
+            title = translated(ready.title) if ready else self.rules.plain_name(label)
         return say("“{text}”", text=title)
 
     def counter_titles(self) -> dict[str, str]:
@@ -270,10 +259,14 @@ class House:
 
     def told(self, log: Recorder, score: Callable[[int], str] = str, game: int = 0) -> list[Step]:
         """All that they changed in one game, from a log that holds nothing else."""
-        return [self.narrate(facts, score) for _, facts in log.of(game)]
+        return [self.narrate(kind, facts, score) for kind, facts in log.of(game)]
 
-    def narrate(self, facts: Mapping[str, Any], score: Callable[[int], str]) -> Step:
-        """A `HOUSE_RULE` event as a sentence. `score` writes an amount with its unit."""
+    def narrate(self, kind: str, facts: Mapping[str, Any], score: Callable[[int], str]) -> Step:
+        """One of the `HOUSE_EVENTS` as a sentence. `score` writes an amount with its unit."""
+        if kind == USED:
+            return self.actions.narrate(facts)
+        if kind != HOUSE_RULE:
+            return self.endings.narrate(kind, self._clauses[facts["clause"]], facts)
         clause, who = self._clauses[facts["clause"]], player_name(facts["player"])
         rule, usual, amount = self.called(clause.label), facts["usual"], facts["amount"]
         gain = {"rule": rule, "who": who, "amount": score(abs(amount - usual))}

@@ -1,16 +1,16 @@
 """What a formula may read, and where the values come from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, partial, reduce
 from typing import Any, Self
 
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, of_player
-from timesim.engine.formulas.arithmetic import whole
+from timesim.engine.formulas.arithmetic import Others, whole
 from timesim.language import sayable
 
 
@@ -36,6 +36,8 @@ class Name:
     takes: tuple[tuple[str, ...], ...] = ()
     #: Whether a formula may spell it with capitals, as a heading is.
     any_case: bool = False
+    #: Whether only the player knows its value.
+    secret: bool = False
 
 
 def name(
@@ -52,7 +54,8 @@ class Scope:
     """One player in each of some games. A game's subclass adds its own names, and `scores`.
 
     Each value is worked out when it is first read, so a scope holds only until the state changes.
-    A game may repeat. Its state keeps `counters`, an array of [counter, player, game].
+    A game may repeat. Its state keeps `counters`, an array of [counter, player, game], and
+    `action_uses`, one of [extra action, game] for the mover's turn.
     """
 
     def __init__(self, state: Any, games: Ints, player: Ints) -> None:
@@ -61,9 +64,15 @@ class Scope:
         self.move: Any = None
         self._values: dict[Name, Array] = {}
         self._of_move: dict[Name, Array] = {}
+        self._of_others: dict[Others, Array] = {}
+        self._is_everyone = False
 
     def scores(self) -> Ints:
         """[player, game] of `self.games`."""
+        raise NotImplementedError
+
+    def using(self, action: Ints) -> Self:
+        """With extra actions in view, by their numbers."""
         raise NotImplementedError
 
     def at(self, move: Any) -> Self:
@@ -79,6 +88,30 @@ class Scope:
         if name not in known:
             known[name] = whole(name.value(self))
         return known[name]
+
+    def value(self, names: Mapping[str, Name], word: str | Others, *words: Ints) -> Array:
+        """What a formula reads by that word."""
+        if isinstance(word, str):
+            return self.read(names[word], *words)
+        if word not in self._of_others:
+            everyone = self if self._is_everyone else self._everyone
+            players = self.state.counters.shape[1]
+            each = whole(word.formula(partial(everyone.value, names)))
+            each = np.broadcast_to(each, len(everyone.games)).reshape(players, -1)
+            rows = np.arange(len(self.games)) % max(each.shape[1], 1)
+            others = (of_player(each, (self.player + n) % players, rows) for n in range(1, players))
+            self._of_others[word] = reduce(word.join, others)
+        return self._of_others[word]
+
+    @cached_property
+    def _everyone(self) -> "Scope":
+        """Each player in turn, in all of its games. Formulas within formulas share this one."""
+        seats = np.arange(self.state.counters.shape[1])
+        everyone = type(self)(
+            self.state, np.tile(self.games, len(seats)), seats.repeat(len(self.games))
+        )
+        everyone._is_everyone = True
+        return everyone
 
     def own(self, array: Array) -> Array:
         """[..., game] the player's entries of a state's [..., player, game] array."""

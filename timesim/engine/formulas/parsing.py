@@ -13,8 +13,8 @@ import numpy as np
 
 from timesim.engine.batch import Array
 from timesim.engine.formulas import arithmetic
-from timesim.engine.formulas.arithmetic import Formula, Operation, whole
-from timesim.engine.formulas.names import Name
+from timesim.engine.formulas.arithmetic import Formula, Operation, Others, whole
+from timesim.engine.formulas.names import Name, Sight
 from timesim.errors import InputError, nearest, shown, suggest
 from timesim.language import numeral, say, say_number
 
@@ -28,6 +28,12 @@ _ARITHMETIC: dict[type, _Work] = {
     ast.Mult: arithmetic.multiply,
     ast.FloorDiv: arithmetic.floor_divide,
     ast.Mod: arithmetic.remainder,
+}
+#: A game's or a user's own name comes before these.
+OF_OTHERS: dict[str, _Work] = {
+    "max_others": np.maximum,
+    "min_others": np.minimum,
+    "sum_others": arithmetic.total,
 }
 _COMPARISONS: dict[type, _Work] = {
     ast.Eq: np.equal,
@@ -58,21 +64,28 @@ def parse(text: str, names: Mapping[str, Name], unseen: Mapping[str, Name]) -> F
         raise InputError(say("is longer than the limit of {n} characters.", n=numeral(MAX_LENGTH)))
     if not text.strip():
         raise InputError(say("is empty. Write a number or a formula."))
-    return _Parser(text, names, unseen).formula()
+    parser = _Parser(text, names, unseen)
+    return parser.formula(parser.tree())
 
 
 class _Parser:
-    def __init__(self, text: str, names: Mapping[str, Name], unseen: Mapping[str, Name]) -> None:
-        self._text, self._names, self._unseen = text, names, unseen
+    def __init__(
+        self, text: str, names: Mapping[str, Name], unseen: Mapping[str, Name], within: str = ""
+    ) -> None:
+        """`within` is the function of other players whose argument it reads."""
+        self._text, self._names, self._unseen, self._within = text, names, unseen, within
         self._source = text.translate(_PLAIN).lstrip()
         self._operations: list[Operation] = []
         self._read: set[str | tuple[str, str]] = set()
         self._values: dict[ast.AST, _Value | InputError] = {}
 
-    def formula(self) -> Formula:
-        tree = self._tree()
+    def formula(self, tree: ast.expr) -> Formula:
+        nodes: list[ast.AST] = [tree]
+        for node in nodes:
+            if not (isinstance(node, ast.Call) and self._is_of_others(node.func)):
+                nodes += ast.iter_child_nodes(node)
         # Operands come first, without recursion. A fault counts only once its node is used.
-        for node in reversed(list(ast.walk(tree))):
+        for node in reversed(nodes):
             if isinstance(node, ast.expr):
                 try:
                     self._values[node] = self._visit(node)
@@ -82,7 +95,10 @@ class _Parser:
         operations = tuple(self._operations[: result.index + 1])
         return Formula(self._text, operations, frozenset(self._read))
 
-    def _tree(self) -> ast.expr:
+    def _is_of_others(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Name) and node.id in OF_OTHERS and node.id not in self._unseen
+
+    def tree(self) -> ast.expr:
         if odd := next((sign for sign in self._source if not sign.isprintable()), None):
             raise self._fault_at(self._source.index(odd), self._foreign(odd))
         for match in _STRAY_SIGNS.finditer(self._source):
@@ -131,7 +147,7 @@ class _Parser:
 
     # Operands, as the kind that an operation needs.
 
-    def _do(self, work: _Work | str, *operands: _Value, **kind: Any) -> _Value:
+    def _do(self, work: _Work | str | Others, *operands: _Value, **kind: Any) -> _Value:
         self._operations.append(Operation(work, tuple(each.index for each in operands)))
         return _Value(len(self._operations) - 1, **kind)
 
@@ -212,8 +228,11 @@ class _Parser:
             return self._names[node.id]
         if node.id in self._unseen:
             cause = say("this parameter cannot see {name}.", name=shown(node.id))
+            if self._within:
+                about = {"function": self._within, "name": shown(node.id)}
+                cause = say("{function} cannot see {name} of the other players.", **about)
             raise self._fault(node, f"{cause} {suggest('', self._names)}")
-        known = [*self._names, *BUILT_IN, "True", "False"]
+        known = [*self._names, *BUILT_IN, *OF_OTHERS, "True", "False"]
         hint = suggest(node.id, known)
         if not nearest(node.id, known, 0.85):
             for name in self._names.values():
@@ -225,7 +244,7 @@ class _Parser:
         lower = self._unseen.get(node.id.lower())
         if node.id not in self._unseen and lower and lower.any_case:
             node.id = node.id.lower()
-        if node.id in BUILT_IN or (name := self._known(node)).takes:
+        if node.id in BUILT_IN or self._is_of_others(node) or (name := self._known(node)).takes:
             cause = say("{name} needs brackets, with what it works on.", name=node.id)
             raise self._fault(node, cause)
         self._read.add(node.id)
@@ -240,7 +259,8 @@ class _Parser:
                 raise self._fault(node, say("{name} takes two numbers or more.", name=called))
             work = np.minimum if called == "min" else np.maximum
             return self._fold(work, [self._number(each) for each in given])
-        takes = ((),) if called == "abs" else self._known(node.func).takes
+        of_others = self._is_of_others(node.func)
+        takes = ((),) if called == "abs" or of_others else self._known(node.func).takes
         if not takes:
             raise self._fault(node, say("{name} takes no brackets.", name=called))
         if len(given) != len(takes):
@@ -250,6 +270,17 @@ class _Parser:
             raise self._fault(node, cause)
         if called == "abs":
             return self._do(np.abs, self._number(given[0]))
+        if of_others and all(name.sight == Sight.START for name in self._names.values()):
+            raise self._fault(node, say("this parameter cannot see {name}.", name=shown(called)))
+        if of_others:
+            public = {
+                word: name
+                for word, name in self._names.items()
+                if name.sight < Sight.MOVE and not name.secret and word != "usual"
+            }
+            inner = _Parser(self._text, public, self._unseen, called).formula(given[0])
+            self._read |= inner.names
+            return self._do(Others(inner, OF_OTHERS[called]))
         owner = say("what {name} takes", name=called)
         words = [self._word(each, words, owner) for each, words in zip(given, takes, strict=True)]
         self._read |= {called, *((called, w) for each in given for w in self._value(each).words)}

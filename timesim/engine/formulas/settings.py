@@ -2,13 +2,16 @@
 
 import keyword
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from math import inf
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 from pydantic.fields import FieldInfo
 
+from timesim.engine.formulas.arithmetic import SAFE
 from timesim.engine.formulas.names import Sight
 from timesim.engine.formulas.parsing import MAX_LENGTH
 from timesim.engine.parameters import Model, between, parameter
@@ -19,6 +22,7 @@ from timesim.language.english import folded
 MAX_GAIN = MAX_COUNT = 10**12  # from one formula at one time; and where counters and coins stop
 MAX_ENTRIES = 50  # in each table of formulas or constants
 MAX_NAME = 100
+MAX_USES = 10  # of an extra action in one turn
 _WORDS = re.compile(r"""'[^']*'|"[^"]*"|(\w+)""")
 
 #: A number, a number for each seat, or a formula.
@@ -57,6 +61,9 @@ class HouseRule:
     forbid: str = ""
     counters: Mapping[str, str] = field(default_factory=dict)
     constants: Mapping[str, int] = field(default_factory=dict)
+    #: An extra action, which has the house rule's name, and the `sayable` on its button.
+    action: Mapping[str, int | str] = field(default_factory=dict)
+    button: str = ""
 
 
 Table = Field(max_length=MAX_ENTRIES)
@@ -65,16 +72,33 @@ Count = Annotated[int, between(-MAX_COUNT, MAX_COUNT)]
 Counts = Annotated[dict[str, tuple[Count, ...]], Table]
 Gain = Annotated[Setting, Takes(-MAX_GAIN, MAX_GAIN, gain=True)]
 FinalGain = Annotated[Setting, Takes(-MAX_GAIN, MAX_GAIN, Sight.POSITION, gain=True)]
+#: Its results are only compared, so they have no limits.
+RANKING = Takes(-SAFE, SAFE, Sight.POSITION, reach=(-inf, inf))
+CONDITION = Takes(0, 1, Sight.POSITION, truth=True)
 
 
 class HouseRules(Model):
     """Base of a game's rule parameters, if they take house rules."""
 
     SHELF: ClassVar[Mapping[str, HouseRule]] = {}
+    NEWER: ClassVar[tuple[str, ...]] = ("ends", "tie_break", "actions")
 
     bonus: Gain = parameter(0, "house", "Added to the score for each move.", "Bonus for a move")
     final_bonus: FinalGain = parameter(
         0, "house", "Added to each score after the last move.", "Final bonus"
+    )
+    ends: Annotated[Setting, CONDITION] = parameter(
+        0, "house", "The game is over if this holds for any player as a round ends.", "Early end"
+    )
+    tie_break: Annotated[Setting | tuple[str, ...], RANKING] = parameter(
+        0,
+        "house",
+        "Among those with the highest score, the highest value wins. Several apply in order.",
+        "Tie-break",
+    )
+    # Only the game knows an action's keys, so `House` checks them.
+    actions: Annotated[dict[str, dict[str, Any]], Table] = parameter(
+        {}, "house", "Extra moves by name, each with what it costs and brings.", "Extra actions"
     )
     forbid: Annotated[dict[str, str], Table] = parameter(
         {}, "house", "Conditions by name. A move that meets one is not legal.", "Forbidden moves"
@@ -95,7 +119,12 @@ class HouseRules(Model):
     @classmethod
     def parameters(cls) -> dict[str, FieldInfo]:
         fields = cls.model_fields
-        return dict(sorted(fields.items(), key=lambda item: item[0] in HouseRules.model_fields))
+        return dict(sorted(fields.items(), key=lambda item: cls.is_common(item[0])))
+
+    @classmethod
+    def is_common(cls, name: str) -> bool:
+        """Whether it is one that every game has. A game may have given the name to its own."""
+        return name in HouseRules.model_fields and cls.source(name) == "house"
 
     @classmethod
     def takes(cls, name: str) -> Takes | None:
@@ -115,18 +144,36 @@ class HouseRules(Model):
         """Of parameters, checked or not, all that may be a formula's text."""
         written = (name for name in cls.model_fields if isinstance(values.get(name), str))
         texts = [values[name] for name in written if cls.takes(name)]
-        tables = (values.get("forbid"), values.get("counters"))
-        return [*texts, *(v for each in tables if isinstance(each, dict) for v in each.values())]
+        tables = ("forbid", "counters", "tie_break", "actions")
+        return texts + _leaves([values.get(name) for name in tables if cls.is_common(name)])
 
     @field_validator("*", mode="before")
     @classmethod
     def _setting(cls, value: Any, info: ValidationInfo) -> Any:
-        takes = cls.takes(str(info.field_name))
-        if takes is None or isinstance(value, str):
-            return value
-        if isinstance(value, list | tuple) and "seat" not in takes.without:
-            return tuple(_number(each, takes) for each in value)
-        return _number(value, takes)
+        name = str(info.field_name)
+        if name == "tie_break" and cls.is_common(name) and isinstance(value, list | tuple):
+            if len(value) > MAX_ENTRIES:
+                about = {"n": len(value), "most": MAX_ENTRIES}
+                raise ValueError(say("has {n} entries, but takes at most {most}.", **about))
+            if any(isinstance(each, str) for each in value):
+                return tuple(str(setting(each, RANKING)) for each in value)
+        if name in cls.NEWER and cls.is_common(name) and value in (None, []):
+            return cls.model_fields[name].default
+        return setting(value, takes) if (takes := cls.takes(name)) else value
+
+    @field_validator("actions", mode="before")
+    @classmethod
+    def _actions(cls, table: Any) -> Any:
+        """`None` takes an action or one of its keys out."""
+        if not (cls.is_common("actions") and isinstance(table, dict)):
+            return table
+        for name in table:
+            _check_name(name, as_word=False)
+        return {
+            name: {k: v for k, v in keys.items() if v is not None} if type(keys) is dict else keys
+            for name, keys in table.items()
+            if keys is not None
+        }
 
     @field_validator("forbid", "counters", "constants", mode="before")
     @classmethod
@@ -164,17 +211,44 @@ class HouseRules(Model):
         ready = (item for rule in self.shelved().values() for item in rule.constants.items())
         return dict(ready) | self.constants
 
+    def all_actions(self) -> dict[str, Mapping[str, Any]]:
+        """The extra actions, with those of the ready-made house rules."""
+        ready = {name: rule.action for name, rule in self.shelved().items() if rule.action}
+        return {**ready, **(self.actions if self.is_common("actions") else {})}
+
     def mentioned(self) -> set[str]:
         """Every name in any formula."""
         texts = self._formulas(vars(self))
         for rule in self.shelved().values():
-            texts += [*rule.formulas.values(), rule.forbid, *rule.counters.values()]
+            texts += _leaves([rule.formulas, rule.forbid, rule.counters, rule.action])
         return _names_in(texts)
 
     def remarks(self) -> list[str]:
         mentioned = self.mentioned()
         unread = (name for name in self.constants if name not in mentioned)
         return [say("No formula reads the constant {name}.", name=repr(name)) for name in unread]
+
+
+def spelt(text: str) -> str:
+    """Moves are read without regard to letter case or extra spaces. `_` is a space too."""
+    return " ".join(unicodedata.normalize("NFC", text).lower().replace("_", " ").split())
+
+
+def setting(value: Any, takes: Takes) -> Setting:
+    """A formula's text as it is, or numbers within their range. Raises `ValueError` otherwise."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple) and "seat" not in takes.without:
+        return tuple(_number(each, takes) for each in value)
+    return _number(value, takes)
+
+
+def _leaves(value: object, depth: int = 3) -> list[object]:
+    """All that lists and tables hold, down to the keys of an action."""
+    if not (depth and isinstance(value, Mapping | list | tuple)):
+        return [value]
+    parts = value.values() if isinstance(value, Mapping) else value
+    return [leaf for part in parts for leaf in _leaves(part, depth - 1)]
 
 
 def _names_in(formulas: Iterable[object]) -> set[str]:

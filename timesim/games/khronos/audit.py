@@ -14,6 +14,7 @@ from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import ERAS, KINDS, NO_QUESTION, REASON, Verb
 from timesim.games.khronos.text.words import ERA, KIND
 from timesim.lab.audit.hints import NONE, Cost, Hints, Item, Part
+from timesim.language import say
 
 _STYLES = ("warlord", "bishop", "restorer")  # by era
 
@@ -40,7 +41,8 @@ class KhronosHints(Hints):
             Part(name, str(ERA[era]), f"era == '{name}'", partial(_in_era, era))
             for era, name in enumerate(ERAS)
         )
-        return [*super().parts(), *eras]
+        swaps = Part("swap", say("swapping cards"), "action == 'swap'", _swaps)
+        return [*super().parts(), *[swaps] * self.engine.rules.holdem, *eras]
 
     def rewarded(self, condition: str) -> str:
         """Pawns would only go to and fro."""
@@ -74,6 +76,10 @@ class KhronosHints(Hints):
         add_at(state.pile, (items[i], i), -1)
         add_at(state.pile, (given[i], i), 1)
         return np.full(len(state), NONE)
+
+
+def _swaps(move: Ints) -> Mask:
+    return np.equal(moves.verb_of(move), Verb.SWAP)
 
 
 def _in_era(era: int, move: Ints) -> Mask:

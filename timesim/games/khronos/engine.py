@@ -10,6 +10,7 @@ from timesim.engine.batch import Array, Ints, Mask
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
 from timesim.engine.events import Recorder, Step
+from timesim.engine.formulas.house import House
 from timesim.engine.layout import Layout
 from timesim.engine.variant import Variant
 from timesim.games.khronos import observation
@@ -34,6 +35,7 @@ class Khronos(Engine[State]):
     setup_model = Setup
     unordered = frozenset({"buildings"})
     score_unit = "coins"
+    house: House
 
     def __init__(self, variant: Variant) -> None:
         super().__init__(variant)
@@ -93,13 +95,13 @@ class Khronos(Engine[State]):
         return state.coins
 
     def winners(self, state: State) -> Mask:
-        return scoring.winners(state)
+        return scoring.winners(state, np.arange(len(state)))
 
     def read(self, state: State, text: str) -> int:
-        return refusals.judge(state, notation.read(text))
+        return refusals.judge(state, notation.read(text, self.house.actions))
 
     def write(self, move: int) -> str:
-        return notation.write(move)
+        return notation.write(move, self.house.actions)
 
     def narrate(self, kind: str, facts: Mapping[str, Any]) -> Step:
         return narration.narrate(self._start.tables.house, kind, facts)

@@ -9,7 +9,7 @@ from timesim.engine.batch import Array, Ints
 from timesim.engine.contract import Engine
 from timesim.engine.events import Event
 from timesim.games.khronos.rules import moves
-from timesim.games.khronos.terms import ANSWERS, BUILDING_ERAS, ERAS, SIZES, SPAN, Verb, cell_name
+from timesim.games.khronos.terms import BUILDING_ERAS, ERAS, SIZES, SPAN, Verb, cell_name
 from timesim.games.khronos.text.study_words import KhronosVocabulary
 from timesim.lab.run.measuring import Watcher
 from timesim.lab.run.parts import tally
@@ -27,7 +27,7 @@ class KhronosWatcher(Watcher):
     checkpoints = ("round",)
     first_rule = "travel_cost"
     vocabulary = KhronosVocabulary
-    actions: ClassVar = {v.name.lower(): int(v) for v in Verb if v not in (*ANSWERS, Verb.END)}
+    actions: ClassVar = {v.name.lower(): int(v) for v in Verb if v < Verb.END}
 
     def __init__(self, engine: Engine[Any], state: Any) -> None:
         super().__init__(engine, state)
@@ -35,6 +35,7 @@ class KhronosWatcher(Watcher):
         self._rewards = np.zeros(state.coins.shape, np.int64)  # [player, game]
         self._head_start = state.coins - state.coins.min(axis=0)  # [player, game]
         self._counts = {kind: np.zeros(self.games, np.int32) for kind in _COUNTED}
+        self._swaps = np.zeros(self.games, np.int32)
         # [era, row, column, game] bit p: that player has built on the cell
         self._builders = np.zeros((len(BUILDING_ERAS), *_extent(engine), self.games), np.uint8)
 
@@ -60,6 +61,8 @@ class KhronosWatcher(Watcher):
                 i = facts["size"] >= max(down, right)
                 era = facts["era"][i]
                 self._builders[era, row[i] + down, column[i] + right, games[i]] |= bit[i]
+        elif event.kind == "swapped":
+            self._swaps[games] += 1
         elif event.kind in self._counts:
             # A building and the twins that follow it are one shrink.
             self._counts[event.kind][games[~facts["twin"]] if "twin" in facts else games] += 1
@@ -73,7 +76,8 @@ class KhronosWatcher(Watcher):
         }
 
     def own_columns(self, shares: Array) -> dict[str, Array]:
-        return {_COUNTED[kind]: number for kind, number in self._counts.items()}
+        swaps = {"actions_swap": self._swaps} if self.engine.rules.holdem else {}
+        return {_COUNTED[kind]: number for kind, number in self._counts.items()} | swaps
 
     def tallies(self, shares: Array) -> dict[str, Array]:
         won = np.packbits(shares > 0, axis=0, bitorder="little")[0]

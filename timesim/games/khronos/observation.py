@@ -7,11 +7,11 @@ from math import prod
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
-from timesim.engine.layout import Layout, blank, counters, fill_counters, round_the_table
+from timesim.engine.layout import Layout, blank, fill_house_rules, of_house_rules, round_the_table
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, legal, moves, scoring
-from timesim.games.khronos.rules.choices import ACTIONS, stem
+from timesim.games.khronos.rules.choices import ACTIONS, optional_legal, optional_moves, stem
 from timesim.games.khronos.rules.legal import Mover
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.rules.tables import Tables
@@ -58,9 +58,10 @@ class Actions:
         most = max(MAX_HAND if rule else rule.number or 0, dealt)
         handfuls = [
             [cards.count(kind) for kind in kinds]
-            for number in range(most + 1)
+            for number in range(max(most, tables.most_cards * tables.hands_grow) + 1)
             for cards in combinations_with_replacement(kinds, number)
         ]
+        handfuls = [each for each in handfuls if sum(each) <= most or (each <= tables.deck).all()]
         self._handfuls = np.array(handfuls).T  # [kind, handful], beginning with no cards
         cells = np.arange(tables.height)[:, None] * SPAN + np.arange(tables.width)
         groups = [
@@ -70,6 +71,7 @@ class Actions:
             moves.encode(Verb.PAY) | np.arange(len(KINDS)),
             moves.encode(Verb.EVICT) | np.arange(tables.players),
             np.add.outer(_STEMS, cells).ravel(),
+            optional_moves(tables),
         ]
         self.moves: Ints = np.concatenate(groups)
         self._ends = np.cumsum([len(group) for group in groups[:-1]])
@@ -78,7 +80,8 @@ class Actions:
         """[row, action]"""
         tables, mover, question = state.tables, Mover.of(state, games), state.question[games]
         mask = np.zeros((len(games), len(self.moves)), bool)
-        ends, exchanges, journeys, payments, evictions, sited = np.split(mask, self._ends, axis=1)
+        groups = np.split(mask, self._ends, axis=1)
+        ends, exchanges, journeys, payments, evictions, sited, optional = groups
         free = (question == NO_QUESTION) & ~state.over[games]
 
         ends.T[...] = free & self._spare(mover, Verb.END)
@@ -89,6 +92,9 @@ class Actions:
         for verb, answers in ((Verb.PAY, payments), (Verb.EVICT, evictions)):
             offered = state.options[0, games] * (question == verb)
             answers[...] = offered[:, None] >> np.arange(answers.shape[1]) & 1
+
+        if optional.size:
+            optional.T[...] = free & optional_legal(mover)
 
         by_stem = sited.reshape(len(games), len(_STEMS), tables.height, tables.width)
         for each, rows, sites in _sites(mover, free):
@@ -147,7 +153,8 @@ def layout(tables: Tables) -> Layout:
         "discards": (len(KINDS),),
         "counts": (2,),
         "question": (len(ANSWERS),),
-        **counters(tables.players, len(tables.house.counters)),
+        **({"open_cards": (len(KINDS),)} if tables.rules.holdem else {}),
+        **of_house_rules(tables.house),
     }
 
 
@@ -174,7 +181,9 @@ def observe(state: State, games: Ints, seats: Ints, spare: Array | None) -> Arra
     part["discards"].T[...] = at(state.discards, games)
     part["counts"].T[...] = state.round[games], state.played[games]
     part["question"][...] = state.question[games][:, None] == np.array(ANSWERS)
-    fill_counters(part, state.counters, order, games)
+    if tables.rules.holdem:
+        part["open_cards"].T[...] = at(state.open_cards, games)
+    fill_house_rules(part, state, order, games)
     return observations
 
 

@@ -23,6 +23,7 @@ from timesim.games.khronos.terms import (
     KINDS,
     MAX_HAND,
     NOBODY,
+    OPEN_CARDS,
     REASON,
     SMALL,
     SPAN,
@@ -56,6 +57,7 @@ class Setup(Model):
     pawns: tuple[tuple[Era, Era], ...] | None = None
     buildings: Annotated[tuple[str, ...], Field(max_length=len(ERAS) * SPAN**2)] | None = None
     draws: tuple[Kind, ...] | None = None
+    open_cards: Annotated[tuple[Kind, ...], Field(max_length=MAX_HAND)] | None = None
     counters: Counts | None = None
 
 
@@ -126,6 +128,11 @@ def _check_players(rules: Rules, players: int, setup: Setup) -> None:
     if setup.round is not None and setup.round > rules.rounds:
         cause = say("is {n}, but the last round is {last}.", n=setup.round, last=rules.rounds)
         problems.append(f"setup.round: {cause}")
+    if setup.open_cards is not None and not rules.holdem:
+        problems.append("setup.open_cards: " + say("cards lie open only with holdem = true."))
+    elif setup.open_cards is not None and len(setup.open_cards) != OPEN_CARDS:
+        cause = say("must be three cards, not {n}.", n=len(setup.open_cards))
+        problems.append(f"setup.open_cards: {cause}")
     if problems:
         raise InputError(*problems)
 
@@ -135,13 +142,20 @@ def _set_cards_aside(state: State, setup: Setup) -> list[Breach]:
     for player, hand in enumerate(setup.hands or ()):
         state.hands[:, player, 0] = [hand.count(kind) for kind in KINDS]
     taken = state.hands[..., 0].sum(axis=1) + np.bincount(tables.draws, minlength=len(KINDS))
+    if tables.rules.holdem:
+        state.open_cards[:, 0] = [(setup.open_cards or KINDS).count(kind) for kind in KINDS]
+    taken += state.open_cards[:, 0]
     state.pile[:, 0] -= taken
     breaches = []
     for kind, (wanted, has) in enumerate(zip(taken.tolist(), tables.deck.tolist(), strict=True)):
         if wanted > has:
             about = {"cards": words.cards_of(kind, wanted), "has": has}
             text = say("Hands and draws take {cards}, but the deck has {has}.", **about)
-            breaches.append(Breach("setup", text))
+            if state.open_cards[kind, 0]:
+                text = say(
+                    "With those that lie open, {cards} are needed, but the deck has {has}.", **about
+                )
+            breaches.append(Breach("setup" if setup.written() else "rules.deck", text))
     # Hands of a house rule's size are dealt as far as the cards go.
     rule = tables.house["hand_size"]
     dealt = 0 if rule else tables.players * (rule.number or 0)

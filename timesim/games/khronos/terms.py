@@ -30,6 +30,7 @@ TERRAINS, TERRAIN_SIGNS = ("plain", "forest", "mountain", "river", "hamlet"), ".
 #: A cell is row * SPAN + column, so that integer order is reading order.
 SPAN = 32
 MAX_HAND = 30
+OPEN_CARDS = 3  # in Hold'em
 NOBODY = -1
 
 
@@ -48,6 +49,8 @@ class Verb(IntEnum):
     SHRINK = 9
     PLACE = 10
     EVICT = 11
+    SWAP = 12
+    USE = 13  # an extra action
 
 
 ANSWERS = (Verb.PAY, Verb.SHRINK, Verb.PLACE, Verb.EVICT)

@@ -62,7 +62,8 @@ class TrekkingHints(Hints):
             Part(name, action(f"take_{name}"), f"source == '{name}'", partial(_takes_from, source))
             for name, source in sources.items()
         )
-        return [*takes, Part("crystals", say("spending crystals"), "spent > 0", _spends)]
+        spending = Part("crystals", say("spending crystals"), "spent > 0", _spends)
+        return [*takes, spending, *self.extra_actions()]
 
     def items(self) -> list[Item]:
         tables = self.engine.tables

@@ -67,6 +67,7 @@ def deal(position: Position, keys: Keys) -> State:
         over=numbers(False, dtype=bool),
         turn=numbers(0),
         expected=numbers(0),
+        action_uses=numbers(0, len(tables.house.actions), dtype=np.int8),
         source=numbers(0),
         continues=numbers(False, dtype=bool),
         wilds=numbers(0),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, at, of_player
-from timesim.engine.layout import Layout, blank, counters, fill_counters, round_the_table
+from timesim.engine.layout import Layout, blank, fill_house_rules, of_house_rules, round_the_table
 from timesim.games.trekking.rules import clock, moves, scoring
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.rules.tables import Tables
@@ -17,6 +17,7 @@ def actions(tables: Tables) -> Ints:
     most = MAX_HOURS if tables.house["hours"] else int(tables.hours.max())
     source, spent = np.divmod(np.arange((tables.from_ancestors + 1) * most), most)
     columns, plans = np.arange(len(COLUMNS)), np.arange(len(tables.plans))
+    extra = np.arange(len(tables.house.actions))
     return np.concatenate(
         [
             moves.encode(np.full_like(choice, verb), choice, crystals)
@@ -24,6 +25,7 @@ def actions(tables: Tables) -> Ints:
                 (Verb.TAKE, source, spent),
                 (Verb.WILD, columns, columns * 0),
                 (Verb.PLAN, plans, plans * 0),
+                (Verb.USE, extra, extra * 0),
             )
         ]
     )
@@ -36,8 +38,8 @@ def layout(tables: Tables) -> Layout:
         "hand": (len(tables.plans),),
         "taken": (tables.ancestor,),
         "counts": (3,),
-        "expected": (len(Verb),),
-        **counters(tables.players, len(tables.house.counters)),
+        "expected": (Verb.WILD + 1,),
+        **of_house_rules(tables.house),
     }
 
 
@@ -74,5 +76,5 @@ def observe(state: State, games: Ints, seats: Ints, spare: Array | None) -> Arra
 
     part["counts"].T[...] = state.day[games], state.ancestors[games], state.wilds[games]
     part["expected"][rows, state.expected[games]] = 1
-    fill_counters(part, state.counters, order, games)
+    fill_house_rules(part, state, order, games)
     return observations

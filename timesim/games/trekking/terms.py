@@ -19,3 +19,4 @@ class Verb(IntEnum):
     TAKE = 0
     PLAN = 1
     WILD = 2
+    USE = 3  # an extra action, which is open where a take is expected

@@ -27,10 +27,11 @@ def source_name(source: str) -> str:
 
 def snapshot(plan: Plan, state: Game) -> Json:
     over, scores = bool(state.over[0]), names.total(state)[:, 0].tolist()
+    won = state.context.house.endings.leaders(state, ONLY, names.total(state)) if over else ()
     return {
         "game": state.name,
         "over": over,
-        "winners": [player_name(p) for p, s in enumerate(scores) if over and s == max(scores)],
+        "winners": [player_name(p) for p, wins in enumerate(won) if wins[0]],
         "turn": "" if over else player_name(int(state.turn[0])),
         "pending": {},
         "round": int(state.round[0]),
@@ -51,17 +52,20 @@ def view(plan: Plan, state: Game) -> Json:
         }
         for verb in plan.verbs
     ]
+    house, open_moves = state.context.house, legal.mask(plan, state, ONLY)[0]
+    free = bool(open_moves[: plan.skip].any())
     return seen | {
+        "extraActions": house.actions.offers(house.scope(state, ONLY, state.turn), free),
         "plain": {
             "labels": {axis: list(entries) for axis, entries in plan.labels.items()},
             "table": _groups(plan, by_player=False),
             "seats": _groups(plan, by_player=True),
             "verbs": verbs,
-            "skip": plan.texts[-1],
-            "legal": list(compress(plan.texts, legal.mask(plan, state, ONLY)[0])),
+            "skip": plan.texts[plan.skip],
+            "legal": list(compress(plan.texts, open_moves)),
             "scores": [amount(state.score_unit, score) for score in seen["score"]],
             "sources": {source_name(s): p[:, 0].astype(int).tolist() for s, p in points.items()},
-        }
+        },
     }
 
 

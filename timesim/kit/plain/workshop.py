@@ -95,7 +95,7 @@ class PlainWorkshop:
 
     def foreseeable(self, steps: Sequence[Step]) -> list[Step]:
         """Of a move's steps, those that a player can count on before making it."""
-        if not steps[0].facts["chance"]:
+        if not steps[0].facts.get("chance"):
             return list(steps)
         certain = (
             step for step in steps if step.kind != "change" and not step.facts.get("by_chance")
@@ -109,8 +109,8 @@ class PlainWorkshop:
             if part.seen_by == "owner"
         }
         if secrets and view["turn"] not in map(player_name, shown):
-            # The legal moves tell what the mover holds.
-            return view | secrets | {"plain": {**view["plain"], "legal": []}}
+            # The legal moves and their prices tell what the mover holds.
+            return view | secrets | {"plain": {**view["plain"], "legal": []}, "extraActions": []}
         return view | secrets
 
     def explain(self, past: Sequence[Moment], words: list[str]) -> list[Step]:

@@ -126,6 +126,16 @@ class Hints:
                 partial(_has_verb, watch.verb_of, verb),
             )
             for name, verb in watch.actions.items()
+        ] + self.extra_actions()
+
+    def extra_actions(self) -> list[Part]:
+        """Those that house rules add."""
+        if (house := self.engine.house) is None:
+            return []
+        moves, title = self.engine.extra_moves, house.actions.title
+        return [
+            Part(name, quoted(title(n)), f"action == {name!r}", _among(moves[n : n + 1]))
+            for n, name in enumerate(house.actions.names)
         ]
 
     def condition(self, subject: str, key: str) -> str:
@@ -228,7 +238,10 @@ class PlainHints(Hints):
         verbs = np.array([each[0] for each in words])
         # The watcher leaves out what is no free choice, such as a turn that has to be skipped.
         for verb in watcher(self.engine).actions or dict.fromkeys(verbs.tolist()):
-            own, spoken = verbs == verb, verb.replace("_", " ")
+            own, spoken = (
+                (verbs == verb) & ~np.isin(moves, self.engine.extra_moves),
+                verb.replace("_", " "),
+            )
             if len(watcher(self.engine).actions) != 1 and not own.all():
                 found.append(Part(verb, quoted(spoken), "", _among(moves[own]), _among(moves)))
             options = [each[1:] for each, mine in zip(words, own, strict=True) if mine]
@@ -238,6 +251,7 @@ class PlainHints(Hints):
                     name = quoted(f"{spoken} {word.replace('_', ' ')}")
                     using = _among(moves[own][place == word])
                     found.append(Part(word, name, "", using, _among(moves[own]), verb))
+        found += [p._replace(condition="", among=_among(moves)) for p in self.extra_actions()]
         return list({part.key: part for part in reversed(found)}.values())[::-1]
 
 

@@ -35,6 +35,7 @@ class Watcher:
     def __init__(self, engine: Engine[Any], state: Any) -> None:
         self.engine, self.state, self.games = engine, state, len(state)
         self._verbs = np.zeros((len(self.actions), self.games), np.int32)  # [action, game]
+        self._uses = np.zeros((len(engine.extra_moves), self.games), np.int32)  # [extra, game]
         self._options = np.zeros(self.games, np.int64)  # [game] legal moves at all decisions
         self._leader = np.full(self.games, -1)  # [game] who last led alone
         self._changes = np.zeros(self.games, np.int32)  # [game]
@@ -75,6 +76,7 @@ class Watcher:
         """Play one move in each of the games, and count what it does."""
         self._options[games] += self.engine.choices(self.state, games).counts
         self._verbs[:, games] += self.verb_of(moves) == np.array([*self.actions.values()])[:, None]
+        self._uses[:, games] += moves == self.engine.extra_moves[:, None]
         log = Recorder()
         self.engine.step(self.state, games, moves, log)
         for event in log.events:
@@ -99,13 +101,14 @@ class Watcher:
 
     def columns(self, shares: Array, decisions: Ints) -> dict[str, Array]:
         """[game] by metric, the game's own among them, once all games are over."""
-        won = shares > 0
+        won, extra = shares > 0, self.engine.house.actions.names if self.engine.house else ()
         return {
             "lead_changes": self._changes,
             "comeback": (self._worst * won).max(axis=0),
             "comeback_rate": ((self._behind > 0) & won).any(axis=0),
             "branching": self._options / np.maximum(decisions, 1),
             **{f"actions_{name}": n for name, n in zip(self.actions, self._verbs, strict=True)},
+            **{f"actions_{name}": n for name, n in zip(extra, self._uses, strict=True)},
             **{metric: paid.mean(axis=0) for metric, paid in self.sources().items()},
             **self.own_columns(shares),
         }

@@ -272,7 +272,11 @@ def design(
     assert isinstance(trials, int)
     within_limits(place, 2, 2 * request.games)
     searching.check_names(request, space)
-    asked = [sections.table_of(match), request.games, request.seed, space, aim, trials]
+    table, model = sections.table_of(match), match.engine.rules_model
+    for name, usual in model().written().items():
+        if name in model.NEWER and table.get(name) == usual:
+            del table[name]
+    asked = [table, request.games, request.seed, space, aim, trials]
     text = json.dumps(asked, default=lambda it: code_digest(it) if callable(it) else repr(it))
     named = getattr(aim, "__name__", "function") if callable(aim) else plain(aim)
     notes = {

@@ -40,7 +40,10 @@ def step(state: State, games: Ints, move: Ints, log: Log) -> None:
     state.moved[games] = True
     state.question[games] = NO_QUESTION
     verbs, remarks = moves.verb_of(move), log and Recorder()
-    for verb, action in _MOVES.items():
+    if state.tables.rules.holdem:
+        state.exchanged[games] = verbs == Verb.EXCHANGE
+    optional = state.tables.rules.holdem or state.tables.house.actions
+    for verb, action in (_ALL_MOVES if optional else _MOVES).items():
         if (chosen := where(verbs == verb)).size:
             action(state, games[chosen], move[chosen], log, remarks)
     for verb, answer in _ANSWERS.items():
@@ -78,6 +81,22 @@ def _exchange(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> 
         log.add("exchanged", games, player=mover, number=given.sum(axis=0), coins=cost)
     cards.discard_all(state, games, given)
     cards.draw(state, games, mover, given.sum(axis=0), log)
+
+
+def _swap(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
+    _open(state, games, move, 0, remarks)
+    mover, kind, given = state.turn[games], moves.kind_of(move), moves.given_of(move)
+    if log:
+        log.add("swapped", games, player=mover, kind=kind, given=given)
+    cards.swap(state, games, kind, given)
+
+
+def _use(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
+    names = prices.of_mover(state, games)
+    amounts = state.tables.house.actions.use(names, moves.cell_of(move), log)
+    _open(state, games, move, -amounts["coins"], remarks)
+    add_at(state.house_coins, (names.player, games), amounts["coins"])
+    cards.draw(state, games, names.player, amounts["cards"], log)
 
 
 def _travel(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
@@ -185,6 +204,7 @@ _MOVES: dict[Verb, Callable[[State, Ints, Ints, Log, Log], None]] = {
     Verb.RESTORE: _restore,
     Verb.END: _end,
 }
+_ALL_MOVES = _MOVES | {Verb.SWAP: _swap, Verb.USE: _use}
 _ANSWERS: dict[Verb, Callable[[State, Ints, Ints, Log], None]] = {
     Verb.PAY: _pay,
     Verb.SHRINK: _shrink,

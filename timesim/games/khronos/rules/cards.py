@@ -26,6 +26,13 @@ def discard_all(state: State, games: Ints, cards: Ints) -> None:
         discard(state, games, kind, number)
 
 
+def swap(state: State, games: Ints, kind: Ints, given: Ints) -> None:
+    """The mover takes open cards of a kind, and lays open as many others, [kind, game]."""
+    laid = given - given.sum(axis=0) * (np.arange(len(KINDS))[:, None] == kind)
+    state.hands[:, state.turn[games], games] -= laid
+    state.open_cards[:, games] += laid
+
+
 def draw(state: State, games: Ints, player: Ints, number: Ints, log: Recorder | None) -> None:
     """Each player draws that many cards, or as many as there are."""
     for already in range(number.max(initial=0)):

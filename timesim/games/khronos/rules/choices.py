@@ -1,5 +1,7 @@
 """All legal moves of many games: counted by their bits, and picked by number."""
 
+from itertools import product
+
 import numpy as np
 
 from timesim.engine.batch import Ints, Mask, at, of_player, where
@@ -8,12 +10,14 @@ from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import legal, moves
 from timesim.games.khronos.rules.legal import Action, Mover
 from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.tables import Tables
 from timesim.games.khronos.terms import (
     BUILDING_ERAS,
     CIVIL,
     ERAS,
     KINDS,
     NO_QUESTION,
+    OPEN_CARDS,
     OWNED_KINDS,
     REASON,
     SIZES,
@@ -53,11 +57,37 @@ JOURNEYS = moves.journey(ORIGIN, DESTINATION)
 _JOURNEY_BITS = (1 << np.arange(len(JOURNEYS), dtype=np.uint8))[:, None]
 #: [bits, n] the place of the nth bit that is set.
 _NTH_BIT = (np.arange(1 << len(JOURNEYS)) & _JOURNEY_BITS == 0).argsort(axis=0, kind="stable").T
+#: [swap] every one that there is: the kind that it takes, and the [kind, swap] cards that it gives.
+_TAKEN, *_GIVEN = np.array(
+    [
+        (taken, *given)
+        for taken in _KINDS
+        for given in product(range(OPEN_CARDS + 1), repeat=len(KINDS))
+        if 0 < sum(given) <= OPEN_CARDS and not given[taken]
+    ]
+).T
+SWAPS = moves.swap(_TAKEN, np.array(_GIVEN))
 _BY_STEM = {
     stem(action): [other for other in actions if stem(other) == stem(action)]
     for actions in ACTIONS
     for action in actions
 }
+
+
+def optional_moves(tables: Tables) -> Ints:
+    """Those that only some rules have: the swaps of Hold'em, and then the extra actions."""
+    uses = moves.encode(Verb.USE) | np.arange(len(tables.house.actions))
+    return np.concatenate([SWAPS, uses]) if tables.rules.holdem else uses
+
+
+def optional_legal(mover: Mover) -> Mask:
+    """[optional move, game] for a mover who could make an ordinary move."""
+    state = mover.state
+    usable = state.tables.house.actions.legal(mover.names)
+    if not state.tables.rules.holdem:
+        return usable
+    swaps = legal.met(legal.swap_needs(mover, _TAKEN, np.array(_GIVEN)))
+    return np.concatenate([swaps, usable])
 
 
 class Choices:
@@ -87,10 +117,16 @@ class Choices:
         ):
             rows = where(able)
             self._families.append((rows, counts[rows], moves.encode(verb)))
+        self._optional = None
+        if state.tables.rules.holdem or state.tables.house.actions:
+            self._optional, rows = optional_legal(mover), where(free)
+            counts = self._optional.sum(axis=0, dtype=np.uint8)
+            self._families.append((rows, counts[rows], moves.encode(Verb.USE)))
 
         # [family, row] how many moves there are up to the end of each family. The largest map
-        # and hand allow fewer than 45,000.
-        self._ends = np.zeros((len(self._families) + 1, len(games)), np.uint16)
+        # and the largest hand that is dealt allow fewer than 45,000.
+        kind = np.uint32 if state.tables.hands_grow else np.uint16
+        self._ends = np.zeros((len(self._families) + 1, len(games)), kind)
         for number, (rows, counts, _) in enumerate(self._families):
             self._ends[number + 1][rows] = counts
             self._ends[number + 1] += self._ends[number]
@@ -112,7 +148,7 @@ class Choices:
         every = np.arange(len(rows))
         each_once = len(rows) == len(self.counts) and (rows == every).all()
         ends = self._ends if each_once else at(self._ends, rows)
-        family = (ends[1:] <= nth.astype(np.uint16)).sum(axis=0, dtype=np.uint8)
+        family = (ends[1:] <= nth.astype(ends.dtype)).sum(axis=0, dtype=np.uint8)
         nth = nth - of_player(ends, family, every)
         move: Ints = self._stems[family]
         i = where(move == _ANSWER)
@@ -135,6 +171,9 @@ class Choices:
 
         i = where(verb == Verb.TRAVEL)
         move[i] = JOURNEYS[_NTH_BIT[self._journeys[rows[i]], nth[i]]]
+        if self._optional is not None and (i := where(verb == Verb.USE)).size:
+            place = (at(self._optional, rows[i]).cumsum(axis=0) <= nth[i]).sum(axis=0)
+            move[i] = optional_moves(self._mover.state.tables)[place]
         return move
 
 
@@ -163,6 +202,10 @@ def is_legal(state: State, games: Ints, move: Ints) -> Mask:
             found[i] &= (given <= legal.spare_cards(mover, handing_in)).all(axis=0)
             if handing_in == Verb.EXCHANGE:
                 found[i] &= given.any(axis=0) & legal.met(legal.exchange_needs(mover))
+
+    if (i := where(free & (verb >= Verb.SWAP))).size:
+        chosen = optional_moves(state.tables)[:, None] == move[i]
+        found[i] = (optional_legal(everyone.only(i)) & chosen).any(axis=0)
 
     acting = free & on_a_row
     for each in _BY_STEM.keys() & np.unique(stems[acting]).tolist():

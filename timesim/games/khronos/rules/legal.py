@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, Mask, at, of_player
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane, pulled
 from timesim.games.khronos.rules import board, cards, pawns, prices
@@ -116,6 +116,22 @@ def exchange_needs(mover: Mover) -> Needs:
         "cards": mover.held > 0,
         **_priced(mover, MoveParts(Verb.EXCHANGE)),
     }
+
+
+def swap_needs(mover: Mover, taken: Ints, given: Ints) -> Needs:
+    """For [swap] kinds taken and [kind, swap] cards given. The masks are [swap, game]."""
+    state, games, number = mover.state, mover.games, given.sum(axis=0)[:, None]
+    may_swap = (~state.moved[games] | state.exchanged[games]) & state.tables.rules.holdem
+    others = given[taken, np.arange(len(taken)), None] == 0
+    conditions = {
+        "swap": may_swap & others & (at(state.open_cards, games)[taken] >= number),
+        "cards": reduce(
+            and_, (held >= n[:, None] for held, n in zip(mover.hand, given, strict=True))
+        ),
+    }
+    if (house := state.tables.house).forbid:
+        conditions[HOUSE_RULE] = ~house.forbids(mover.names.at(MoveParts(Verb.SWAP)))
+    return conditions
 
 
 def travel_needs(mover: Mover, origin: Ints, destination: Ints) -> Needs:

@@ -1,6 +1,7 @@
 """A move as one integer: verb, era, kind, size and cell; or verb and a number of cards per kind.
 
-The cell field also holds a journey's destination, and the kind or player that answers a question.
+The cell field also holds a journey's destination, the kind or player that answers a question, the
+number of an extra action, and the cards that a swap gives.
 """
 
 from typing import TypeVar
@@ -29,6 +30,17 @@ def handing_in(verb: int, cards: Ints) -> Ints:
 
 def journey(origin: N, destination: N) -> N:
     return encode(Verb.TRAVEL) | origin << 14 | destination
+
+
+def swap(taken: Ints, given: Ints) -> Ints:
+    """Open cards of a kind, for as many [kind, ...] cards."""
+    move: Ints = encode(Verb.SWAP) | taken << 12 | given[0] | given[1] << 2 | given[2] << 4
+    return move
+
+
+def given_of(move: Ints | int) -> Ints:
+    """[kind, ...] the cards that a swap lays open."""
+    return np.array([move & 3, move >> 2 & 3, move >> 4 & 3])
 
 
 def with_verb(verb: Ints) -> Ints:

@@ -1,11 +1,13 @@
 """What a formula may read in Khronos."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, at
-from timesim.engine.formulas.names import Scope, Sight, name
+from timesim.engine.formulas.actions import Effect
+from timesim.engine.formulas.names import Name, Scope, Sight, name
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.terms import (
     ANSWERS,
@@ -18,9 +20,11 @@ from timesim.games.khronos.terms import (
     TILE_BY_NAME,
     Verb,
 )
-from timesim.language import sayable
+from timesim.language import say_number, sayable
+from timesim.language.phrases import cards
 
-_ACTIONS = tuple(verb.name.lower() for verb in Verb if verb not in ANSWERS)
+VERBS = tuple(verb.name.lower() for verb in Verb if verb != Verb.USE)
+_MOVES = tuple(verb for verb in VERBS if Verb[verb.upper()] not in ANSWERS)
 _ACTION = np.cumsum([verb not in ANSWERS for verb in Verb]) - 1  # [verb] its place among those
 _TILES = tuple(TILE_BY_NAME)
 NO_ERA, NO_KIND, NO_SIZE = len(ERAS), len(KINDS), -1
@@ -35,6 +39,8 @@ class MoveParts(NamedTuple):
     size: Any = NO_SIZE
     #: For a new tile: a bit for each terrain under it, then one for each terrain beside it.
     site: Any = 0
+    #: The number of an extra action.
+    extra: Any = 0
 
 
 def site_bit(function: str, terrain: Any) -> Any:
@@ -47,6 +53,9 @@ class Names(Scope):
 
     def scores(self) -> Ints:
         return at(self.state.coins, self.games)
+
+    def using(self, action: Ints) -> Self:
+        return self.at(MoveParts(Verb.USE, extra=action))
 
     @name(sayable("The round, from 1."))
     def round(self) -> Array:
@@ -72,10 +81,6 @@ class Names(Scope):
                 count = planes.count(anchors & self.own(state.marked[era]))
                 owned = owned + count * ((eras == era) & (tiles == tile))
         return owned
-
-    @name(sayable("The move's verb."), Sight.MOVE, _ACTIONS)
-    def action(self) -> Any:
-        return _ACTION[self.move.verb]
 
     @name(sayable("Where it happens, or where a pawn goes."), Sight.MOVE, (*ERAS, ""))
     def era(self) -> Any:
@@ -106,3 +111,33 @@ class Names(Scope):
 
     def _meets(self, function: str, terrain: Ints) -> Any:
         return (self.move.site & site_bit(function, np.maximum(terrain, 0)) != 0) & (terrain >= 0)
+
+
+def of_the_rules(actions: Iterable[str]) -> dict[str, Name]:
+    """`action`, whose words take in the extra actions."""
+    return {"action": Name(_action, sayable("The move's verb."), Sight.MOVE, (*_MOVES, *actions))}
+
+
+def _action(names: Names) -> Any:
+    return _ACTION[names.move.verb] + names.move.extra
+
+
+def _coins(n: int) -> str:
+    return say_number("{n} coin", "{n} coins", n)
+
+
+def _coins_held(names: Names) -> Array:
+    return names.own(names.state.coins)
+
+
+def _cards_to_draw(names: Names) -> Any:
+    state, games = names.state, names.games
+    left = (at(state.pile, games) + at(state.discards, games)).sum(axis=0) + state.stacked[games]
+    room = state.tables.most_cards - names.own(state.hands).sum(axis=0)
+    return np.minimum(left, np.maximum(room, 0))
+
+
+EFFECTS = {
+    "coins": Effect(sayable("Coins"), _coins, _coins_held),
+    "cards": Effect(sayable("Cards drawn"), cards, least=0, supply=_cards_to_draw),
+}

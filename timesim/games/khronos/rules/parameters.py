@@ -1,6 +1,5 @@
 """Every parameter of Khronos, with its meaning and the source of its default."""
 
-from math import inf
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -8,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from timesim.engine.formulas.arithmetic import SAFE
 from timesim.engine.formulas.names import Sight
-from timesim.engine.formulas.settings import MAX_GAIN, HouseRules, Setting, Takes
+from timesim.engine.formulas.settings import MAX_GAIN, RANKING, HouseRules, Setting, Takes
 from timesim.engine.parameters import EXACT, Model, between, parameter
 from timesim.errors import not_known
 from timesim.games.khronos.grid.maps import read_map
@@ -70,6 +69,7 @@ class Rules(HouseRules):
     """The parameters of one game of Khronos."""
 
     SHELF: ClassVar = SHELF
+    NEWER: ClassVar = (*HouseRules.NEWER, "holdem")
 
     map: Annotated[str, BeforeValidator(read_map)] = parameter(
         VALLEY, "published", "The terrain. Its size is published; the layout is our own.", "Map"
@@ -128,13 +128,11 @@ class Rules(HouseRules):
         "Coins from one era where a pawn stands. Usually, what the player's domains there pay.",
         "Income of an era",
     )
-    first_player: Annotated[Setting, Takes(-SAFE, SAFE, Sight.POSITION, reach=(-inf, inf))] = (
-        parameter(
-            0,
-            "published",
-            "The player with the highest value starts a round; among equals, the lowest seat.",
-            "Start player",
-        )
+    first_player: Annotated[Setting, RANKING] = parameter(
+        0,
+        "published",
+        "The player with the highest value starts a round; among equals, the lowest seat.",
+        "Start player",
     )
     build_reward: tuple[Amount, Amount] = parameter(
         (1, 2),
@@ -169,6 +167,12 @@ class Rules(HouseRules):
         "published",
         "Unused cards may be kept (Italian aid). Otherwise all are discarded (German aid).",
         "Keeping cards",
+    )
+    holdem: Switch = parameter(
+        False,
+        "published",
+        "Three cards lie open. A turn may begin by swapping cards from the hand for them.",
+        "Hold'em",
     )
     income_timing: Literal["own_turn", "round_end"] = parameter(
         "own_turn",

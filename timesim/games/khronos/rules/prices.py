@@ -6,7 +6,7 @@ import numpy as np
 
 from timesim.engine.batch import Ints, where
 from timesim.engine.events import Recorder
-from timesim.engine.formulas.house import Rule
+from timesim.engine.formulas.clauses import Rule
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import column_of, row_of
 from timesim.games.khronos.rules import board, moves
@@ -22,6 +22,7 @@ COIN_PRICES = {
     Verb.DEMOLISH: "demolish_cost",
 }
 _ON_A_BUILDING = np.isin(list(Verb), ON_A_BUILDING)  # [verb]
+_NOWHERE = np.isin(list(Verb), (Verb.EXCHANGE, Verb.END, Verb.SWAP, Verb.USE))  # [verb]
 
 
 def of_mover(state: State, games: Ints) -> Names:
@@ -71,14 +72,14 @@ def parts_of(state: State, games: Ints, move: Ints) -> MoveParts:
     """Any moves but answers, as formulas see them. A game may repeat."""
     verb, cell = moves.verb_of(move), moves.cell_of(move)
     era = np.where(verb == Verb.TRAVEL, cell, moves.era_of(move))
-    era[(verb == Verb.EXCHANGE) | (verb == Verb.END)] = NO_ERA
+    era[_NOWHERE[verb]] = NO_ERA
     kind, size, site = (np.full(len(move), part) for part in (NO_KIND, NO_SIZE, 0))
     i = where(places_tile(verb))
-    _, _, kind[i], size[i], site[i] = new_tile(state.tables, move[i])
+    _, _, kind[i], size[i], site[i], _ = new_tile(state.tables, move[i])
     for each in range(len(ERAS)):
         if (i := where(_ON_A_BUILDING[verb] & (era == each))).size:
             kind[i], size[i] = board.tile_at(state, each, games[i], cell[i])
-    return MoveParts(verb, era, kind, size, site)
+    return MoveParts(verb, era, kind, size, site, cell * (verb == Verb.USE))
 
 
 def places_tile(verb: Any) -> Any:

@@ -31,6 +31,8 @@ def end_turn(state: State, games: Ints, given: Ints, log: Log) -> None:
     state.turn[games] = following
     state.moved[games] = False
     pawns.refresh(state, games)
+    if tables.house.actions:
+        state.action_uses[:, games] = 0
     if not on_own_turn:
         paid = games[due & last]
         _collect(state, paid, [np.full(len(paid), seat) for seat in range(tables.players)], log)
@@ -74,6 +76,8 @@ def _collect(state: State, games: Ints, players: list[Ints], log: Log) -> None:
 def _end_round(state: State, games: Ints, log: Log) -> None:
     tables, house = state.tables, state.tables.house
     over = state.round[games] == tables.rules.rounds
+    if house.endings.ends:
+        over[~over] = house.endings.early(state, games[~over], log)
     begun, ended = games[~over], games[over]
     state.round[begun] += 1
     state.first[begun] = state.turn[begun] = first = first_player(state, begun)
@@ -85,4 +89,4 @@ def _end_round(state: State, games: Ints, log: Log) -> None:
         number, i = state.round[begun], where(first != 0)
         log.add("round", begun, round=number, income=tables.pays_income[number])
         log.add("starts", begun[i], player=first[i])
-        log.add_end(ended, at(scoring.winners(state), ended), at(state.coins, ended))
+        log.add_end(ended, scoring.winners(state, ended, log), at(state.coins, ended))

@@ -124,6 +124,6 @@ def pay_bonus(state: State, games: Ints, player: Ints, coins: Ints) -> None:
     add_at(state.house_coins, (player, games), gain(state, games, player, coins))
 
 
-def winners(state: State) -> Mask:
-    richest: Mask = state.coins == state.coins.max(axis=0)
-    return richest
+def winners(state: State, games: Ints, log: Recorder | None = None) -> Mask:
+    """[player, game]"""
+    return state.tables.house.endings.leaders(state, games, at(state.coins, games), log)

@@ -3,6 +3,8 @@
 from timesim.engine.formulas.settings import HouseRule
 from timesim.language import sayable
 
+_KEEPS = "owns('might', 'keep')"
+
 SHELF = {
     "income_cap": HouseRule(
         sayable("An era's income is capped"),
@@ -43,4 +45,19 @@ SHELF = {
         {"final_bonus": "usual + prize * owns('reason', 'city')"},
         constants={"prize": 5},
     ),
+    "race": HouseRule(
+        sayable("A race to a score"), {"ends": "usual or score >= goal"}, constants={"goal": 35}
+    ),
+    "most_keeps": HouseRule(
+        sayable("Most keeps in Might win a prize"),
+        {"final_bonus": f"usual + majority * ({_KEEPS} > max_others({_KEEPS}))"},
+        constants={"majority": 6},
+    ),
+    "buy_card": HouseRule(
+        sayable("Once in a turn, a card may be bought"),
+        constants={"card_price": 1},
+        action={"coins": "-card_price", "cards": 1},
+        button=sayable("Buy a card"),
+    ),
+    "later_seat_wins_ties": HouseRule(sayable("The later seat wins a tie"), {"tie_break": "seat"}),
 }

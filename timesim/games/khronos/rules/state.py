@@ -42,6 +42,7 @@ class State(Batch):
     hands: Array  # [kind, player, game]
     pile: Array  # [kind, game]
     discards: Array  # [kind, game]
+    open_cards: Array  # [kind, game] in Hold'em
     drawn: Array  # [game] random draws so far
     stacked: Array  # [game] how many of `tables.draws` are still to come
 
@@ -51,6 +52,8 @@ class State(Batch):
     turn: Array  # [game] the mover
     over: Mask  # [game]
     moved: Mask  # [game] whether this turn has had a move
+    exchanged: Mask  # [game] in Hold'em, whether the last move was an exchange
+    action_uses: Array  # [extra action, game] in this turn
     played: Array  # [game] cards this turn
     journeys: Array  # [game] this turn
     shares: Array  # [pawn, game] bit n: this pawn may be the one that played n of them
@@ -120,6 +123,7 @@ def empty(tables: Tables, keys: Keys) -> State:
         hands=numbers(0, 3, players),
         pile=numbers(tables.deck, 3),
         discards=numbers(0, 3),
+        open_cards=np.zeros((3, games), np.int8),
         drawn=numbers(0),
         stacked=numbers(0),
         round=numbers(1),
@@ -127,6 +131,8 @@ def empty(tables: Tables, keys: Keys) -> State:
         turn=numbers(0),
         over=flags(),
         moved=flags(),
+        exchanged=flags(),
+        action_uses=np.zeros((len(tables.house.actions), games), np.int8),
         played=numbers(0),
         journeys=numbers(0),
         shares=numbers(1, 2),

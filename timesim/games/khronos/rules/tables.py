@@ -7,10 +7,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from timesim.engine.batch import Array, Ints, at
-from timesim.engine.formulas.house import Clause, House
+from timesim.engine.formulas.clauses import Clause
+from timesim.engine.formulas.house import House
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
-from timesim.games.khronos.rules.names import Names, site_bit
+from timesim.games.khronos.rules.names import EFFECTS, VERBS, Names, of_the_rules, site_bit
 from timesim.games.khronos.rules.parameters import Rules
 from timesim.games.khronos.terms import KINDS, MAX_HAND, SIZES, TERRAIN_SIGNS, TERRAINS
 
@@ -26,12 +27,16 @@ class Tables:
     def __init__(self, rules: Rules, players: int, draws: list[int]) -> None:
         self.rules = rules
         self.players = players
-        self.house = House(rules, players, Names)
+        self.house = House(rules, players, Names, of_the_rules(rules.all_actions()), EFFECTS, VERBS)
         self.build_reward = np.array([*rules.build_reward, 0])  # [era]
         self.draws = np.array(draws, np.intp)  # [card] kinds that lie on top of the draw pile
         self.values = np.array([getattr(rules.values, k) for k in KINDS])  # [kind, size]
         self.stock = np.array([getattr(rules.stock, k) for k in KINDS])  # [kind, size]
         self.deck = np.array([getattr(rules.deck, k) for k in KINDS])  # [kind]
+        #: Whether an extra action draws cards, and the hand up to which it does. A move's integer
+        #: has room for no more than `MAX_HAND` of a kind.
+        self.hands_grow = any("cards" in action.amounts for action in self.house.actions)
+        self.most_cards = int(self.deck.sum()) if self.deck.max() <= MAX_HAND else MAX_HAND
         self.restore_cubes = np.array([0, *rules.restore_cubes])  # [size]
         self.ruin_values = np.array([0, *rules.ruin_values])  # [size]
         self.pays_income = np.isin(np.arange(rules.rounds + 1), rules.income_rounds)  # [round]

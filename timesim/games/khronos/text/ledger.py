@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from timesim.engine.events import Step
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.actions import USED
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.engine.moment import Moment
 from timesim.games.khronos.terms import ERAS
 from timesim.games.khronos.text import words
@@ -27,6 +28,8 @@ def coins(past: Sequence[Moment], player: int) -> list[Step]:
         if step.kind in _SIGNS:
             paid = sum(step.facts.get(key, 0) for key in ("coins", *ERAS))
             sums[step.kind] += _SIGNS[step.kind] * paid
+        elif step.kind == USED and step.facts["amounts"]["coins"]:
+            bonuses[step.facts["action"]] += step.facts["amounts"]["coins"]
         elif step.kind == HOUSE_RULE and step.facts["parameter"] in _BONUSES:
             bonuses[step.facts["rule"]] += step.facts["amount"] - step.facts["usual"]
         elif step.kind == HOUSE_RULE:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from timesim.engine.events import Step
-from timesim.engine.formulas.house import HOUSE_RULE, House
+from timesim.engine.formulas.house import HOUSE_EVENTS, House
 from timesim.games.khronos.terms import ERAS, KINDS, TILES, cell_name
 from timesim.games.khronos.text import words
+from timesim.games.khronos.text.notation import card_names
 from timesim.games.khronos.text.words import ERA, KIND, TILE, building_in, coins
 from timesim.language import say, say_number
 from timesim.language.english import player_name
@@ -16,8 +17,8 @@ Facts = Mapping[str, Any]
 
 
 def narrate(house: House, kind: str, facts: Facts) -> Step:
-    if kind == HOUSE_RULE:
-        return house.narrate(facts, coins)
+    if kind in HOUSE_EVENTS:
+        return house.narrate(kind, facts, coins)
     if kind == "starts":
         about = {"rule": house.called(house["first_player"].labels()[-1]), "who": _who(facts)}
         return Step(kind, say("House rule {rule}: {who} starts it.", **about), _in_words(facts))
@@ -39,6 +40,8 @@ def _in_words(facts: Facts) -> dict[str, Any]:
             named[name] = cell_name(value) if exists else ""
         elif name == "cells":
             named[name] = [cell_name(cell) for cell in value]
+        elif name == "given":
+            named[name] = card_names(value)
         elif name == "kind":
             named[name] = KINDS[value]
         elif name == "winners":
@@ -64,6 +67,14 @@ def _paid_for(action: str, f: Facts) -> str:
 
 def _exchanged(f: Facts) -> str:
     return _paid_for(say("{who} exchanges {cards}", who=_who(f), cards=cards(f["number"])), f)
+
+
+def _swapped(f: Facts) -> str:
+    about = {
+        "taken": words.cards_of(f["kind"], sum(f["given"])),
+        "given": words.handful(f["given"]),
+    }
+    return say("{who} takes {taken} from the table, and lays open {given}.", who=_who(f), **about)
 
 
 def _travelled(f: Facts) -> str:
@@ -205,6 +216,7 @@ def _round(f: Facts) -> str:
 
 _SENTENCES: dict[str, Callable[[Facts], str]] = {
     "exchanged": _exchanged,
+    "swapped": _swapped,
     "travelled": _travelled,
     "paid": lambda f: say(
         "{who} pays a {kind:card} for the terrain.", who=_who(f), kind=KIND[f["kind"]]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from timesim.engine.formulas.actions import Actions
 from timesim.errors import IllegalMove, shown
 from timesim.games.khronos.rules import moves
 from timesim.games.khronos.terms import ERAS, KINDS, SPAN, TILE_BY_NAME, TILES, Verb, cell_name
@@ -24,6 +25,8 @@ _FORMS = {
     Verb.SHRINK: "shrink C4",
     Verb.PLACE: "place C4",
     Verb.EVICT: "evict p2",
+    Verb.SWAP: "swap military for religious civil",
+    Verb.USE: "use hire",
 }
 
 
@@ -55,7 +58,7 @@ class Proposal:
     kind: int = 0
     size: int = 0
     cell: Cell = _NO_CELL
-    target: int = 0  # the era travelled to, the kind paid or the player evicted
+    target: int = 0  # the era travelled to, the kind paid, the player evicted or the extra action
     cards: tuple[int, ...] = (0, 0, 0)  # by kind
 
 
@@ -94,7 +97,7 @@ def _read_cards(words: list[str]) -> tuple[int, ...]:
     return tuple(kinds.count(kind) for kind in range(len(KINDS)))
 
 
-def read(text: str) -> Proposal:
+def read(text: str, extra: Actions) -> Proposal:
     first, *words = text.lower().split() or [""]
     verb = _VERBS[known(first, _VERBS, sayable("{word} is no move."))]
     match verb, words:
@@ -118,10 +121,14 @@ def read(text: str) -> Proposal:
             return Proposal(verb, cell=read_cell(cell))
         case Verb.EVICT, [player]:
             return Proposal(verb, target=read_player(player))
+        case Verb.SWAP, [kind, "for", card, *more]:
+            return Proposal(verb, kind=_read_kind(kind), cards=_read_cards([card, *more]))
+        case Verb.USE, [_, *_]:
+            return Proposal(verb, target=extra.read(" ".join(words)))
     raise misshapen(text, _FORMS[verb])
 
 
-def write(move: int) -> str:
+def write(move: int, extra: Actions | None = None) -> str:
     verb, era, cell = Verb(moves.verb_of(move)), moves.era_of(move), moves.cell_of(move)
     match verb:
         case Verb.EXCHANGE:
@@ -139,6 +146,10 @@ def write(move: int) -> str:
             words = [KINDS[cell]]
         case Verb.EVICT:
             words = [player_name(cell)]
+        case Verb.SWAP:
+            words = [KINDS[moves.kind_of(move)], "for", *card_names(moves.given_of(move).tolist())]
+        case Verb.USE if extra:
+            return extra.write(cell)
         case _:
             words = [cell_name(cell)]
     return " ".join([verb.name.lower(), *words])

@@ -6,7 +6,7 @@ import numpy as np
 
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.engine.moment import Moment
 from timesim.engine.workshop import Course, on_every_course
 from timesim.games.khronos.rules import moves, prices
@@ -29,6 +29,12 @@ def in_words(moment: Moment, move: str) -> str:
     verb, cell = Verb(moves.verb_of(number)), moves.cell_of(number)
     if verb in ANSWERS:
         return _answer(state, verb, cell)
+    if verb == Verb.USE:
+        return state.tables.house.actions.in_words(cell)
+    if verb == Verb.SWAP:
+        laid = moves.given_of(number).tolist()
+        taken = words.cards_of(moves.kind_of(number), sum(laid))
+        return say("Take {taken}, and lay open {given}.", taken=taken, given=words.handful(laid))
     if verb in (Verb.EXCHANGE, Verb.END):
         held = enumerate(moves.cards_of(number).tolist())
         given = [words.cards_of(kind, n) for kind, n in held if n]

@@ -7,7 +7,7 @@ import numpy as np
 
 from timesim.engine.batch import ONLY
 from timesim.engine.events import Recorder
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains, moves, prices
@@ -176,6 +176,19 @@ def _travel(refused: RefusedMove) -> str:
 
 def _exchange(refused: RefusedMove) -> str:
     return say("Cards are exchanged only as a turn's first move.")
+
+
+def no_swap(mover: Mover, taken: int, given: tuple[int, ...]) -> str:
+    """Why the rule `swap` refuses one."""
+    state = mover.state
+    if not state.tables.rules.holdem:
+        return say("Cards are swapped only in Hold'em, which these rules do not have.")
+    if state.moved[0] and not state.exchanged[0]:
+        return say("Cards are swapped only as a turn's first move, or directly after an exchange.")
+    if given[taken]:
+        return say("The cards that are given must be of other kinds than those taken.")
+    about = {"cards": words.cards_of(taken, sum(given)), "n": state.open_cards[taken, 0]}
+    return say("That takes {cards}, but the open cards have {n} of that kind.", **about)
 
 
 def _house_rule(refused: RefusedMove) -> str:

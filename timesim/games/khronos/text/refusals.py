@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from timesim.engine.batch import ONLY, where
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.errors import IllegalMove
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.rules import board, legal, moves
@@ -58,6 +58,11 @@ def judge(state: State, move: Proposal) -> int:
     mover = Mover.of(state, ONLY)
     if move.verb == Verb.TRAVEL:
         return _travel(mover, move)
+    if move.verb == Verb.USE:
+        state.tables.house.actions.check(mover.names, move.target)
+        return moves.encode(Verb.USE, cell=move.target)
+    if move.verb == Verb.SWAP:
+        return _swap(mover, move)
     if move.verb in (Verb.EXCHANGE, Verb.END):
         return _hand_in(mover, move)
     return _action(mover, move)
@@ -91,6 +96,19 @@ def _answer(state: State, asked: Question, move: Proposal) -> int:
 def _travel(mover: Mover, move: Proposal) -> int:
     needs = legal.travel_needs(mover, np.array([move.era]), np.array([move.target]))
     return _check(needs, RefusedMove(mover, moves.journey(move.era, move.target)))
+
+
+def _swap(mover: Mover, move: Proposal) -> int:
+    taken, given = np.array([move.kind]), np.array(move.cards)[:, None]
+    needs = legal.swap_needs(mover, taken, given)
+    if not needs["swap"].all():
+        raise IllegalMove("swap", sentence(reasons.no_swap(mover, move.kind, move.cards)))
+    for kind in where(given[:, 0] > mover.hand[:, 0]).tolist():
+        about = {"cards": words.cards_of(kind, move.cards[kind]), "held": mover.hand[kind, 0]}
+        who = player_name(int(mover.player[0]))
+        text = say("That lays open {cards}, but {who} holds {held}.", who=who, **about)
+        raise IllegalMove("cards", text)
+    return _check(needs, RefusedMove(mover, int(moves.swap(taken, given)[0])))
 
 
 def _hand_in(mover: Mover, move: Proposal) -> int:

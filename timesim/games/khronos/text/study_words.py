@@ -7,6 +7,7 @@ from timesim.language import say, sayable, translated
 
 _ACTIONS = {
     "exchange": (sayable("exchanging cards"), sayable("exchanges per game")),
+    "swap": (sayable("swapping cards"), sayable("swaps per game")),
     "travel": (sayable("travelling"), sayable("journeys per game")),
     "build": (sayable("building"), sayable("builds per game")),
     "upgrade": (sayable("upgrading"), sayable("upgrades per game")),
@@ -20,6 +21,9 @@ _CONSTANTS = {
     "extra_cards": sayable("Extra cards for the trailing player"),
     "grant": sayable("Coins for restoring"),
     "prize": sayable("Prize for a city in Reason"),
+    "goal": sayable("Score that ends the race"),
+    "majority": sayable("Prize for the majority"),
+    "card_price": sayable("Price of a card"),
 }
 _WORDS = {
     "largest_building": sayable("largest building"),
@@ -75,7 +79,8 @@ class KhronosVocabulary(Vocabulary):
         }
 
     def action(self, metric: str) -> str:
-        return translated(_ACTIONS[metric.removeprefix("actions_")][0])
+        own = _ACTIONS.get(metric.removeprefix("actions_"))
+        return translated(own[0]) if own else super().action(metric)
 
     def part_title(self, path: Steps) -> str | None:
         match path:

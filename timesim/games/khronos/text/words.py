@@ -1,12 +1,12 @@
 """The game's words as players read them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from timesim.games.khronos.terms import NOBODY, cell_name
 from timesim.language import say_number
 from timesim.language.english import player_name
-from timesim.language.phrases import Phrase
+from timesim.language.phrases import Listing, Phrase
 
 ERA = (
     Phrase("Might | in: in Might | from: from Might | to: to Might"),
@@ -80,6 +80,11 @@ def coins(n: int) -> str:
 
 def cubes(n: int) -> str:
     return say_number("{n} cube", "{n} cubes", n)
+
+
+def handful(cards: Iterable[int]) -> Listing:
+    """From a number for each kind."""
+    return Listing(cards_of(kind, n) for kind, n in enumerate(cards) if n)
 
 
 def cards_of(kind: int, n: int) -> str:

@@ -46,6 +46,7 @@ class KhronosDraft:
     def of(cls, moment: Moment) -> "KhronosDraft":
         now, tables = moment.snapshot(), moment.state.tables
         kept = {key: now[key] for key in ("round", "coins", "hands", "pawns", "buildings")}
+        kept["open_cards"] = now.get("open_cards")
         if tables.house["first_player"]:
             kept["first"] = player_name(int(moment.state.first[0]))
         kept["counters"] = tables.house.counted(moment.state) or None

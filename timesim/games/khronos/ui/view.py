@@ -46,10 +46,11 @@ def _standing(state: State) -> Json:
     """The snapshot but for its buildings."""
     over, asked = bool(state.over[0]), position.question(state)
     players = np.arange(state.tables.players)
-    winners = np.flatnonzero(scoring.winners(state)[:, 0] & over)
+    winners = np.flatnonzero(over and scoring.winners(state, ONLY))
     pending = {}
     if asked:
         pending = {"player": player_name(asked.player), "options": position.option_texts(asked)}
+    open_cards = {"open_cards": notation.card_names(state.open_cards[:, 0].tolist())}
     return {
         "game": "khronos",
         "over": over,
@@ -61,6 +62,7 @@ def _standing(state: State) -> Json:
         "hands": [notation.card_names(hand) for hand in state.hands[..., 0].T.tolist()],
         "pawns": [[ERAS[era] for era in eras] for eras in state.pawns[..., 0].T.tolist()],
         "income": scoring.income(state, players * 0, players).sum(axis=0).tolist(),
+        **(open_cards if state.tables.rules.holdem else {}),
     }
 
 
@@ -81,6 +83,7 @@ def view(state: State) -> Json:
         },
         "exchange": price_tags.exchange(mover),
         "actions": _actions(mover),
+        "extraActions": tables.house.actions.offers(mover.names, free),
         "journeys": price_tags.journeys(mover, free),
         "keepCards": rules.keep_cards,
         "mayExchange": free and bool(legal.met(legal.exchange_needs(mover))[0]),

@@ -36,6 +36,7 @@ LABELS = {
     "turn": sayable("Turn"),
     "pawns": sayable("Pawns"),
     "hands": sayable("Hands"),
+    "open_cards": sayable("Open cards"),
 }
 draft = KhronosDraft.of
 

@@ -24,12 +24,25 @@ def step(state: State, games: Ints, move: Ints, log: Log) -> None:
     if (i := where(verb == Verb.WILD)).size:
         _place_wild(state, games[i], choice[i] == _COLUMN, log)
 
-    taking = games[verb != Verb.PLAN]
+    if (i := where(verb == Verb.USE)).size:
+        _use(state, games[i], choice[i], log)
+        ready.append(games[i])  # the mover is still furthest behind, but may have no take left
+
+    taking = games[(verb == Verb.TAKE) | (verb == Verb.WILD)]
     _place_wilds(state, taking, log)
     taking = taking[state.wilds[taking] == 0]
     _place_card(state, taking, log)
     display.refill(state, taking, state.source[taking])
     days.call_next(state, np.concatenate([taking, *ready]), log)
+
+
+def _use(state: State, games: Ints, action: Ints, log: Log) -> None:
+    house, names = state.tables.house, prices.of_mover(state, games)
+    amounts = house.actions.use(names, action, log)
+    if house.notes_moves:
+        amounts["points"] += house.note_move(names.using(action), log)
+    state.crystals[names.player, games] += amounts["crystals"]
+    state.bonus_points[names.player, games] += amounts["points"]
 
 
 def _take(state: State, games: Ints, source: Ints, spent: Ints, log: Log) -> None:

@@ -22,6 +22,8 @@ def landing(state: State, games: Ints, hours: Ints) -> tuple[Ints, Mask]:
 
 
 def move(state: State, games: Ints, player: Ints, hour: Ints | int) -> None:
-    """Put the player's watch on that hour, on top of any that are there."""
+    """Put the player's watch on that hour, on top of any that are there. That ends a turn."""
+    if len(state.action_uses):
+        state.action_uses[:, games] = 0
     set_player(state.clock, player, games, hour)
     set_player(state.arrival, player, games, at(state.arrival, games).max(axis=0) + 1)

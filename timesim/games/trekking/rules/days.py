@@ -66,6 +66,8 @@ def _next_day(state: State, games: Ints, log: Recorder | None) -> Ints:
     if not games.size:
         return games
     last = state.day[games] == state.tables.rules.days
+    if state.tables.house.endings.ends:
+        last[~last] = state.tables.house.endings.early(state, games[~last], log)
     ended, games = games[last], games[~last]
     if state.tables.house["final_bonus"]:
         state.final_points[:, ended] = state.tables.house.for_all("final_bonus", state, ended, log)
@@ -77,5 +79,5 @@ def _next_day(state: State, games: Ints, log: Recorder | None) -> Ints:
     lay_out(state, games)
     if log:
         log.add("day", games, day=state.day[games])
-        log.add_end(ended, scoring.winners(state, ended), scoring.score(state, ended))
+        log.add_end(ended, scoring.winners(state, ended, log), scoring.score(state, ended))
     return ask_for_plans(state, games, log)

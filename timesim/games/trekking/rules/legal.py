@@ -10,7 +10,7 @@ import numpy as np
 
 from timesim.engine.batch import Ints, Mask, add_at, at, of_player, runs, where
 from timesim.engine.contract import listed
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.games.trekking.rules import itinerary, moves, prices
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import COLUMNS, GAP, MAX_HOURS, NO_PLAN, Verb
@@ -72,13 +72,17 @@ def may_take(state: State, games: Ints) -> Mask:
 
 
 class Choices:
-    """A game has some moves per option: per source, itinerary in hand, or column."""
+    """A game has some moves per option: per source, itinerary in hand, column or extra action."""
 
     def __init__(self, state: State, games: Ints) -> None:
         self._verb = state.expected[games]
         self._state, self._games = state, games
         sources, dealt = len(state.offer), len(state.hand)
-        self._moves = np.zeros((max(sources, dealt, len(COLUMNS)), len(games)), np.int16)
+        extra, self._usual = state.tables.house.actions, max(sources, dealt, len(COLUMNS))
+        self._moves = np.zeros((self._usual + len(extra), len(games)), np.int16)
+        if extra:
+            usable = extra.legal(prices.of_mover(state, games))
+            self._moves[self._usual :] = usable & (self._verb == Verb.TAKE)
 
         # Where a rule picks among the numbers of crystals, the takes have to be listed.
         self._takes = takes(state, games) if _by_spending(state) else None
@@ -101,6 +105,9 @@ class Choices:
             rest -= number * beyond
             option += beyond
         verb, choice = self._verb[rows], option.astype(np.intp)
+        if len(self._moves) > self._usual:
+            i = where(choice >= self._usual)
+            verb[i], choice[i] = Verb.USE, choice[i] - self._usual
         i = where(verb == Verb.PLAN)
         games = self._games[rows[i]]
         choice[i] = self._state.hand[choice[i], self._state.turn[games], games]
@@ -123,7 +130,8 @@ def is_legal(state: State, games: Ints, move: Ints) -> Mask:
     i = where(expected & (verb == Verb.TAKE) & (choice < len(state.offer)))
     i = i[spent[i] < of_player(_ways(state, games[i]), choice[i], np.arange(len(i)))]
     found[i] = reduce(and_, spending_needs(state, games[i], choice[i], spent[i]).values(), np.True_)
-    if (i := where(expected & (verb != Verb.TAKE))).size:
-        rows, answers = Choices(state, games[i]).listed()
-        found[i[rows[answers == move[i][rows]]]] = True
+    uses = (verb == Verb.USE) & ~state.over[games]
+    if (i := where(expected & (verb != Verb.TAKE) | uses)).size:
+        rows, others = Choices(state, games[i]).listed()
+        found[i[rows[others == move[i][rows]]]] = True
     return found

@@ -1,6 +1,7 @@
 """A move as one integer: verb, choice and crystals.
 
-The choice is a source (a slot, then the deck, then the ancestors), an itinerary or a column.
+The choice is a source (a slot, then the deck, then the ancestors), an itinerary, a column or an
+extra action.
 """
 
 from typing import TypeVar

@@ -1,17 +1,19 @@
 """What a formula may read in Trekking Through History."""
 
 import keyword
+from collections.abc import Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, at
+from timesim.engine.formulas.actions import Effect
 from timesim.engine.formulas.names import Name, Scope, Sight, declared, name
 from timesim.games.trekking.decks.content import Card
 from timesim.games.trekking.rules import scoring
 from timesim.games.trekking.terms import ANCESTOR
-from timesim.language import sayable
+from timesim.language import say_number, sayable
 
 
 class Take(NamedTuple):
@@ -20,6 +22,8 @@ class Take(NamedTuple):
     source: Any
     card: Any
     spent: Any = 0
+    #: 0 for a take. An extra action has its number, from 1, and the blank card.
+    action: Any = 0
 
 
 class Names(Scope):
@@ -27,6 +31,10 @@ class Names(Scope):
 
     def scores(self) -> Ints:
         return scoring.score(self.state, self.games)
+
+    def using(self, action: Ints) -> Self:
+        tables = self.state.tables
+        return self.at(Take(tables.from_ancestors + 1, len(tables.cards) - 1, 0, action + 1))
 
     @name(sayable("The day, from 1."))
     def day(self) -> Array:
@@ -49,7 +57,7 @@ class Names(Scope):
         begins = at(self.state.position, self.games) == 1
         return (begins & (at(self.state.taker, self.games) == self.player)).sum(axis=0)
 
-    @name(sayable("Where the card comes from."), Sight.MOVE, ("display", "deck", ANCESTOR))
+    @name(sayable("Where the card comes from."), Sight.MOVE, ("display", "deck", ANCESTOR, ""))
     def source(self) -> Any:
         return np.maximum(self.move.source - self.state.tables.slots + 1, 0)
 
@@ -63,15 +71,36 @@ class Names(Scope):
 
     @name(sayable("Whether the printed rule would let it continue the trek."), Sight.MOVE)
     def in_order(self) -> Any:
-        return self.state.tables.in_order(self.move.card, self.own(self.state.trek_year))
+        in_order = self.state.tables.in_order(self.move.card, self.own(self.state.trek_year))
+        return in_order | (self.move.action > 0)
 
     @name(sayable("The crystals that are spent on it."), Sight.MOVE)
     def spent(self) -> Any:
         return self.move.spent
 
 
-def of_the_deck(cards: list[Card], unplayed: list[Card], taken: set[str]) -> dict[str, Name]:
-    """`card`, and each further column. `cards` are by number, and some names are `taken`."""
+def _crystals(n: int) -> str:
+    return say_number("{n} crystal", "{n} crystals", n)
+
+
+def _points(n: int) -> str:
+    return say_number("{n} point", "{n} points", n)
+
+
+def _crystals_held(names: Names) -> Array:
+    return names.own(names.state.crystals)
+
+
+EFFECTS = {
+    "crystals": Effect(sayable("Crystals"), _crystals, _crystals_held),
+    "points": Effect(sayable("Points"), _points),
+}
+
+
+def of_the_rules(
+    cards: list[Card], unplayed: list[Card], actions: Iterable[str], taken: set[str]
+) -> dict[str, Name]:
+    """`card`, each further column, and `action`. `cards` are by number; some names are `taken`."""
     ids = tuple(card.id for card in (*cards, *unplayed))
     names = {"card": Name(_card, sayable("Its id, or 'ancestor'."), Sight.MOVE, ids)}
     taken = {*taken, *names, *declared(Names), *keyword.kwlist}
@@ -81,7 +110,13 @@ def of_the_deck(cards: list[Card], unplayed: list[Card], taken: set[str]) -> dic
             names[column] = Name(
                 partial(_cell, values), sayable("A column of the deck."), Sight.MOVE, any_case=True
             )
+    if "action" not in {*taken, *names}:  # a user's own comes first
+        names["action"] = Name(_action, sayable("The move's verb."), Sight.MOVE, ("take", *actions))
     return names
+
+
+def _action(names: Names) -> Any:
+    return names.move.action
 
 
 def _card(names: Names) -> Any:

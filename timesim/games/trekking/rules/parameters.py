@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PrivateAttr, Valida
 
 from timesim.engine.formulas.house import RESERVED
 from timesim.engine.formulas.names import Sight, declared
+from timesim.engine.formulas.parsing import OF_OTHERS
 from timesim.engine.formulas.settings import MAX_GAIN, HouseRules, Setting, Takes
 from timesim.engine.parameters import EXACT, between, parameter
 from timesim.games.trekking.decks import content, spelling
@@ -45,7 +46,9 @@ def _columns(mentioned: Iterable[str], rules: Mapping[str, Any]) -> set[str]:
     """Of the words in formulas, those that can only mean a column of the deck."""
     taken = {
         *RESERVED,
+        *OF_OTHERS,
         "card",
+        "action",
         *declared(Names),
         *rules.get("constants", ()),
         *rules.get("counters", ()),

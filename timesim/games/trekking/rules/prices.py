@@ -11,7 +11,7 @@ from timesim.games.trekking.rules.names import Names, Take
 from timesim.games.trekking.rules.state import State
 
 
-def of_mover(state: State, games: Ints, take: Take) -> Names:
+def of_mover(state: State, games: Ints, take: Take | None = None) -> Names:
     return Names(state, games, state.turn[games]).at(take)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from timesim.engine.batch import Ints, Mask, at, where
+from timesim.engine.events import Recorder
 from timesim.games.trekking.rules.state import State
 
 SOURCES = ("itineraries", "punctuality", "treks", "crystals", "house_rules", "handicap")
@@ -61,10 +62,9 @@ def treks_reaching(state: State, games: Ints) -> Ints:
     return np.bincount(index.ravel(), minlength=int(np.prod(shape))).reshape(shape)
 
 
-def winners(state: State, games: Ints) -> Mask:
-    """[player, game] most points; then the longest trek, the second longest, and so on."""
-    scores = score(state, games)
-    leading: Mask = scores == scores.max(axis=0)
+def winners(state: State, games: Ints, log: Recorder | None = None) -> Mask:
+    """[player, game] most points; any house rules; the longest trek, the second, and so on."""
+    leading = state.tables.house.endings.leaders(state, games, score(state, games), log)
     tied = where(leading.sum(axis=0) > 1)
     still = at(leading, tied)
     for treks in treks_reaching(state, games[tied])[:0:-1]:

@@ -32,4 +32,18 @@ SHELF = {
         counters={"visits": "visits + (source == 'ancestor')"},
         constants={"most_visits": 2},
     ),
+    "race": HouseRule(
+        sayable("A race to a score"), {"ends": "usual or score >= goal"}, constants={"goal": 60}
+    ),
+    "most_crystals": HouseRule(
+        sayable("Most crystals win a prize"),
+        {"final_bonus": "usual + majority * (crystals > max_others(crystals))"},
+        constants={"majority": 5},
+    ),
+    "sell_crystal": HouseRule(
+        sayable("Once in a turn, a crystal may be sold"),
+        constants={"crystal_price": 2},
+        action={"crystals": -1, "points": "crystal_price"},
+        button=sayable("Sell a crystal"),
+    ),
 }

@@ -48,6 +48,7 @@ class State(Batch):
     over: Mask  # [game]
     turn: Array  # [game]
     expected: Array  # [game] the `Verb` of the next move
+    action_uses: Array  # [extra action, game] in this turn
     source: Array  # [game] of the card being taken, which lies there until the wilds are placed
     continues: Mask  # [game] whether that card continues the open trek
     wilds: Array  # [game] yet to place

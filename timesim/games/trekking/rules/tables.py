@@ -6,7 +6,7 @@ from timesim.engine.batch import Array, Ints, Mask
 from timesim.engine.formulas.house import RESERVED, House
 from timesim.games.trekking.decks import content
 from timesim.games.trekking.decks.content import Card, Itinerary, Space
-from timesim.games.trekking.rules.names import Names, of_the_deck
+from timesim.games.trekking.rules.names import EFFECTS, Names, of_the_rules
 from timesim.games.trekking.rules.parameters import Rules
 from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, COLUMNS, REWARDS
 
@@ -45,7 +45,8 @@ class Tables:
 
         unplayed = [card for card in deck if card.day > rules.days]
         taken_names = {*RESERVED, *rules.all_constants(), *rules.counters}
-        self.house = House(rules, players, Names, of_the_deck(self.cards, unplayed, taken_names))
+        names = of_the_rules(self.cards, unplayed, rules.all_actions(), taken_names)
+        self.house = House(rules, players, Names, names, EFFECTS, ("take", "plan", "wild"))
         self.ancestors = int(self.house.start_values("ancestors")[0])
         self.most_takes = min(
             self.ancestor + self.ancestors, taken + players * rules.days * rules.day_hours

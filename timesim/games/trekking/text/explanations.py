@@ -9,7 +9,9 @@ import numpy as np
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.engine.events import Step
-from timesim.engine.formulas.house import HOUSE_RULE, House
+from timesim.engine.formulas.actions import USED
+from timesim.engine.formulas.clauses import HOUSE_RULE
+from timesim.engine.formulas.house import House
 from timesim.engine.moment import Moment
 from timesim.errors import InputError
 from timesim.games.trekking.rules import scoring
@@ -35,6 +37,12 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
         for moment in past
         for step in moment.account
         if step.kind == HOUSE_RULE and step.facts["player"] == who
+    ]
+    used = [
+        step.facts
+        for moment in past
+        for step in moment.account
+        if step.kind == USED and step.facts["player"] == who
     ]
     treks = [
         say("{points} for {cards}", points=trek["points"], cards=cards(len(trek["cards"])))
@@ -74,7 +82,7 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
     return [
         Step("total", total, {"points": score}),
         *(Step(source, text, {"points": by[source]}) for source, text in told.items()),
-        *_bonuses(house, who, by["house_rules"], changes),
+        *_bonuses(house, who, by["house_rules"], changes, used),
         *([tie] if tie and who in tie.facts["players"] else []),
     ]
 
@@ -87,12 +95,17 @@ def _after(house: House, rules: list[str]) -> str:
     )
 
 
-def _bonuses(house: House, who: str, total: int, changes: list[Json]) -> list[Step]:
+def _bonuses(
+    house: House, who: str, total: int, changes: list[Json], used: list[Json]
+) -> list[Step]:
     """A line for each house rule that has paid, and one for what a setup brought along."""
     sums, steps = Counter[str](), []
     for change in changes:
         if change["parameter"] in ("bonus", "final_bonus"):
             sums[change["rule"]] += change["amount"] - change["usual"]
+    for use in used:
+        if use["amounts"]["points"]:
+            sums[use["action"]] += use["amounts"]["points"]
     for rule, gain in sums.items():
         about = {"rule": house.called(rule), "who": who, "amount": words.points(abs(gain))}
         if gain >= 0:
@@ -109,7 +122,8 @@ def _bonuses(house: House, who: str, total: int, changes: list[Json]) -> list[St
 def tie_break(state: State) -> Step | None:
     """How the treks decided a finished game in which several have most points."""
     scores = scoring.score(state, ONLY)[:, 0]
-    level = np.flatnonzero(scores == scores.max()).tolist()
+    leaders = state.tables.house.endings.leaders(state, ONLY, scores[:, None])
+    level = np.flatnonzero(leaders).tolist()
     if not state.over[0] or len(level) < 2:
         return None
     won = scoring.winners(state, ONLY)[:, 0]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from timesim.engine.events import Step
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.house import HOUSE_EVENTS
 from timesim.games.trekking.rules.tables import Tables
 from timesim.games.trekking.terms import ANCESTOR, ANY_YEAR, COLUMNS
 from timesim.games.trekking.text import notation, words
@@ -17,8 +17,8 @@ Facts = dict[str, Any]
 
 
 def narrate(tables: Tables, kind: str, numbers: Mapping[str, Any]) -> Step:
-    if kind == HOUSE_RULE:
-        return tables.house.narrate(numbers, points)
+    if kind in HOUSE_EVENTS:
+        return tables.house.narrate(kind, numbers, points)
     facts = dict(numbers)
     if "player" in facts:
         facts["player"] = player_name(facts["player"])

@@ -14,6 +14,7 @@ _FORMS = {
     "take": ("take 3", "take deck", "take ancestor", "take 3 crystals 2"),
     "plan": ("plan scholar",),
     "wild": ("wild person",),
+    "use": ("use sell",),
 }
 
 
@@ -46,6 +47,8 @@ def read(tables: Tables, text: str) -> Proposal:
     )
     if not (take if verb == Verb.TAKE else word):
         raise misshapen(text, *_FORMS[first])
+    if verb == Verb.USE:
+        return Proposal(verb, tables.house.actions.read(word), word)
     if verb == Verb.TAKE and take:
         word, crystals = take[2] or str(int(take[1])), int(take[3] or 0)
     names = _names(tables, verb)
@@ -54,5 +57,7 @@ def read(tables: Tables, text: str) -> Proposal:
 
 def write(tables: Tables, move: int) -> str:
     verb, crystals = Verb(moves.verb_of(move)), moves.crystals_of(move)
+    if verb == Verb.USE:
+        return tables.house.actions.write(moves.choice_of(move))
     text = f"{verb.name.lower()} {_names(tables, verb)[moves.choice_of(move)]}"
     return f"{text} crystals {crystals}" if crystals else text

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from timesim.engine.contract import Json
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.actions import USED
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.engine.moment import Moment
 from timesim.engine.workshop import Course
 from timesim.games.trekking.rules import moves
@@ -19,6 +20,8 @@ def in_words(moment: Moment, move: str) -> str:
     verb, choice = moves.verb_of(number), moves.choice_of(number)
     if verb == Verb.PLAN:
         return say("Follow the itinerary “{plan}”.", plan=words.content(tables.plans[choice].id))
+    if verb == Verb.USE:
+        return tables.house.actions.in_words(choice)
     if verb == Verb.WILD:
         return say("Put the wild token on {column}.", column=translated(COLUMNS[choice]))
     card = words.card(tables.cards[moment.state.offer[choice, 0]])
@@ -38,6 +41,8 @@ def summary(now: Moment, courses: Sequence[Course]) -> list[Json]:
     first = courses[0][0]
     whole = {step.kind: step.facts for moment in courses[0] for step in moment.account}
     collected = [step.text for step in first.account if step.kind in ("tokens", "wasted")]
+    if USED in whole:
+        return [{"text": step.text} for step in first.account if step.kind != "question"]
     if len(courses[0]) > 1:
         wilds = int(first.state.wilds[0])
         collected.append(

@@ -7,7 +7,7 @@ import numpy as np
 
 from timesim.engine.batch import ONLY, Array
 from timesim.engine.events import Recorder
-from timesim.engine.formulas.house import HOUSE_RULE
+from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.errors import IllegalMove
 from timesim.games.trekking.rules import legal, moves, prices
 from timesim.games.trekking.rules.names import Take
@@ -51,6 +51,9 @@ def judge(state: State, move: Proposal) -> int:
             return moves.encode(int(move.verb), move.choice, 0)
         texts = (notation.write(state.tables, answer) for answer in answers)
         raise IllegalMove("pending", answer_first(prompt(state), texts))
+    if move.verb == Verb.USE and move.choice is not None:
+        state.tables.house.actions.check(prices.of_mover(state, ONLY), move.choice)
+        return moves.encode(int(Verb.USE), move.choice, 0)
     if move.verb != Verb.TAKE:
         raise IllegalMove("pending", say("That is an answer, but no question is open."))
     if move.choice is None:

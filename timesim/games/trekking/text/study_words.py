@@ -47,6 +47,9 @@ _CONSTANTS = {
     "head_start": sayable("Head start of the later seats"),
     "daily_rise": sayable("Daily rise of the punctuality points"),
     "most_visits": sayable("Ancestors allowed to each player"),
+    "goal": sayable("Score that ends the race"),
+    "majority": sayable("Prize for the majority"),
+    "crystal_price": sayable("Points for a sold crystal"),
 }
 _REWARD_RULES = ("slot_rewards", "deck_reward", "ancestor_reward")
 
@@ -77,7 +80,8 @@ class TrekkingVocabulary(Vocabulary):
         return {f"points_{source}": names[source] for source in SOURCES}
 
     def action(self, metric: str) -> str:
-        return translated(_ACTIONS[metric.removeprefix("actions_")][0])
+        own = _ACTIONS.get(metric.removeprefix("actions_"))
+        return translated(own[0]) if own else super().action(metric)
 
     def card(self, name: str) -> str:
         """A card's title, from its id."""

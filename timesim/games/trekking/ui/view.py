@@ -60,6 +60,7 @@ def view(state: State) -> Json:
     tables, rules = state.tables, state.tables.rules
     by_source = scoring.by_source(state, ONLY)[..., 0].tolist()
     axis, tie = time_axis(tables), explanations.tie_break(state)
+    taking = bool(not state.over[0] and state.expected[0] == Verb.TAKE)
     return {
         **snapshot(state),
         "days": rules.days,
@@ -68,6 +69,7 @@ def view(state: State) -> Json:
         "trekPoints": list(rules.trek_points),
         "trekExtra": rules.trek_extra,
         "offers": _offers(state, axis),
+        "extraActions": tables.house.actions.offers(prices.of_mover(state, ONLY), taking),
         "axis": axis.ticks(),
         "tieBreak": {"text": tie.text} if tie else None,
         "itineraries": [_itinerary(state, plan) for plan in state.plan[:, 0].tolist()],
