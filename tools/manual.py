@@ -57,7 +57,7 @@ def shelf() -> Iterator[str]:
 def names() -> Iterator[str]:
     by_game = {title: house.names for title, house in _houses().items()}
     first, *others = by_game.values()
-    common = {word: name for word, name in first.items() if all(word in each for each in others)}
+    common = {w: n for w, n in first.items() if all(w in own and not n.words for own in others)}
     groups = {"Every game": common}
     groups |= {t: {w: n for w, n in own.items() if w not in common} for t, own in by_game.items()}
     for title, group in groups.items():
