@@ -6,6 +6,7 @@ from typing import Any, Protocol, Self, runtime_checkable
 
 from timesim.engine.contract import Engine, Json
 from timesim.engine.events import Step
+from timesim.engine.formulas.endings import EARLY_END, TIE_RULE
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import Model, whole_number
 from timesim.engine.variant import Variant
@@ -140,6 +141,29 @@ def no_edit(words: list[str], examples: Sequence[str]) -> InputError:
     return InputError(
         say("{text} is no edit. Write it like {forms}.", text=shown(" ".join(words)), forms=forms)
     )
+
+
+def ending(moment: Moment) -> list[Step]:
+    """Of the last move's steps, those in which a house rule ended the game or met a tie."""
+    return [step for step in moment.account if step.kind in (EARLY_END, TIE_RULE)]
+
+
+def explain(past: Sequence[Moment], subject: str) -> list[Step]:
+    """What the game says to a subject. "end" is one in every game, and scores tell of it too."""
+    words, now, told = subject.lower().split(), past[-1], list[Step]()
+    nothing = {"points": 0, "coins": 0}  # since the lines of a score add up
+    for step in ending(now):
+        told += [Step(step.kind, text, nothing) for text in (step.text, *step.facts["why"])]
+    if words != ["end"]:
+        steps = workshop(now.engine).explain(past, words)
+        return steps + told if words[0] in ("score", "coins") else steps
+    if not now.over:
+        return [Step("end", say("The game is not over yet."))]
+    winners = now.snapshot()["winners"]
+    own = workshop(now.engine).explain(past, ["score", winners[0]])
+    over = [step for step in now.account if step.kind == "over"]
+    bonuses = [step for step in now.account if step.facts.get("parameter") == "final_bonus"]
+    return [*over, *told, *bonuses, *(step for step in own if step.kind == "tie-break")]
 
 
 def workshop(engine: Engine[Any]) -> Workshop:

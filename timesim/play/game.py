@@ -10,7 +10,7 @@ from timesim.engine.contract import Engine, Json
 from timesim.engine.events import Account
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import whole_number
-from timesim.engine.workshop import workshop
+from timesim.engine.workshop import explain
 from timesim.errors import IllegalMove, InputError, located, shown
 from timesim.formats.files import FilePath, write_atomically
 from timesim.language import choose_language, speaking
@@ -189,7 +189,7 @@ class Game:
         Parameters
         ----------
         subject
-            A building as in "might C4", or a sum as in "income p1" or "score p1".
+            A building as in "might C4", a sum as in "income p1" or "score p1", or "end".
 
         Examples
         --------
@@ -197,8 +197,7 @@ class Game:
         """
         with speaking(self.language):
             try:
-                words = str(subject).lower().split()
-                steps = workshop(self._session.engine).explain(self._history.past, words)
+                steps = explain(self._history.past, str(subject))
             except IllegalMove as error:
                 raise InputError(str(error)) from None
         return Account(subject, "", tuple(steps))

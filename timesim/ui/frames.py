@@ -9,6 +9,7 @@ from typing import Any
 from timesim.engine.contract import Json
 from timesim.engine.events import Step
 from timesim.engine.moment import Moment
+from timesim.engine.workshop import ending
 from timesim.language import LANGUAGES, say, spoken, translated
 from timesim.language.english import player_names
 from timesim.language.phrases import verdict
@@ -67,9 +68,12 @@ def position(node: Node, in_puzzle: bool) -> Json:
     """The part of a frame that depends on the position alone."""
     moment, view = node.moment, node.moment.view()
     won = view["over"] and not in_puzzle
+    status = won and say("The game is over: {verdict}.", verdict=verdict(view["winners"]))
+    ruled = [step.text for step in ending(moment)] if won else []
     return {
         "view": view,
-        "status": won and say("The game is over: {verdict}.", verdict=verdict(view["winners"])),
+        "status": " ".join([status, *ruled]) if won else status,
+        "endedByRule": bool(ruled),
         "prompt": moment.prompt,
         "steps": [asdict(step) for step in _steps(moment, in_puzzle)],
         "caption": translated(node.caption, "content"),

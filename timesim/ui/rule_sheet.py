@@ -14,6 +14,7 @@ from timesim.formats.toml import parse_toml
 from timesim.lab.run.measuring import vocabulary
 from timesim.lab.vocabulary import Vocabulary
 from timesim.language import say, sayable, spoken, translated
+from timesim.ui import rule_forms
 
 _SOURCES = {
     "stated": sayable("stated"),
@@ -25,6 +26,7 @@ _SOURCES = {
 }
 #: The parameters whose entries a designer names, and the one that lists rules from the shelf.
 _TABLES, _SHELF = ("forbid", "counters", "constants"), "house_rules"
+_ACTIONS = "actions"
 _NUMBERS = re.compile(r"\[?\s*-?[0-9]{1,18}(\s*,\s*-?[0-9]{1,18})*\s*\]?")
 
 
@@ -43,12 +45,18 @@ def sheet(engine: Engine[Any]) -> Json:
     """A row for each parameter, and if the game takes house rules, their tables and its shelf."""
     rules, words = engine.variant.rules, vocabulary(engine)
     if not isinstance(rules, HouseRules):
-        return {"rows": list(_rows(rules, words)), "tables": [], "shelf": []}
+        return {"rows": list(_rows(rules, words)), "tables": [], "shelf": [], "forms": []}
     return {
         "rows": list(_rows(rules, words)),
         "tables": [_table(rules, name) for name in _TABLES],
         "shelf": [_on_the_shelf(rules, words, name) for name in rules.SHELF],
+        "forms": rule_forms.forms(engine.house) if engine.house else [],
     }
+
+
+def _is_common(rules: Model, name: str, *names: str) -> bool:
+    """Whether it is one of these house rules, and not a game's own parameter of that name."""
+    return name in names and isinstance(rules, HouseRules) and rules.is_common(name)
 
 
 def _rows(rules: Model, words: Vocabulary) -> Iterator[Json]:
@@ -60,7 +68,10 @@ def _rows(rules: Model, words: Vocabulary) -> Iterator[Json]:
         kind = model.model_fields[name].annotation
         choices = get_args(kind) if get_origin(kind) is Literal else ()
         text = "" if value is None else json.dumps(value)
-        if model.takes(name):
+        if _is_common(rules, name, "ends", "tie_break") and not isinstance(value, str):
+            in_order = isinstance(value, list) and all(isinstance(each, str) for each in value)
+            control, text = "formula", "; ".join(value) if in_order else text if value else ""
+        elif model.takes(name):
             control, text = "formula", value if isinstance(value, str) else text
             text = text if spoken() == "en" else wording.in_words(text)  # formulas are English
         elif isinstance(value, str):
@@ -85,7 +96,7 @@ def _rows(rules: Model, words: Vocabulary) -> Iterator[Json]:
     for name, field in model.parameters().items():
         if name.endswith("_file"):
             continue  # a board never opens a file by its name
-        if isinstance(rules, HouseRules) and name in (*_TABLES, _SHELF):
+        if _is_common(rules, name, *_TABLES, _SHELF, _ACTIONS):
             continue
         if isinstance(now.get(name), dict):
             for part, value in now[name].items():
@@ -108,7 +119,7 @@ def _table(rules: HouseRules, name: str) -> Json:
 
 def _on_the_shelf(rules: HouseRules, words: Vocabulary, name: str) -> Json:
     rule = rules.SHELF[name]
-    formulas = {**rule.formulas, **rule.counters, "forbid": rule.forbid}
+    formulas = {**rule.formulas, **rule.counters, "forbid": rule.forbid, **rule.action}
     return {
         "key": f"{_SHELF}.{name}",
         "title": translated(rule.title),
@@ -127,9 +138,17 @@ def _on_the_shelf(rules: HouseRules, words: Vocabulary, name: str) -> Json:
 
 def change_title(engine: Engine[Any], key: str) -> str:
     """A name for the branch on which the sheet's `key` has been changed to this engine's value."""
-    words, (name, _, part) = vocabulary(engine), key.partition(".")
+    words, (name, _, part) = vocabulary(engine), key.removeprefix(rule_forms.NEW).partition(".")
     rules = engine.variant.rules
     value = rules.written().get(name)
+    if _is_common(rules, name, _ACTIONS):
+        actions = list(value or ())
+        own = [each for each in actions if each in (part, part.rpartition(".")[0]) or not part]
+        title = f"{words.rule(name).title}: {own[-1] if own else part}"
+        return title if own else say("Without: {rule}", rule=title)
+    if _is_common(rules, name, "ends", "tie_break"):
+        title = words.rule(name).title
+        return title if value else say("Without: {rule}", rule=title)
     if name == "constants" and isinstance(rules, HouseRules):
         value = rules.all_constants()
     if name == _SHELF:
@@ -147,6 +166,14 @@ def change_title(engine: Engine[Any], key: str) -> str:
 def change(engine: Engine[Any], key: str, text: str) -> Json:
     """What was typed, as keywords for `change_rules`. No text takes a table's entry out."""
     rules, (name, dot, part) = engine.variant.rules, key.partition(".")
+    if engine.house and key.startswith(rule_forms.NEW):
+        return rule_forms.change(engine.house, key, text)
+    if dot and _is_common(rules, name, _ACTIONS):
+        entry = _number_or_formula(text.replace("−", "-")) if text.strip() else None
+        is_whole = part in engine.rules.actions
+        return {name: {part: entry}} if is_whole else {key: entry}
+    if _is_common(rules, key, "tie_break") and ";" in text:
+        return {key: [each.strip() for each in text.split(";") if each.strip()]}
     if isinstance(rules, HouseRules) and dot and name == _SHELF:
         return _switched(rules, part, text == "true")
     if isinstance(rules, HouseRules) and dot and name in _TABLES:

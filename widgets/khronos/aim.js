@@ -124,6 +124,7 @@ export function cursor(view, tool, era, cell, pointed, anywhere) {
 /** @param {View} view @param {string} tool @param {number} cards how many are picked */
 export function advice(view, tool, cards) {
   const [tile, sites, who] = [tileOf(view, tool), sitesOf(view, tool), view.turn];
+  if (cards && view.maySwap) return say("{cards} picked: click an open card to swap, or exchange or discard them.", { cards: cardCount(cards) });
   if (cards) return say("{cards} picked: exchange them, or discard them as you end the turn.", { cards: cardCount(cards) });
   if (!tool) {
     return view.sites.length

@@ -11,10 +11,12 @@ import { cardIcon, coinIcon, pawnIcon, pickIcon, tileIcon } from "./pieces.js";
  * @typedef {object} Controls
  * @property {string} tool a tile's name, a verb, or ""
  * @property {Set<number>} cards places in the mover's hand
+ * @property {Set<number>} open places among the open cards
  * @property {boolean} idle whether nothing can be played here now
  * @property {(tool: string, byKey: boolean) => void} pickTool
  * @property {((subject: string) => void) | null} explain
  * @property {(place: number) => void} pickCard
+ * @property {(place: number) => void} pickOpen
  * @property {(move: string) => void} play
  * @property {(move: string) => void} foresee
  */

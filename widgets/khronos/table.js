@@ -1,11 +1,12 @@
 /** The Khronos table: three eras, with the players and the tray above them. */
 import { capital, fill, html } from "../shell/dom.js";
 import { badge, nameOf, seatOf, showChanges } from "../shell/players.js";
-import { called, say } from "../shell/say.js";
+import { called, cards as cardCount, say } from "../shell/say.js";
 import { advice, buildingOn, cursor, marks, moveAt, sitesOf } from "./aim.js";
 import { cellName, offered } from "./cells.js";
 import { Coach } from "./coach.js";
 import { EraBoard } from "./era.js";
+import { openCardFields, openCards, swapFor } from "./holdem.js";
 import { faulty, ghosts, linesOf, spotlight } from "./overlays.js";
 import { eraFooter, eraHeader, rounds, seats, tray } from "./panels.js";
 import { cardIcon } from "./pieces.js";
@@ -36,13 +37,14 @@ export function mount(shell) {
   const controls = {
     tool: "",
     cards: new Set(),
+    open: new Set(),
     idle: false,
     explain: null,
     play: shell.play,
     foresee: shell.foresee,
     pickTool(tool, byKey) {
       controls.tool = controls.tool === tool ? "" : tool;
-      controls.cards.clear();
+      putCardsDown();
       pointer = null;
       drawControls();
       if (byKey && controls.tool) enterBoard();
@@ -51,8 +53,27 @@ export function mount(shell) {
       if (!controls.cards.delete(place)) controls.cards.add(place);
       controls.tool = "";
       drawControls();
+      const taken = view.open_cards?.find((_, each) => controls.open.has(each));
+      if (taken && controls.cards.size === controls.open.size) swap(taken);
+    },
+    pickOpen(place) {
+      const cards = view.open_cards ?? [];
+      if (controls.cards.size && !controls.open.size) return swap(cards[place]);
+      if ([...controls.open].some((each) => cards[each] !== cards[place])) controls.open.clear();
+      if (!controls.open.delete(place)) controls.open.add(place);
+      controls.cards.clear();
+      controls.tool = "";
+      drawControls();
     },
   };
+
+  /** @param {Kind} kind */
+  const swap = (kind) => shell.play(swapFor(view, controls, kind));
+
+  function putCardsDown() {
+    controls.cards.clear();
+    controls.open.clear();
+  }
 
   const boards = ERAS.map((name, era) => {
     return new EraBoard(name, {
@@ -142,7 +163,8 @@ export function mount(shell) {
 
   function drawControls() {
     const faults = frame.sandbox?.faults;
-    fill(players, ...(faults ? sandbox.seats(view, frame.counterTitles) : seats(view, controls)));
+    const open = faults ? openCardFields(view, (setup) => shell.send({ type: "set", setup })) : openCards(view, controls);
+    fill(players, ...(faults ? sandbox.seats(view, frame.counterTitles) : seats(view, controls)), open);
     fill(tools, ...(faults ? sandbox.tray(view, controls, frame.players) : tray(view, controls)));
     tools.hidden = Boolean(frame.replay);
     boards.forEach((board, era) => {
@@ -155,13 +177,14 @@ export function mount(shell) {
     drawCursor();
     const inSandbox = say("Pick a player and a tile or a tool, then click any board. Nothing costs anything here.");
     const twice = controls.tool && shell.byTouch() ? ` ${say("Tap once to see what happens, and again to play.")}` : "";
-    shell.hint(faults ? inSandbox : advice(view, controls.tool, controls.cards.size) + twice);
+    const swapping = controls.open.size > 0 && say("Now pick {cards} of your hand to lay open.", { cards: cardCount(controls.open.size) });
+    shell.hint(faults ? inSandbox : swapping || advice(view, controls.tool, controls.cards.size) + twice);
     coach.draw(frame, controls.tool);
   }
 
   function cancel() {
     controls.tool = "";
-    controls.cards.clear();
+    putCardsDown();
     drawControls();
   }
 
@@ -194,8 +217,9 @@ export function mount(shell) {
       showChanges(players, foresight);
       for (const { name, caption } of boards) fill(caption, linesOf(foresight).find((line) => line.era === name)?.text);
       const meant = foresight?.move.replace(/^(exchange|end) .*/, "$1");
-      for (const control of [tools, eras].flatMap((part) => [...part.querySelectorAll("button")])) {
-        control.classList.toggle("kh-meant", control.dataset.key === meant);
+      const taken = view.open_cards?.findIndex((kind) => meant?.startsWith(`swap ${kind} `));
+      for (const control of [tools, eras, players].flatMap((part) => [...part.querySelectorAll("button")])) {
+        control.classList.toggle("kh-meant", [meant, `open ${taken}`].includes(control.dataset.key));
       }
     },
     summary(foresight) {
@@ -207,8 +231,8 @@ export function mount(shell) {
       const [verb, ...words] = move.split(" ");
       const hand = view.hands[seatOf(view.turn)];
       controls.tool = verb === "build" || verb === "upgrade" ? words[1] : view.sites.some((sites) => sites.verb === verb) ? verb : "";
-      controls.cards.clear();
-      for (const kind of verb === "exchange" || verb === "end" ? words.filter((word) => word !== "discard") : []) {
+      putCardsDown();
+      for (const kind of { exchange: words, end: words.slice(1), swap: words.slice(2) }[verb] ?? []) {
         controls.cards.add(hand.findIndex((card, place) => card === kind && !controls.cards.has(place)));
       }
       drawControls();

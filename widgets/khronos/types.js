@@ -21,7 +21,8 @@
  *   map: string[], columns: string[], round: number, rounds: number, incomeRounds: number[],
  *   coins: number[], income: number[], supply: number[], hands: (Kind | "hidden")[][], pawns: EraName[][],
  *   surcharges: {forest: number, mountain: number}, exchange: Price, actions: Action[], journeys: Journey[],
- *   kinds: Kind[], cardNames: Record<Kind, string>, keepCards: boolean, mayExchange: boolean, setup?: Setup,
+ *   kinds: Kind[], cardNames: Record<Kind, string>, keepCards: boolean, mayExchange: boolean,
+ *   maySwap: boolean, open_cards?: Kind[], setup?: Setup,
  *   eras: Era[], tiles: Tile[], sites: Sites[], question: Question | null}} View
  */
 export {};

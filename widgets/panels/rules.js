@@ -3,9 +3,10 @@ import { button, classes, fill, html } from "../shell/dom.js";
 import { choice, labelled, toggle } from "../shell/fields.js";
 import { say } from "../shell/say.js";
 import { Entries } from "./entries.js";
+import { Forms } from "./forms.js";
 import { names } from "./glossary.js";
 
-/** @import { Frame, Message, Panel, Rule, Send, Sheet, Shelved, RuleTable } from "../shell/types.js" */
+/** @import { Frame, Message, OwnAction, Panel, Rule, Send, Sheet, Shelved, RuleTable } from "../shell/types.js" */
 
 /** @param {Send} send @param {() => Sheet} sheet @returns {Panel} */
 export function rulesPanel(send, sheet) {
@@ -14,6 +15,7 @@ export function rulesPanel(send, sheet) {
   // Pressing on a name must not take the keyboard out of the formula.
   const aside = html("div", { class: "ts-names", tabindex: 0, onmousedown: (event) => event.preventDefault() });
   const entries = new Entries(send, () => draw(frame));
+  const filling = new Forms(entries, () => draw(frame));
   /** @type {Frame} */
   let frame;
   /** @type {{lines: string[], refused: boolean, at: string | null}} the last change, and the situation that it left */
@@ -71,6 +73,13 @@ export function rulesPanel(send, sheet) {
       ...(on ? constants : []).flatMap(({ name, title: label, value }) => [labelled(label, entries.field(`constants.${name}`, label, value)), entries.mistake(`constants.${name}`)]),
       on && html("details", { class: "ts-quiet" }, html("summary", {}, say("Its formula")), ...formulas.map((text) => html("p", {}, html("code", {}, text)))),
     );
+  }
+
+  /** @param {OwnAction} action */
+  function ownAction({ key, name, rows }) {
+    const remove = button(`remove ${key}`, () => change(key, ""), { class: "ts-close", "aria-label": `${say("Remove")}: ${name}` }, "×");
+    const fields = rows.flatMap((each) => [html("span", {}, each.title), formula(each.key, `${name}: ${each.title}`, each.value, "actions"), entries.mistake(each.key)]);
+    return html("div", { class: "ts-rule ts-changed", "data-key": `entry ${key}` }, html("p", { class: "ts-row" }, remove, html("strong", {}, name)), ...fields);
   }
 
   /** @param {RuleTable} table @param {string[]} shown the constants that stand with their rule on the shelf */
@@ -132,7 +141,7 @@ export function rulesPanel(send, sheet) {
     if (next.branch !== frame?.branch || next.language !== frame.language) entries.forgetRefused();
     if (next.language !== frame?.language) writing = { ...writing, parameter: "", glossary: null };
     frame = next;
-    const { rows = [], tables = [], shelf = [] } = sheet();
+    const { rows = [], tables = [], shelf = [], forms = [] } = sheet();
     const situation = JSON.stringify([frame.since, frame.language, frame.names]);
     if ((told.at ??= situation) !== situation) told.lines = [];
     const lines = [...told.lines, ...(told.lines.length && !told.refused ? frame.remarks : [])];
@@ -145,12 +154,13 @@ export function rulesPanel(send, sheet) {
     fill(
       list,
       section(say("Ready-made house rules"), shelf.map(shelved), "ts-shelf"),
-      section(say("The game's rules"), rows.map(row)),
+      section(say("Add a rule"), forms.map((form) => filling.draw(form, [...form.entries.map(ownAction), ...rows.filter(({ key }) => key === form.parameter).map(row)]))),
+      section(say("The game's rules"), rows.filter(({ key }) => !forms.some((form) => form.parameter === key)).map(row)),
       section(say("House rules of your own"), tables.map((each) => table(each, shown))),
     );
     aside.hidden = !rows.some((rule) => rule.kind === "formula");
     if (writing.parameter) askNames(writing.parameter, writing.title);
-    if (mistaken) list.querySelector(":is(.ts-rule, .ts-shelved):focus-within .ts-mistake:not(:empty)")?.scrollIntoView({ block: "nearest" });
+    if (mistaken) list.querySelector(":is(.ts-rule, .ts-shelved, .ts-rule-table):focus-within .ts-mistake:not(:empty)")?.scrollIntoView({ block: "nearest" });
     mistaken = false;
     fill(aside, ...names(writing.title, writing.glossary));
   }
@@ -165,6 +175,7 @@ export function rulesPanel(send, sheet) {
         const besideItsField = entries.drafts.has(reply.key) && reply.type === "checked";
         const refused = reply.type !== "divergence";
         entries.receive(reply);
+        if (!refused) filling.clear(reply.key);
         mistaken = besideItsField;
         if (reply.to === "rule" && besideItsField) told.lines = [];
         if (reply.to === "rule" && !besideItsField) told = { lines: refused ? [reply.problem ?? reply.text] : reply.lines, refused, at: null };

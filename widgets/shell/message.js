@@ -99,7 +99,10 @@ export class MessageLine {
     const { view, puzzle } = frame;
     const who = view.pending.player ?? view.turn;
     if (puzzle && view.over) return [puzzle.solved ? "over" : "fault", verdict(puzzle)];
-    if (view.over && frame.status) return ["over", frame.status];
+    if (view.over && frame.status) {
+      const why = button("why end", () => this.send({ type: "explain", subject: "end" }), {}, say("Why?"));
+      return ["over", frame.status, Boolean(frame.endedByRule && !frame.replay) && frame.may.includes("explain") && why];
+    }
     if (frame.replay) return ["hint", frame.log.at(-1)?.text ?? say("Press ▶ to watch, or step with the arrow keys.")];
     if (frame.botTurn === "moving" && !this.botFailed) return ["hint", say("{who} is thinking…", { who })];
     if (frame.botTurn) return ["question", say("It is a bot's turn."), frame.may.includes("bot") && this.act("bot", say("Let it move"))];

@@ -7,6 +7,7 @@ import { rulesPanel } from "../panels/rules.js";
 import { sharePanel } from "../panels/share.js";
 import { Callout } from "./callout.js";
 import { fill, html } from "./dom.js";
+import { Extras } from "./extras.js";
 import { Banner, controls, counters } from "./header.js";
 import { Hint } from "./hint.js";
 import { comeIntoView, Kernel } from "./kernel.js";
@@ -19,7 +20,7 @@ import { speak } from "./say.js";
 import { Tabs } from "./tabs.js";
 import { Timeline } from "./timeline.js";
 
-/** @import { Foresight, Frame, Message, Model, Mount, Send } from "./types.js" */
+/** @import { Foresight, Frame, Message, Model, Mount, Send, Shell } from "./types.js" */
 
 const BOT_PAUSE_MS = 700; // so that each move can be followed
 
@@ -49,8 +50,19 @@ export function renderShell(model, el, mount) {
   const [log, why, players] = [logPanel(), whyPanel(() => table.whyText?.()), playersPanel(send, sheet)];
   const panels = { log, why, players, branches: branchesPanel(send), rules: rulesPanel(send, sheet), share: sharePanel(send), review: reviewPanel(send) };
   const tabs = new Tabs(panels, () => frame);
+  /** @type {Pick<Shell, "play" | "foresee" | "byTouch">} */
+  const moves = {
+    play: (move) => send({ type: "play", move }),
+    byTouch: () => line.pointer === "touch",
+    foresee(move) {
+      if (move === line.wanted) return;
+      line.foresee(move);
+      if (!move) showForesight(null);
+    },
+  };
+  const extras = new Extras(moves);
   const header = html("div", { class: "ts-header" }, heading, progress, buttons);
-  const parts = [header, notices.element, banner.element, above, hint.element, message.slot, below, counts, timeline.element, tabs.element];
+  const parts = [header, notices.element, banner.element, above, extras.element, hint.element, message.slot, below, counts, timeline.element, tabs.element];
   const callout = new Callout(root);
   root.append(html("div", { class: "ts-body" }, ...parts, spoken), callout.element);
   el.append(root);
@@ -59,16 +71,9 @@ export function renderShell(model, el, mount) {
   const focus = new Focus(root, message.element, above);
 
   const table = mount({
-    ...{ progress, above, below, send },
-    play: (move) => send({ type: "play", move }),
-    byTouch: () => line.pointer === "touch",
+    ...{ progress, above, below, send, ...moves },
     announce: (text) => fill(spoken, text),
     coach: (content, finished) => notices.coach(content, finished),
-    foresee(move) {
-      if (move === line.wanted) return;
-      line.foresee(move);
-      if (!move) showForesight(null);
-    },
     hint(text) {
       Object.assign(message, { advice: text, problem: null });
       drawMessage();
@@ -84,7 +89,7 @@ export function renderShell(model, el, mount) {
   function drawMessage() {
     focus.through(() => {
       root.dataset.kernel = message.kernel = kernel?.state ?? "here";
-      for (const part of [header, notices.element, above, below, timeline.element, tabs.element]) part.inert = message.kernel === "gone";
+      for (const part of [header, notices.element, above, extras.element, below, timeline.element, tabs.element]) part.inert = message.kernel === "gone";
       message.draw(frame, table);
     });
     pin.place(message.pressing);
@@ -96,8 +101,7 @@ export function renderShell(model, el, mount) {
     message.foresight = foresight;
     if (foresight) message.problem = null;
     drawMessage();
-    table.foresee(foresight ?? hint.given);
-    log.foresee(foresight ?? hint.given);
+    for (const part of [table, extras, log]) part.foresee(foresight ?? hint.given);
   }
 
   function showHint() {
@@ -118,7 +122,7 @@ export function renderShell(model, el, mount) {
     fill(heading, html("strong", {}, frame.heading), html("span", {}, frame.title));
     fill(buttons, ...controls(frame, send, () => hint.ask(players.adviser(frame))));
     fill(counts, ...counters(frame));
-    for (const part of [notices, banner, hint]) part.draw(frame);
+    for (const part of [notices, banner, hint, extras]) part.draw(frame);
     table.draw(frame, animate);
     drawMessage();
     timeline.draw(frame);

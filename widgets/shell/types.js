@@ -12,7 +12,11 @@
  *   value: string, changed: boolean, choices: [string, string][], meaning: string, source: string, sourceLabel: string}} Rule
  * @typedef {{key: string, title: string, meaning: string, entries: Record<string, string>}} RuleTable
  * @typedef {{key: string, title: string, on: boolean, formulas: string[], constants: {name: string, title: string, value: string}[]}} Shelved
- * @typedef {{rows?: Rule[], tables?: RuleTable[], shelf?: Shelved[], kept?: string[]}} Sheet
+ * @typedef {{name: string, label: string, value: string, choices?: [string, string][], range?: [number, number]}} Field
+ * @typedef {{key: string, name: string, rows: {key: string, title: string, value: string}[]}} OwnAction
+ * @typedef {{key: string, parameter: string, title: string, lines: {lead: string, fields: Field[]}[], entries: OwnAction[]}} Form
+ * @typedef {{move: string, title: string, price: string[], legal: boolean, limit: number, left: number}} ExtraAction
+ * @typedef {{forms?: Form[], rows?: Rule[], tables?: RuleTable[], shelf?: Shelved[], kept?: string[]}} Sheet
  *
  * @typedef {object} Frame
  * @property {number} revision changes with every new frame
@@ -22,6 +26,7 @@
  * @property {Record<string, string>} languages
  * @property {any} view
  * @property {string} status once the game is over
+ * @property {boolean} [endedByRule] whether a house rule ended it, or met a tie
  * @property {string} prompt the open question
  * @property {string} caption
  * @property {string[]} remarks

@@ -95,7 +95,7 @@ export function mount(shell) {
     },
     summary(foresight) {
       const [first, ...rest] = (foresight.summary ?? []).map((line) => line.text);
-      return [first, [...rest, shell.byTouch() ? say("Tap again to take it.") : ""].join(" ")];
+      return [first, [...rest, shell.byTouch() && foresight.move.startsWith("take") ? say("Tap again to take it.") : ""].join(" ")];
     },
     adopt(move) {
       if (move.startsWith("take ")) controls.spend(Number(move.split(" ")[3] ?? 0));

@@ -225,7 +225,6 @@ class Actions:
                     "title": sentence(self.title(number)),
                     "price": self.price({key: int(n[0]) for key, n in amounts.items()}),
                     "legal": free and not refusal,
-                    "refusal": refusal,
                     "limit": limit,
                     "left": max(limit - int(scope.state.action_uses[number, scope.games[0]]), 0),
                 }

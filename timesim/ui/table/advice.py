@@ -4,8 +4,8 @@ from dataclasses import asdict
 from functools import partial
 
 from timesim import bots
+from timesim.engine import workshop
 from timesim.engine.contract import Json
-from timesim.engine.workshop import workshop
 from timesim.errors import IllegalMove, InputError, choose
 from timesim.language import say
 from timesim.play import whatif
@@ -56,7 +56,7 @@ def give_hint(request: Request, move: str, bot: str) -> None:
 def explain(request: Request) -> None:
     subject, history = request.field("subject", str), request.session.history
     past = [request.viewer.seen(moment) for moment in history.past]
-    steps = workshop(history.now.engine).explain(past, subject.lower().split())
+    steps = workshop.explain(past, subject)
     request.reply("explanation", subject=subject, steps=[asdict(step) for step in steps])
 
 

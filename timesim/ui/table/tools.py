@@ -92,7 +92,7 @@ def glossary(request: Request) -> None:
     own, parameter = request.session, request.field("parameter", str)
     model = type(own.engine.rules)
     if parameter not in model.model_fields or not (
-        model.takes(parameter) or parameter in ("forbid", "counters")
+        model.takes(parameter) or parameter in ("forbid", "counters", "actions")
     ):
         raise InputError(f"parameter: {shown(parameter)} takes no formula.")
     names, player = own.engine.glossary(own.state, parameter), player_name(own.history.now.decider)

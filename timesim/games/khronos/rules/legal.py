@@ -118,13 +118,18 @@ def exchange_needs(mover: Mover) -> Needs:
     }
 
 
+def may_swap(mover: Mover) -> Mask:
+    """Whether it is the time for one."""
+    state, games = mover.state, mover.games
+    return np.asarray((~state.moved[games] | state.exchanged[games]) & state.tables.rules.holdem)
+
+
 def swap_needs(mover: Mover, taken: Ints, given: Ints) -> Needs:
     """For [swap] kinds taken and [kind, swap] cards given. The masks are [swap, game]."""
     state, games, number = mover.state, mover.games, given.sum(axis=0)[:, None]
-    may_swap = (~state.moved[games] | state.exchanged[games]) & state.tables.rules.holdem
     others = given[taken, np.arange(len(taken)), None] == 0
     conditions = {
-        "swap": may_swap & others & (at(state.open_cards, games)[taken] >= number),
+        "swap": may_swap(mover) & others & (at(state.open_cards, games)[taken] >= number),
         "cards": reduce(
             and_, (held >= n[:, None] for held, n in zip(mover.hand, given, strict=True))
         ),

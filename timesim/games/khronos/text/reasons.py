@@ -11,7 +11,7 @@ from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains, moves, prices
-from timesim.games.khronos.rules.legal import Mover
+from timesim.games.khronos.rules.legal import Mover, may_swap
 from timesim.games.khronos.rules.prices import Quote
 from timesim.games.khronos.terms import Verb, cell_name
 from timesim.games.khronos.text import words
@@ -183,7 +183,7 @@ def no_swap(mover: Mover, taken: int, given: tuple[int, ...]) -> str:
     state = mover.state
     if not state.tables.rules.holdem:
         return say("Cards are swapped only in Hold'em, which these rules do not have.")
-    if state.moved[0] and not state.exchanged[0]:
+    if not may_swap(mover)[0]:
         return say("Cards are swapped only as a turn's first move, or directly after an exchange.")
     if given[taken]:
         return say("The cards that are given must be of other kinds than those taken.")

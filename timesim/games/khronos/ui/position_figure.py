@@ -45,6 +45,8 @@ def draw_position(figure: FigureBase, view: Json, against: Json | None = None) -
         for seat in range(len(view["coins"]))
     ]
     when = say("Round {round} of {rounds}", round=view["round"], rounds=view["rounds"])
+    if "open_cards" in view:
+        when += f"\n{say('Open cards')}: {_counted(view, view['open_cards'])}"
     clock = Line2D([], [], ls="", label=f"{when}\n{style.status(view)}")
     figure.legend(
         handles=[clock, *players],
@@ -56,16 +58,19 @@ def draw_position(figure: FigureBase, view: Json, against: Json | None = None) -
     )
 
 
-def _standing(view: Json, seat: int) -> str:
-    hand = view["hands"][seat]
+def _counted(view: Json, hand: list[str]) -> str:
     held = [
         f"{hand.count(name)} {kind}"
         for name, kind in zip(view["kinds"], words.KIND, strict=True)
         if name in hand
     ]
+    return ", ".join(held) if held else cards(len(hand))
+
+
+def _standing(view: Json, seat: int) -> str:
     about = {"who": player_name(seat), "coins": words.coins(view["coins"][seat])}
     standing = say("{who}: {coins}, income {income}", income=view["income"][seat], **about)
-    return f"{standing}\n{', '.join(held) if held else cards(len(hand))}"
+    return f"{standing}\n{_counted(view, view['hands'][seat])}"
 
 
 def _draw_era(axes: Axes, view: Json, era: Json) -> None:

@@ -46,7 +46,8 @@ class KhronosDraft:
     def of(cls, moment: Moment) -> "KhronosDraft":
         now, tables = moment.snapshot(), moment.state.tables
         kept = {key: now[key] for key in ("round", "coins", "hands", "pawns", "buildings")}
-        kept["open_cards"] = now.get("open_cards")
+        if now.get("open_cards", list(KINDS)) != list(KINDS):
+            kept["open_cards"] = now["open_cards"]
         if tables.house["first_player"]:
             kept["first"] = player_name(int(moment.state.first[0]))
         kept["counters"] = tables.house.counted(moment.state) or None
@@ -80,7 +81,8 @@ class KhronosDraft:
             if cubes or building.era == REASON or not building.cubes:
                 buildings.append(replace(building, cubes=cubes))
         hands = kept.get("hands", [])[:players]
-        held = {"hands": hands + [[]] * (players - len(hands)), "draws": kept.get("draws")}
+        held = {"hands": hands + [[]] * (players - len(hands))}
+        held |= {key: kept.get(key) for key in ("draws", "open_cards")}
         usual = lay_out(self.rules, players, Setup.read(held))[0]
         for seat in range(len(hands), players):
             rounds.fill_hands(usual, ONLY, np.array([seat]), None)

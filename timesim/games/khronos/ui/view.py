@@ -87,6 +87,7 @@ def view(state: State) -> Json:
         "journeys": price_tags.journeys(mover, free),
         "keepCards": rules.keep_cards,
         "mayExchange": free and bool(legal.met(legal.exchange_needs(mover))[0]),
+        "maySwap": free and bool(legal.may_swap(mover)[0]),
         "eras": [_era(mover, era) for era in range(len(ERAS))],
         "tiles": [
             {
