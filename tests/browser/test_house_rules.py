@@ -18,6 +18,7 @@ def test_rules_are_added_by_forms_and_played_by_clicking(notebook):
     board = tab.board()
     message = board.locator(".ts-message")
     press(board, "tab rules")
+    press(board, "open new.actions")
     press(board, "add new.actions")
     expect(control(board, "form new.actions")).to_contain_text("Give the action a name.")
     control(board, "new.actions name").fill("hire")
@@ -25,6 +26,7 @@ def test_rules_are_added_by_forms_and_played_by_clicking(notebook):
     control(board, "new.actions get").fill("2")
     with answered(board):
         press(board, "add new.actions")
+    press(board, "open new.ends")
     control(board, "new.ends what").select_option("cards")
     control(board, "new.ends bound").fill("6")
     with answered(board):

@@ -1,5 +1,7 @@
 """The rules panel's content and requests."""
 
+import json
+
 import pytest
 from pages import only_screen
 
@@ -88,3 +90,45 @@ def test_a_pasted_deck_with_a_bad_row_offers_the_way_on():
     assert "soon" in refusal["problem"]
     assert page.ask("rule", key="cards", text=deck, way=refusal["ways"][0])["type"] == "divergence"
     assert "Undated" not in rules(page)["cards"]
+
+
+def fill(page, form, **fields):
+    return page.ask("rule", key=f"new.{form}", text=json.dumps(fields))
+
+
+def test_forms_write_the_formulas(page):
+    fill(page, "actions", name="Dr. Hire", pay="3", get="2", limit="2", what="round", bound="4")
+    assert rules(page)["actions"] == {
+        "Dr. Hire": {"coins": -3, "cards": 2, "limit": 2, "when": "round >= 4"}
+    }
+    fill(page, "ends")
+    fill(page, "ends", what="cards", sign="<=", bound="0")
+    fill(page, "tie_break", sign="-")
+    fill(page, "tie_break", what="round")
+    fill(page, "final_bonus", prize="7")
+    assert rules(page)["ends"] == "(score >= 50) or cards <= 0"
+    assert rules(page)["tie_break"] == ["-cards", "round"]
+    assert rules(page)["final_bonus"] == "7 * (cards > max_others(cards))"
+    for row in page.viewer.sheet()["rows"]:
+        assert page.ask("check", key=row["key"], text=row["value"])["problem"] == ""
+
+    page.ask("rule", key="actions.Dr. Hire.coins", text="-seat")
+    page.ask("rule", key="actions.Dr. Hire.when", text="")
+    assert rules(page)["actions"] == {"Dr. Hire": {"coins": "-seat", "cards": 2, "limit": 2}}
+    for entry in (entry for form in page.viewer.sheet()["forms"] for entry in form["entries"]):
+        page.ask("rule", key=entry["key"], text="")
+    assert page.viewer.sheet()["kept"] == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "told"),
+    [
+        ({"name": "build"}, "that name is taken"),
+        ({"name": "x", "limit": "11"}, "Uses in a turn: must be a whole number from 1 to 10"),
+        ({"name": "x", "pay": ""}, "Pay: must be a whole number"),
+        ({"name": "x", "what": "1 + 1"}, "is not known"),
+    ],
+)
+def test_a_form_with_a_mistake_changes_nothing(page, fields, told):
+    assert told in fill(page, "actions", **fields)["problem"]
+    assert page.frame["branches"] == ["main"]

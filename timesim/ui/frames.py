@@ -25,6 +25,7 @@ MOST_BRANCHES = 200  # the latest, if a program has made more
 #: The keys under which frames and replies hold sentences.
 _SENTENCES = frozenset(
     {"text", "status", "prompt", "refusal", "lines", "words", "hints", "problem", "task", "caption"}
+    | {"ending"}
 )
 _PLAIN = frozenset({int, bool, float, str, type(None)})
 _PLAYER = re.compile(r"\bp\d\b")
@@ -68,12 +69,10 @@ def position(node: Node, in_puzzle: bool) -> Json:
     """The part of a frame that depends on the position alone."""
     moment, view = node.moment, node.moment.view()
     won = view["over"] and not in_puzzle
-    status = won and say("The game is over: {verdict}.", verdict=verdict(view["winners"]))
-    ruled = [step.text for step in ending(moment)] if won else []
     return {
         "view": view,
-        "status": " ".join([status, *ruled]) if won else status,
-        "endedByRule": bool(ruled),
+        "status": won and say("The game is over: {verdict}.", verdict=verdict(view["winners"])),
+        "ending": " ".join(step.text for step in ending(moment)) if won else "",
         "prompt": moment.prompt,
         "steps": [asdict(step) for step in _steps(moment, in_puzzle)],
         "caption": translated(node.caption, "content"),

@@ -78,22 +78,33 @@ def forms(house: House) -> list[Json]:
             "parameter": name,
             "title": say("Majority prize") if name == "final_bonus" else rules.plain_name(name),
             "lines": [{"lead": lead, "fields": fields} for lead, *fields in own_lines],
-            "entries": _actions(house, titles) if name == "actions" else [],
+            "entries": _actions(house, titles) if name == "actions" else _formula(house, name),
         }
         for name, own_lines in lines.items()
         if rules.is_common(name)
     ]
 
 
+def _formula(house: House, name: str) -> list[Json]:
+    """What stands so far, to be seen and taken out. Its field is among the game's rules."""
+    now = getattr(house.rules, name)
+    text = "; ".join(map(str, now)) if isinstance(now, tuple) else str(now)
+    return [{"key": name, "name": text, "rows": []}] if now else []
+
+
 def _actions(house: House, effects: dict[str, str]) -> list[Json]:
     """The user's own, each with a field for every key."""
     titles = {**effects, "limit": say("Uses in a turn"), "when": say("Only if")} | effects
+
+    def shown_of(given: Json, key: str) -> object:
+        return given.get(key, 0 if key in effects else 1 if key == "limit" else "")
+
     return [
         {
             "key": f"actions.{name}",
             "name": name,
             "rows": [
-                {"key": f"actions.{name}.{key}", "title": title, "value": str(given.get(key, ""))}
+                {"key": f"actions.{name}.{key}", "title": title, "value": str(shown_of(given, key))}
                 for key, title in titles.items()
             ],
         }

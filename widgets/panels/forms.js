@@ -38,10 +38,14 @@ export class Forms {
     });
     return html(
       "div",
-      { class: "ts-rule-table", "data-key": `form ${key}` },
-      html("strong", {}, title),
-      html("div", { class: "ts-sentences" }, ...rows, button(`add ${key}`, add, {}, say("Add"))),
-      this.entries.mistake(key),
+      { class: "ts-rule-table ts-rule-form", "data-key": `form ${key}` },
+      html(
+        "details",
+        {},
+        html("summary", { "data-key": `open ${key}` }, html("strong", {}, title)),
+        html("div", { class: "ts-sentences" }, ...rows, button(`add ${key}`, add, {}, say("Add"))),
+        this.entries.mistake(key),
+      ),
       ...made,
     );
   }

@@ -6,7 +6,7 @@ import { Entries } from "./entries.js";
 import { Forms } from "./forms.js";
 import { names } from "./glossary.js";
 
-/** @import { Frame, Message, OwnAction, Panel, Rule, Send, Sheet, Shelved, RuleTable } from "../shell/types.js" */
+/** @import { Frame, Made, Message, Panel, Rule, Send, Sheet, Shelved, RuleTable } from "../shell/types.js" */
 
 /** @param {Send} send @param {() => Sheet} sheet @returns {Panel} */
 export function rulesPanel(send, sheet) {
@@ -75,8 +75,8 @@ export function rulesPanel(send, sheet) {
     );
   }
 
-  /** @param {OwnAction} action */
-  function ownAction({ key, name, rows }) {
+  /** @param {Made} rule one that a form has added */
+  function made({ key, name, rows }) {
     const remove = button(`remove ${key}`, () => change(key, ""), { class: "ts-close", "aria-label": `${say("Remove")}: ${name}` }, "×");
     const fields = rows.flatMap((each) => [html("span", {}, each.title), formula(each.key, `${name}: ${each.title}`, each.value, "actions"), entries.mistake(each.key)]);
     return html("div", { class: "ts-rule ts-changed", "data-key": `entry ${key}` }, html("p", { class: "ts-row" }, remove, html("strong", {}, name)), ...fields);
@@ -154,8 +154,8 @@ export function rulesPanel(send, sheet) {
     fill(
       list,
       section(say("Ready-made house rules"), shelf.map(shelved), "ts-shelf"),
-      section(say("Add a rule"), forms.map((form) => filling.draw(form, [...form.entries.map(ownAction), ...rows.filter(({ key }) => key === form.parameter).map(row)]))),
-      section(say("The game's rules"), rows.filter(({ key }) => !forms.some((form) => form.parameter === key)).map(row)),
+      section(say("Add a rule"), forms.map((form) => filling.draw(form, form.entries.map(made)))),
+      section(say("The game's rules"), rows.map(row)),
       section(say("House rules of your own"), tables.map((each) => table(each, shown))),
     );
     aside.hidden = !rows.some((rule) => rule.kind === "formula");

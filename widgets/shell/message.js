@@ -101,7 +101,7 @@ export class MessageLine {
     if (puzzle && view.over) return [puzzle.solved ? "over" : "fault", verdict(puzzle)];
     if (view.over && frame.status) {
       const why = button("why end", () => this.send({ type: "explain", subject: "end" }), {}, say("Why?"));
-      return ["over", frame.status, Boolean(frame.endedByRule && !frame.replay) && frame.may.includes("explain") && why];
+      return frame.ending ? ["over", [frame.status, frame.ending], !frame.replay && frame.may.includes("explain") && why] : ["over", frame.status];
     }
     if (frame.replay) return ["hint", frame.log.at(-1)?.text ?? say("Press ▶ to watch, or step with the arrow keys.")];
     if (frame.botTurn === "moving" && !this.botFailed) return ["hint", say("{who} is thinking…", { who })];

@@ -13,8 +13,8 @@
  * @typedef {{key: string, title: string, meaning: string, entries: Record<string, string>}} RuleTable
  * @typedef {{key: string, title: string, on: boolean, formulas: string[], constants: {name: string, title: string, value: string}[]}} Shelved
  * @typedef {{name: string, label: string, value: string, choices?: [string, string][], range?: [number, number]}} Field
- * @typedef {{key: string, name: string, rows: {key: string, title: string, value: string}[]}} OwnAction
- * @typedef {{key: string, parameter: string, title: string, lines: {lead: string, fields: Field[]}[], entries: OwnAction[]}} Form
+ * @typedef {{key: string, name: string, rows: {key: string, title: string, value: string}[]}} Made
+ * @typedef {{key: string, parameter: string, title: string, lines: {lead: string, fields: Field[]}[], entries: Made[]}} Form
  * @typedef {{move: string, title: string, price: string[], legal: boolean, limit: number, left: number}} ExtraAction
  * @typedef {{forms?: Form[], rows?: Rule[], tables?: RuleTable[], shelf?: Shelved[], kept?: string[]}} Sheet
  *
@@ -26,7 +26,7 @@
  * @property {Record<string, string>} languages
  * @property {any} view
  * @property {string} status once the game is over
- * @property {boolean} [endedByRule] whether a house rule ended it, or met a tie
+ * @property {string} [ending] which house rules ended it, or met a tie
  * @property {string} prompt the open question
  * @property {string} caption
  * @property {string[]} remarks
