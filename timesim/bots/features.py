@@ -139,18 +139,32 @@ class Features:
         return None
 
     def house_rules(self, state: Any) -> dict[str, Array]:
-        """[player, game] the counters of the house rules, and what `final_bonus` would pay now."""
+        """[player, game] the counters of the house rules, and what the others would do now."""
         if (house := self.engine.house) is None:
             return {}
         counts = zip(house.counters, getattr(state, "counters", ()), strict=False)
         found = {f"counter {counter.label}": count for counter, count in counts}
         if house.rules.takes("final_bonus") and house["final_bonus"]:
             found["final bonus"] = house.for_all("final_bonus", state, np.arange(len(state)))
+        if house.endings.ends:
+            found["meets the end"] = house.for_all("ends", state, np.arange(len(state)))
+        for name, uses in zip(house.actions.names, getattr(state, "action_uses", ()), strict=False):
+            found[f"uses of {name}"] = uses * (np.arange(house.players)[:, None] == state.turn)
         return found
+
+    def rounds_left(self, state: Any) -> Ints:
+        """[game] after this one, unless a house rule ends it early. A game with tactics tells."""
+        raise NotImplementedError
+
+    def at_rounds_end(self, state: Any, seats: Ints) -> tuple[Any, Array | float]:
+        """Roughly the position in which `ends` is next tested, and a lead that may yet be lost."""
+        return state, 0
 
     def standing(self, state: Any) -> Array:
         """[player, game] the scores if the game ended now."""
-        scores: Array = self.engine.scores(state) + self.house_rules(state).get("final bonus", 0)
+        scores: Array = self.engine.scores(state)
+        if (house := self.engine.house) and house["final_bonus"]:
+            scores = scores + house.for_all("final_bonus", state, np.arange(len(state)))
         return scores
 
     def offers(self, state: Any, games: Ints, luck: Keys) -> Offers:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from timesim import catalog
-from timesim.bots import turns
+from timesim.bots import early_end, turns
 from timesim.bots.base import Rater
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.tactics import tactics
@@ -40,7 +40,8 @@ class Greedy(Rater):
         avoided: Avoided | None = None,
     ) -> Ratings:
         if engine.variant.game.tactics:
-            return self.by_tactics(engine, state, games)
+            rated = self.by_tactics(engine, state, games)
+            return early_end.weighed(engine, state, games, decisions, rated, avoided)
         return turns.rate(engine, state, games, decisions, avoided)
 
     def by_tactics(self, engine: Engine[Any], state: Batch, games: Ints) -> Ratings:

@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from timesim.bots import early_end
 from timesim.bots.guesses import guess
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.engine.batch import Array, Batch, Ints, runs
@@ -77,4 +78,5 @@ def search(
     total, squares = (np.bincount(tried, each, len(rows)) for each in (gains, gains**2))
     error = np.sqrt(np.maximum(squares - total**2 / times, 0))
     # Among equals the guide's order decides.
-    return Ratings(rows, moves, total - guide.caution * error - place / (place + 1))
+    rated = Ratings(rows, moves, total - guide.caution * error - place / (place + 1))
+    return early_end.weighed(engine, state, games, decisions, rated, avoided)

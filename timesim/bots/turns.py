@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from timesim.bots.early_end import prospects
 from timesim.bots.features import lead, some_moves
 from timesim.bots.guesses import guess
 from timesim.bots.ratings import Avoided, Ratings, allowed
@@ -28,6 +29,9 @@ def worth(engine: Engine[Any], state: Batch, seats: Ints) -> Array:
         winners = engine.winners(state.select(i))
         shares = of_player(winners, seats[i], np.arange(len(i))) / winners.sum(axis=0)
         values[i] += (shares - 1 / engine.players) * round(_WIN * survey_of(engine).spread)
+    if engine.house and engine.house.endings.ends:
+        ending, verdict = prospects(engine, state, seats)
+        values += (ending & ~engine.over(state)) * verdict * _WIN / 4 * survey_of(engine).spread
     return values
 
 

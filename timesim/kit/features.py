@@ -44,6 +44,11 @@ class KitFeatures(Features):
                 )
         return found
 
+    def at_rounds_end(self, state: Game, seats: Ints) -> tuple[Game, float]:
+        closed = state.copy()
+        closed.round += 1
+        return closed, 0
+
     def lucky(self, guessed: Game) -> Mask:
         return np.asarray(guessed.rolls > 0)
 

@@ -42,8 +42,10 @@ class KhronosFeatures(Features):
 
     def __init__(self, engine: Engine[State]) -> None:
         super().__init__(engine)
-        if engine.house and engine.house["final_bonus"]:  # room for the urgent offers
-            self.width += 3
+        assert engine.house
+        # Room for the urgent offers.
+        self.width += 3 * bool(engine.house["final_bonus"]) + 2 * engine.rules.holdem
+        self.width += min(len(engine.house.actions), 4)
 
     def offers(self, state: State, games: Ints, luck: Keys) -> Offers:
         return offers.offers(state, games, luck)
@@ -51,6 +53,26 @@ class KhronosFeatures(Features):
     def unfinished(self, state: State) -> Mask:
         asked: Mask = state.question != NO_QUESTION
         return asked
+
+    def rounds_left(self, state: State) -> Ints:
+        left: Ints = state.tables.rules.rounds - state.round
+        return left
+
+    def at_rounds_end(self, state: State, seats: Ints) -> tuple[State, Array]:
+        """Income that is due is paid: the others are taken to travel to their two best eras."""
+        closed, every, doubt = state.copy(), np.arange(len(state)), np.zeros(len(state))
+        for seat in range(state.tables.players):
+            player = np.full(len(state), seat)
+            waits = rounds.place(state, player, every) >= rounds.place(state, state.turn, every)
+            doubt[waits & (seats != seat)] = _GROWTH
+            if (i := where(Paydays.of(state, every, player).now > 0)).size:
+                anywhere = scoring.income(
+                    state, i, player[i], scoring.controlled(state, i, player[i])
+                )
+                here = scoring.income(state, i, player[i]).sum(axis=0)
+                best = anywhere.sum(axis=0) - anywhere.min(axis=0)
+                closed.coins[seat, i] += np.where(waits[i] & (seats[i] != seat), best, here)
+        return closed, doubt
 
     def is_last_word(self, moves: Ints) -> Mask:
         """It plans its turn up to the next cards that it draws."""
@@ -139,7 +161,8 @@ def _in_coins(state: State, eras: list[Estates], worth: Ints, income: Array) -> 
 
 
 def _draws(move: Ints) -> Mask:
-    drawing: Mask = (moves.verb_of(move) == Verb.END) | (moves.verb_of(move) == Verb.EXCHANGE)
+    verb = moves.verb_of(move)
+    drawing: Mask = (verb == Verb.END) | (verb == Verb.EXCHANGE) | (verb == Verb.USE)
     return drawing
 
 
@@ -189,7 +212,8 @@ def _hand(state: State, seats: Ints, origin: Origin | None, sides: Named) -> dic
         i = where(_draws(origin.moves))
         kept = of_player(origin.state.hands, seats[i], origin.games[i])
         ending = rounds.discards(state, kept, origin.moves[i])
-        kept = kept - np.where(verb[i] == Verb.END, ending, moves.cards_of(origin.moves[i]))
+        exchanged = moves.cards_of(origin.moves[i]) * (verb[i] == Verb.EXCHANGE)
+        kept = kept - np.where(verb[i] == Verb.END, ending, exchanged)
         drawn[i] = (at(hand, i) - kept).sum(axis=0)
         hand[:, i] = kept
     on_turn = state.turn == seats
@@ -211,6 +235,9 @@ def _hand(state: State, seats: Ints, origin: Origin | None, sides: Named) -> dic
         "kept pairs": hand // 2 * ~on_turn,
         "kept three": (hand >= 3) & ~on_turn,
     }
+    if state.tables.rules.holdem:
+        seen["open cards"] = state.open_cards
+        seen["may swap"] = on_turn & (~state.moved | state.exchanged)
     for era in BUILDING_ERAS:
         name, ruling = ERAS[era], playable[RULING_KIND[era]]
         seen[f"{name} to take"] = np.array(

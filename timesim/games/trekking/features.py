@@ -4,7 +4,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from timesim.bots.features import NOTHING, PROMISE, Features, Named, Offers, Origin, by_side, lead
+from timesim.bots.features import (
+    NOTHING,
+    PROMISE,
+    URGENT,
+    Features,
+    Named,
+    Offers,
+    Origin,
+    by_side,
+    lead,
+)
 from timesim.engine.batch import Array, Ints, Mask, at, first_lowest, of_player
 from timesim.engine.chance import Keys
 from timesim.games.trekking.bots import rate
@@ -20,6 +30,7 @@ if TYPE_CHECKING:
 _F = np.float32
 _GREEDY = Weights()
 _NO_FIT = _F(ALL_YEARS + 2)  # in place of the years to a card that does not go on the trek
+_AN_HOUR = 2  # points, about
 _WORST = _F(-8)  # of a take, as far as it is told apart
 
 
@@ -41,6 +52,17 @@ class TrekkingFeatures(Features):
         self._known, self._rewards = Almanac(tables), tables.rewards.astype(_F)
         if tables.house["final_bonus"] or tables.house.counters:  # which no trait foresees
             self.width *= 2
+        self.width += min(len(tables.house.actions), 4)
+
+    def rounds_left(self, state: State) -> Ints:
+        left: Ints = self._tables.rules.days - state.day
+        return left
+
+    def at_rounds_end(self, state: State, seats: Ints) -> tuple[State, Array]:
+        closed, left = state.copy(), self._tables.rules.day_hours - state.clock
+        closed.clock += left
+        closed.bonus_points += left * _AN_HOUR
+        return closed, np.sqrt(left.sum(axis=0)) * 1.5
 
     def unfinished(self, state: State) -> Mask:
         asked: Mask = (state.expected == Verb.WILD) & ~state.over
@@ -201,10 +223,10 @@ class TrekkingFeatures(Features):
         rows, move, rating = rate(state, games, _GREEDY)
         highest = np.full(len(games), -np.inf)
         np.maximum.at(highest, rows, rating)
-        takes = state.expected[games] == Verb.TAKE
         player = state.turn[games]
-        source, spent = moves.choice_of(move) * takes[rows], moves.crystals_of(move)
-        card = np.where(takes[rows], of_player(state.offer, source, games[rows]), GAP)
+        takes, uses = moves.verb_of(move) == Verb.TAKE, moves.verb_of(move) == Verb.USE
+        source, spent = moves.choice_of(move) * takes, moves.crystals_of(move)
+        card = np.where(takes, of_player(state.offer, source, games[rows]), GAP)
 
         def own(numbers: Array) -> Array:
             mine: Array = of_player(numbers, player, games)
@@ -233,6 +255,11 @@ class TrekkingFeatures(Features):
             "trek": own(state.trek_length)[rows],
             "last day": (state.day[games] == tables.rules.days)[rows],
         }
+        if extra := tables.house.actions.names:
+            traits |= {
+                f"use {name}": uses & (moves.choice_of(move) == n) for n, name in enumerate(extra)
+            }
+            traits[URGENT] = uses
         return Offers(rows, move, np.full(len(rows), NOTHING), traits)
 
 

@@ -9,7 +9,7 @@ from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, at, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import listed
-from timesim.games.khronos.bots import candidates, holdings
+from timesim.games.khronos.bots import candidates, extras, holdings
 from timesim.games.khronos.bots.holdings import Holdings, Paydays, Yield
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid import planes
@@ -44,13 +44,34 @@ def _moves(mover: Mover, weights: Weights, luck: Keys) -> list[Ratings]:
     state, games = mover.state, mover.games
     parts = [_ending(mover, weights)]
     due = state.tables.pays_income[state.round[games]] | bool(state.tables.house["bonus"])
+    due |= (has_extras := state.tables.rules.holdem or bool(state.tables.house.actions))
     if (i := where(due | (mover.held > 0) & (pawns.together(state, games) > 0))).size:
         mover = mover.only(i)
         known = holdings.survey(state, mover.games, mover.player)
         worth = Yield.of(state, mover.games, mover.player, known)
         rated = [*_actions(mover, known, worth, weights, luck[i]), _collecting(mover, worth.income)]
+        if has_extras:
+            # One that pays comes after an exchange, and before all else. A swap cannot wait.
+            rows, move, gain = extra_gains(mover, known, worth, weights, luck[i])
+            top = np.zeros(len(i))
+            np.maximum.at(top, rated[0].rows, rated[0].values)
+            first = 0.1 + 0.2 * (moves.verb_of(move) == Verb.SWAP) + 0.1 * gain / (1 + abs(gain))
+            value = np.where(gain >= _LEAST_GAIN, top[rows] + first, gain - 1)
+            rated.append(Ratings(rows, move, value))
         parts += [part.of(i) for part in rated]
     return parts
+
+
+def extra_gains(
+    mover: Mover, known: list[Holdings], worth: Yield, weights: Weights, luck: Keys
+) -> Ratings:
+    """The swaps and extra actions, with the coins that each would bring."""
+
+    def plays(with_hand: Mover) -> tuple[Ints, Ints, Ints, Array]:
+        found, cards, gain, _ = _plays(with_hand, known, worth, weights, luck)
+        return found.rows, candidates.KIND[found.action], cards, gain
+
+    return extras.gains(mover, plays)
 
 
 def _may_travel(mover: Mover, origin: Ints, most: int) -> Mask:
@@ -79,10 +100,10 @@ def _errands(mover: Mover, income: Array) -> tuple[Ints, Ints]:
     return np.where(_may_travel(mover, origin, _ERRANDS), reach, mover.allowance), origin
 
 
-def _actions(
+def _plays(
     mover: Mover, known: list[Holdings], worth: Yield, weights: Weights, luck: Keys
-) -> list[Ratings]:
-    """Actions, or the journeys that they need; and an exchange of the cards that have no use."""
+) -> tuple[candidates.Candidates, Ints, Array, Ints]:
+    """Some actions; the cards and the gain of each; and its move, or the journey that it needs."""
     state, income = mover.state, worth.income
     reach, origin = _errands(mover, income)
     found = candidates.gather(replace(mover, allowance=reach), known, luck)
@@ -100,7 +121,15 @@ def _actions(
     fares = np.maximum(_fares(mover), 0)
     fare = fares[era, rows] + due * np.clip(forgone, 0, fares[start, rows])
     gain -= away * (fare * weights.thrift + _LEAST_GAIN)
-    move = np.where(away, moves.journey(start, era), found.moves)
+    return found, cards, gain, np.where(away, moves.journey(start, era), found.moves)
+
+
+def _actions(
+    mover: Mover, known: list[Holdings], worth: Yield, weights: Weights, luck: Keys
+) -> list[Ratings]:
+    """Actions, or the journeys that they need; and an exchange of the cards that have no use."""
+    found, cards, gain, move = _plays(mover, known, worth, weights, luck)
+    rows = found.rows
     value = np.where(gain >= _LEAST_GAIN, gain / (cards + 1) + _LAST, gain - 1)
 
     use = np.zeros((len(KINDS), len(mover.games)))  # the most that a card of each kind brings

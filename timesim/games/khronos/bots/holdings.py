@@ -56,7 +56,8 @@ class Paydays(NamedTuple):
         now = tables.pays_income[number] & waits & running
         able = (player == state.turn[games]) & (pawns.alone(state, games).max(axis=0) > 1)
         able &= of_player(state.hands[:CIVIL], player, games).sum(axis=0) > 0
-        return cls(1.0 * now, 1.0 * later[number], 1.0 * (now & able))
+        goes_on = ~tables.house.endings.early(state, games)
+        return cls(1.0 * now, 1.0 * later[number] * goes_on, 1.0 * (now & able))
 
     def only(self, rows: Ints) -> "Paydays":
         return Paydays(*(each[rows] for each in self))

@@ -10,11 +10,13 @@ from functools import lru_cache
 import numpy as np
 
 from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers
+from timesim.bots.ratings import Ratings
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, at, runs, where
 from timesim.engine.chance import Keys
 from timesim.games.khronos.bots import candidates, holdings, rate, sites
 from timesim.games.khronos.bots.candidates import ERA, KIND, SIZE, STEM, Candidates
+from timesim.games.khronos.bots.greedy import extra_gains
 from timesim.games.khronos.bots.holdings import Holdings, Paydays, Yield
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid.planes import bit, row_of
@@ -106,7 +108,11 @@ def offers(state: State, games: Ints, luck: Keys) -> Offers:
     traits[PROMISE] += traits["gain"] / (traits["cards"] + 1) - traits["journey"] / 2
     traits[PROMISE] += traits["payday"] * traits["income moved"] / 4 - traits["exchange"]
     traits[PROMISE] += traits["end"] * np.where(traits["cards"] == 0, 2, -0.5)
-    if not state.tables.house["final_bonus"]:
+    if has_extras := state.tables.rules.holdem or state.tables.house.actions:
+        traits["swap"] = verb == Verb.SWAP
+        for number, name in enumerate(state.tables.house.actions.names):
+            traits[f"use {name}"] = move == moves.encode(Verb.USE, cell=number)
+    if not (has_extras or state.tables.house["final_bonus"]):
         del traits[URGENT]
     return Offers(rows, move, sequels, traits)
 
@@ -118,6 +124,9 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     endings = _handfuls(mover, every, Verb.END)
     yield endings
     yield _handfuls(mover, where(legal.met(legal.exchange_needs(mover))), Verb.EXCHANGE)
+
+    if state.tables.rules.holdem or state.tables.house.actions:
+        yield _extras(mover, extra_gains(mover, known, pay, _GREEDY, luck))
 
     # [pawn, era, game] whether it may go there, and how many cards could then be played there.
     first, second = mover.pawns
@@ -148,6 +157,18 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     traits = {name: each[i] for name, each in traits.items()}
     traits |= {"journey": np.ones(1), "income moved": moved[way]}
     yield rows[i], journeys[way], action[i], traits
+
+
+def _extras(mover: Mover, rated: Ratings) -> Part:
+    """The two likeliest swaps, and the extra actions but for those that plainly bring nothing."""
+    swaps = moves.verb_of(rated.moves) == Verb.SWAP
+    house = mover.state.tables.house
+    draws = np.array([bool(house.counters) or "cards" in each.amounts for each in house.actions])
+    uses = where(~swaps)
+    uses = uses[(rated.values[uses] > 0) | (draws[moves.cell_of(rated.moves[uses])] > 0)]
+    best = Ratings(*(part[swaps] for part in rated)).shortlist(2)
+    rows, move, gain = Ratings.joined([best, Ratings(*(part[uses] for part in rated))])
+    return rows, move, NOTHING, {"gain": gain, URGENT: np.ones(len(rows))}
 
 
 def _and_end(

@@ -2,15 +2,18 @@
 
 import numpy as np
 
+from timesim.bots.features import lead
 from timesim.bots.ratings import Ratings
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, at, of_player, where
 from timesim.games.trekking.bots import itinerary_outlook, trek_outlook
 from timesim.games.trekking.bots.weights import Weights
-from timesim.games.trekking.rules import itinerary, legal, moves, prices, scoring
+from timesim.games.trekking.rules import actions, itinerary, legal, moves, prices, scoring
 from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import COLUMNS, CRYSTAL, WILD, Verb
 
+_LAST_TAKE = 3  # hours
+_LEAST_GAIN, _WAITING = 0.05, -1000.0
 _COLUMN = np.arange(len(COLUMNS))[:, None]
 
 
@@ -20,6 +23,8 @@ def rate(state: State, games: Ints, weights: Weights) -> Ratings:
     for verb, rater in ((Verb.TAKE, _takes), (Verb.PLAN, _plans), (Verb.WILD, _wilds)):
         if (i := where(state.expected[games] == verb)).size:
             parts.append(rater(state, games[i], weights).of(i))
+    if state.tables.house.actions and (i := where(state.expected[games] == Verb.TAKE)).size:
+        parts.append(_extra_actions(state, games[i], weights).of(i))
     moment = (state.takes[games] * 8 + state.turn[games]) * 1024 + state.wilds[games]
     luck = chance.bits(state.key[games], chance.Stream.BOTS, moment + (1 << 40))
     return Ratings.joined(parts).shaken(luck)
@@ -63,6 +68,29 @@ def _takes(state: State, games: Ints, weights: Weights) -> Ratings:
         + weights.hour * left
     )
     return Ratings(row, moves.encode(spent * 0 + Verb.TAKE, source, spent), value)
+
+
+def _extra_actions(state: State, games: Ints, weights: Weights) -> Ratings:
+    """What each brings at once, with the best take after it."""
+    number, rows = state.tables.house.actions.legal(prices.of_mover(state, games)).nonzero()
+    after, every = state.select(games[rows]), np.arange(len(rows))
+    move, player = moves.encode(number * 0 + Verb.USE, number, number * 0), after.turn.copy()
+    # A crystal that is kept has to be spent on a later take.
+    kept = weights.crystal * (sum(hours_left(after, every, player)) > _LAST_TAKE)
+
+    def standing() -> Array:
+        scores, house = scoring.score(after, every), state.tables.house
+        if house["final_bonus"]:
+            scores += house.for_all("final_bonus", after, every)
+        return np.asarray(lead(scores, player) + kept * after.crystals[player, every])
+
+    value, day = -standing(), after.day.copy()
+    actions.step(after, every, move, None)
+    best = np.full(len(rows), _WAITING)
+    if (i := where((after.turn == player) & (after.day == day) & ~after.over)).size:
+        takes = _takes(after, i, weights)
+        np.maximum.at(best, i[takes.rows], takes.values)
+    return Ratings(rows, move, value + standing() + best - _LEAST_GAIN)
 
 
 def _worth(state: State, paid: Ints) -> Array:
