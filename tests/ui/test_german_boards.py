@@ -46,7 +46,7 @@ def replies(page):
 def test_a_game_under_all_ready_made_house_rules_with_its_refusals(name):
     page, game = board(name, house_rules=list(timesim.house_rules(name)))
     frames, tried = [], []
-    while not game.over and len(game.moves) < 40:
+    while not game.over and len(game.moves) < 50:
         move = game.suggest("greedy" if len(game.moves) % 3 else "random")
         for each in (*tried[-4:], move):  # most moves of earlier positions are refused here
             page.ask("foresee", move=each)

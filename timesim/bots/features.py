@@ -139,7 +139,7 @@ class Features:
         return None
 
     def house_rules(self, state: Any) -> dict[str, Array]:
-        """[player, game] the counters of the house rules, and what the others would do now."""
+        """[player, game] the counters of the house rules, and what `final_bonus` and `ends` give now."""
         if (house := self.engine.house) is None:
             return {}
         counts = zip(house.counters, getattr(state, "counters", ()), strict=False)
@@ -148,8 +148,6 @@ class Features:
             found["final bonus"] = house.for_all("final_bonus", state, np.arange(len(state)))
         if house.endings.ends:
             found["meets the end"] = house.for_all("ends", state, np.arange(len(state)))
-        for name, uses in zip(house.actions.names, getattr(state, "action_uses", ()), strict=False):
-            found[f"uses of {name}"] = uses * (np.arange(house.players)[:, None] == state.turn)
         return found
 
     def rounds_left(self, state: Any) -> Ints:

@@ -25,6 +25,7 @@ from timesim.engine.chance import Keys, Stream
 from timesim.engine.contract import Engine
 
 _PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
+_LEAST_GAIN = 0.1  # points, for which an extra action is worth a move
 _RANKS = 2**20  # a proposer's answers are told apart up to this many steps from 0
 
 #: Changes the proposer's ratings of some offers, to explore.
@@ -144,7 +145,22 @@ class Shortlist(Judge):
         leads, seen = self.look(after, seats, Origin(guessed, rows, last))
         over = engine.over(after)
         values = leads + self.networks[0](seen)[GAIN] * self.weights.record.unit * ~over
+        if engine.extra_moves.size:
+            self._like_with_like(guessed, offers, values, seats, ~over)
         return Options(rows, moves, values, leads, over, seen, seen[:0])
+
+    def _like_with_like(
+        self, guessed: Batch, offers: Offers, values: Array, seats: Ints, running: Mask
+    ) -> None:
+        """Value an extra action as the best other move, and what it adds to the position.
+
+        The judge hopes too much of a turn that is yet to be played, so any delay would look good.
+        """
+        extra, best = np.isin(offers.moves, self.engine.extra_moves), np.full(len(guessed), -np.inf)
+        np.maximum.at(best, offers.rows[~extra], values[~extra])
+        if (i := where(extra & running & np.isfinite(best)[offers.rows])).size:
+            now = self.outlook(guessed.select(offers.rows[i]), seats[i])[0]
+            values[i] += best[offers.rows[i]] - now - _LEAST_GAIN
 
     def _shortlist(
         self,

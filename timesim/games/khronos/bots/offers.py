@@ -40,6 +40,7 @@ from timesim.games.khronos.terms import (
 _GREEDY = Weights()
 _JOURNEYS = 5  # in a turn, so that it ends even if they are free
 _SOUGHT = 6  # what the proposer adds for a tile that the final bonus names
+_DOUBT = 1  # coins by which `greedy` may be wrong about an extra action
 _HANDFULS = 18  # ways to discard; of more, evenly spaced ones are offered
 _ERAS = np.arange(len(ERAS))[:, None]
 
@@ -160,12 +161,10 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
 
 
 def _extras(mover: Mover, rated: Ratings) -> Part:
-    """The two likeliest swaps, and the extra actions but for those that plainly bring nothing."""
+    """The two likeliest swaps, and the extra actions but for those that plainly do not pay."""
     swaps = moves.verb_of(rated.moves) == Verb.SWAP
     house = mover.state.tables.house
-    draws = np.array([bool(house.counters) or "cards" in each.amounts for each in house.actions])
-    uses = where(~swaps)
-    uses = uses[(rated.values[uses] > 0) | (draws[moves.cell_of(rated.moves[uses])] > 0)]
+    uses = where(~swaps & ((rated.values > -_DOUBT) | bool(house.counters)))
     best = Ratings(*(part[swaps] for part in rated)).shortlist(2)
     rows, move, gain = Ratings.joined([best, Ratings(*(part[uses] for part in rated))])
     return rows, move, NOTHING, {"gain": gain, URGENT: np.ones(len(rows))}
