@@ -139,7 +139,7 @@ class Features:
         return None
 
     def house_rules(self, state: Any) -> dict[str, Array]:
-        """[player, game] the counters of the house rules, and what `final_bonus` and `ends` give now."""
+        """[player, game] the house rules' counters, and what `final_bonus` and `ends` say now."""
         if (house := self.engine.house) is None:
             return {}
         counts = zip(house.counters, getattr(state, "counters", ()), strict=False)

@@ -56,9 +56,9 @@ def _path(model: type[Model], key: Any) -> list[Any]:
     first, dot, rest = key.partition(".")
     field = model.model_fields.get(folded(first))
     if dot and field and get_origin(field.annotation) is dict:
-        name, _, part = rest.rpartition(".")
-        if name and part.isidentifier() and get_origin(get_args(field.annotation)[1]) is dict:
-            return [folded(first), name, part]
+        entry, _, part = rest.rpartition(".")
+        if entry and part.isidentifier() and get_origin(get_args(field.annotation)[1]) is dict:
+            return [folded(first), entry, part]
         return [folded(first), rest]  # a user's own name, whatever it holds
     if not _PATH.fullmatch(key):
         return [folded(key)]

@@ -101,7 +101,7 @@ def differences(one: Moment, other: Moment, names: tuple[str, str]) -> list[str]
     snapshots, found = (one.snapshot(), other.snapshot()), []
     names = branch_title(names[0]), branch_title(names[1])
     for key, label in workshop(one.engine).LABELS.items():
-        first, second = (snapshot.get(key) for snapshot in snapshots)
+        first, second = (snapshot.get(key, "") for snapshot in snapshots)
         what = translated(label)
         if key in one.engine.unordered:
             sides = (names[0], one, first, second), (names[1], other, second, first)

@@ -42,7 +42,7 @@ def forms(house: House) -> list[Json]:
     payable = {key: title for key, title in titles.items() if effects[key].least < 0}
     signs = {">=": say("is at least"), "<=": say("is at most")}
     what, amount = say("What is counted"), say("Amount")
-    own = next((w for w in ("crystals", "cards", *reversed(effects)) if w in measured), "score")
+    own = next((w for w in ("crystals", "cards", *[*effects][::-1]) if w in measured), "score")
 
     def condition(options: dict[str, str], value: int) -> list[Json]:
         sign = _choice("sign", say("Comparison"), signs)

@@ -127,7 +127,7 @@ class Actions:
 
     def amounts(self, scope: Scope, numbers: Ints) -> dict[str, Ints]:
         """By effect, [game] what one action in each game would add."""
-        amounts = {key: np.zeros(len(numbers), np.int64) for key in self.effects}
+        amounts: dict[str, Ints] = {key: np.zeros(len(numbers), np.int64) for key in self.effects}
         for number, action in enumerate(self._all):
             if (chosen := numbers == number).any():
                 for key, rule in action.amounts.items():

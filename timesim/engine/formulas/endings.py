@@ -38,7 +38,8 @@ class Endings:
         ended, told = np.zeros(len(games), bool), np.zeros(len(games), bool)
         if not (self.ends and games.size):
             return ended
-        scope, values = self._everyone(state, games), np.zeros(1, np.intp)
+        scope = self._everyone(state, games)
+        values: Ints = np.zeros(1, np.intp)
         for clause in self.ends.clauses:
             holds = self._table(values := clause(scope, values), games) != 0
             ended = holds.any(axis=0)

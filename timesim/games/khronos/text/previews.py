@@ -30,7 +30,7 @@ def in_words(moment: Moment, move: str) -> str:
     if verb in ANSWERS:
         return _answer(state, verb, cell)
     if verb == Verb.USE:
-        return state.tables.house.actions.in_words(cell)
+        return str(state.tables.house.actions.in_words(cell))
     if verb == Verb.SWAP:
         laid = moves.given_of(number).tolist()
         taken = words.cards_of(moves.kind_of(number), sum(laid))

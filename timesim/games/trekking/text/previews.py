@@ -21,7 +21,7 @@ def in_words(moment: Moment, move: str) -> str:
     if verb == Verb.PLAN:
         return say("Follow the itinerary “{plan}”.", plan=words.content(tables.plans[choice].id))
     if verb == Verb.USE:
-        return tables.house.actions.in_words(choice)
+        return str(tables.house.actions.in_words(choice))
     if verb == Verb.WILD:
         return say("Put the wild token on {column}.", column=translated(COLUMNS[choice]))
     card = words.card(tables.cards[moment.state.offer[choice, 0]])
