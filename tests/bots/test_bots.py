@@ -62,6 +62,7 @@ def win_rate(name, challenger, other, games, **rules):
     return np.mean(shares)
 
 
+@pytest.mark.slow
 @both_games
 @pytest.mark.parametrize("seed", range(3))
 def test_greedy_plays_only_legal_moves_under_any_rules(name, seed):
@@ -75,11 +76,13 @@ def test_greedy_plays_only_legal_moves_under_any_rules(name, seed):
             assert engine.read(state.select(np.array([row])), engine.write(move)) == move
 
 
+@pytest.mark.slow
 @both_games
 def test_greedy_beats_random(name):
     assert win_rate(name, "greedy", "random", 100) >= 0.95
 
 
+@pytest.mark.slow
 def test_greedy_uses_every_action_of_khronos():
     moves = table("khronos", "greedy", 3).play(range(150), keep_moves=True).moves
     assert set(verb_of(moves).tolist()) >= set(range(Verb.END + 1))
@@ -186,6 +189,7 @@ def test_a_game_is_the_same_alone_and_in_a_batch(name):
     assert batch.script.by_game()[4].tolist() == alone.moves.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rules"),
     [

@@ -47,6 +47,7 @@ HOUSES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
 @pytest.mark.parametrize("seed", range(2))
 def test_a_move_is_legal_exactly_if_it_is_listed(name, seed):

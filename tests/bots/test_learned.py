@@ -79,6 +79,7 @@ def test_weights_ship_for_every_number_of_players_and_fit_the_features(name):
     assert size < 1_000_000
 
 
+@pytest.mark.slow
 @both_games
 @pytest.mark.parametrize("seed", range(3))
 def test_every_offer_is_legal_under_any_rules(name, seed):

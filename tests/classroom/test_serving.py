@@ -19,6 +19,7 @@ from timesim.classroom.programme import programme
 from timesim.classroom.web.handlers import preferred_language
 from tools.classroom import Device, served
 
+pytestmark = pytest.mark.slow
 TOKEN, SECRET, BASE = "owl-and-quill", "marks of class 7b", "/user/ada/"
 V1 = "v1.kernel.websocket.jupyter.org"
 
@@ -202,7 +203,6 @@ def test_a_full_room_asks_to_wait_until_someone_leaves(server, pupil, opened):
     other.ask(f"voila/api/shutdown/{open_notebook(other, 'own/rome')[1]}", b"")
 
 
-@pytest.mark.slow
 def test_one_page_alone_its_idle_kernel_and_a_page_that_outlives_it(tmp_path):
     cells = [nbformat.v4.new_code_cell("1 + 1")]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "sum.ipynb")

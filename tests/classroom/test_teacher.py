@@ -174,6 +174,7 @@ def test_a_deck_is_checked_mended_by_a_button_and_played(device, teacher):
         assert page.frame["view"]["offers"][0]["card"]["title"].startswith(("Event", "The", "Rome"))
 
 
+@pytest.mark.slow
 def test_a_deck_comes_and_goes_and_strands_nobody(device, teacher):
     ada, guest = device("Ada"), device().open("")
     page = ada.open("")

@@ -60,6 +60,7 @@ def test_the_public_checks_hold(name, seed):
     assert len(kit.check(name, games=24, seed=seed, **random_rules(name, seed))) == 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_save_and_load_give_the_same_position(name, seed, tmp_path):
     asked = False
@@ -97,6 +98,7 @@ def test_preview_tells_what_play_does(name):
             game.redo()
 
 
+@pytest.mark.slow
 def test_snapshots_and_frames_are_plain_data(name):
     for game in wander(name, 7):
         snapshot = game.snapshot()
@@ -128,6 +130,7 @@ def test_game_i_depends_on_neither_games_nor_workers(name):
     assert not np.array_equal(few.decisions, timesim.simulate(name, 3, 5, seed=5).decisions)
 
 
+@pytest.mark.slow
 def test_replay_is_that_game_and_can_be_saved(name, tmp_path):
     results = timesim.simulate(name, players=3, games=30, seed=4)
     game = results.replay(17)

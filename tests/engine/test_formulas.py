@@ -49,6 +49,7 @@ def test_a_formula_comes_to_what_python_makes_of_it(text):
     assert worked_out(text) == by_python(text)
 
 
+@pytest.mark.slow
 @SEEDED
 @given(formulas, st.integers(0, 60), st.text("ab ()[]'\",.=+-*/%<>!#:{}é\n\0λ01_", max_size=4))
 def test_a_damaged_formula_is_refused_or_still_right(text, place, damage):
@@ -128,6 +129,7 @@ def test_a_result_stays_in_its_range_and_a_counter_stops_growing():
     assert game.snapshot()["coins"][0] == 10**12
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_the_whole_shelf_plays_together_and_survives_a_file(name, tmp_path):
     shelf = list(catalog.find(name).engine.rules_model.SHELF)

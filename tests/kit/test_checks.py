@@ -188,18 +188,21 @@ SOUND = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "cause"), SLIPS)
 def test_a_slip_is_found_before_a_study(game, cause):
     with pytest.raises(timesim.InputError, match=f"cannot be studied.*{cause}"):
         engine(game).check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", SOUND, ids=lambda game: game.name)
 def test_a_sound_game_passes(game):
     for players in {game.player_range[0], game.player_range[-1]}:
         engine(game, players).check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("members", "cause"),
     [
@@ -237,6 +240,7 @@ def test_no_house_rule_hides_a_slip_and_a_switch_may_bring_one():
         engine(game, wild=True, forbid={"all": "True"}).check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("base", "chances"), [(Quilt, 1), (Race, 2)])
 def test_a_game_may_be_over_at_its_start(base, chances):
     def begin(self):

@@ -65,6 +65,7 @@ def test_thinking_pays():
     assert rate[0] > 0.7
 
 
+@pytest.mark.slow
 def test_studies_measure_its_verbs_and_sources():
     variants = {
         "printed": {},

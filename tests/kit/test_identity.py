@@ -70,6 +70,7 @@ def scores(workers, name="sow"):
     return timesim.simulate(name, 2, 8, seed=1, workers=workers).scores.tolist()
 
 
+@pytest.mark.slow
 def test_a_game_from_a_cell_has_the_same_moves_parts_and_rules_in_a_worker():
     kit.add(cell((FOLDER / "lowtide.py").read_text("utf-8"))["LowTide"])
     here = engine("lowtide")
@@ -83,6 +84,7 @@ def test_a_game_from_a_cell_has_the_same_moves_parts_and_rules_in_a_worker():
     assert scores(2, "lowtide") == scores(1, "lowtide")
 
 
+@pytest.mark.slow
 def test_verbs_from_a_mixin_a_base_or_a_later_line_keep_their_numbers():
     later = """
 class Mixin:
@@ -133,6 +135,7 @@ def test_other_rules_are_another_variant_of_the_same_edition():
     assert plain.changed({"rounds": 5}) == longer
 
 
+@pytest.mark.slow
 def test_a_constant_in_another_cell_reaches_the_identity_and_the_workers():
     names, seen = cell(SOW), []
     kit.check("sow", 2, games=4)
@@ -153,6 +156,7 @@ def test_a_file_that_a_method_reads_is_part_of_the_game(tmp_path):
     assert digests[0] == digests[2] != digests[1]
 
 
+@pytest.mark.slow
 def test_workers_play_a_module_as_it_was_imported(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (data := tmp_path / "prize.txt").write_text("9")
@@ -169,6 +173,7 @@ def test_workers_play_a_module_as_it_was_imported(tmp_path, monkeypatch):
     del sys.modules["sowing"]
 
 
+@pytest.mark.slow
 def test_a_game_that_differs_in_a_worker_is_refused_there():
     cell(SOW.replace("seeds * PRIZE", f"seeds * (__import__('os').getpid() == {os.getpid()})"))
     with pytest.raises(timesim.InputError, match="Sow plays differently in a worker"):
@@ -177,6 +182,7 @@ def test_a_game_that_differs_in_a_worker_is_refused_there():
         kit.check("sow", 2, games=4)
 
 
+@pytest.mark.slow
 def test_an_installed_game_has_one_identity_in_all_processes_until_it_is_edited(tmp_path):
     (site := tmp_path / "site-packages").mkdir()
     script = "import sowing, timesim.catalog as c\n"

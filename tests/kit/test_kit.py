@@ -26,6 +26,7 @@ def refusal(game, move):
     return raised.value.rule, str(raised.value)
 
 
+@pytest.mark.slow
 def test_a_game_with_secrets_and_a_grid_keeps_the_contract():
     kit.check(Quilt, games=10)
 

@@ -73,6 +73,7 @@ def test_vineyard():
     assert shares == near(0.99, 0.01, by=0.003) and scores == near(100, 84, by=0.1)
 
 
+@pytest.mark.slow
 def test_hex_on_a_board_that_can_be_searched():
     engine, states = engine_of("hex", side=3), {}
 

@@ -41,6 +41,7 @@ def test_the_cells():
     assert "pile" not in timesim.new("highcard").snapshot()
 
 
+@pytest.mark.slow
 def test_the_package(tmp_path, monkeypatch):
     rules = blocks("python")[0].replace("@kit.add\n", "").partition("game = ")[0]
     (tmp_path / "orchard.py").write_text(rules)

@@ -28,6 +28,7 @@ def shows(study, *kinds):
     assert json.loads(json.dumps(study.provenance))["version"] == timesim.__version__
 
 
+@pytest.mark.slow
 def test_simulate_loads_no_table_library_until_asked():
     code = (
         "import sys, timesim; repr(timesim.simulate('trekking', games=3));"

@@ -64,6 +64,7 @@ def test_the_code_repeats_the_run_and_the_verdict_follows_what_is_shown():
     assert study.table.equals(dash.study.table) and study.verdict == dash.study.verdict
 
 
+@pytest.mark.slow
 def test_house_rules_are_compared_and_a_new_run_clears_the_old(dash, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(timesim.InputError, match="no report yet"):

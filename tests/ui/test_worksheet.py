@@ -10,6 +10,7 @@ def texts(game):
     return [text.get_text() for text in game.plot("worksheet").findobj(Text)]
 
 
+@pytest.mark.slow
 def test_a_long_task_is_whole_on_the_page_with_its_line_breaks():
     game = timesim.new("khronos", seed=1)
     words = [f"Wide{n}" for n in range(400)]

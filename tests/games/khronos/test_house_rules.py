@@ -261,6 +261,7 @@ def verbs(games=12, **rules):
     return results.summary().estimate
 
 
+@pytest.mark.slow
 def test_greedy_follows_a_bonus_a_price_and_an_income():
     usual = verbs()
     assert verbs(bonus="10 * (action == 'demolish')").actions_demolish > usual.actions_demolish + 2
@@ -270,6 +271,7 @@ def test_greedy_follows_a_bonus_a_price_and_an_income():
     )
 
 
+@pytest.mark.slow
 def test_free_moves_that_pay_hang_no_bot():
     rules = {"travel_cost": 0, "bonus": "5 * (action == 'travel')", "rounds": 1}
     results = timesim.simulate("khronos", 3, 2, ["greedy", "search", "random"], seed=1, **rules)

@@ -78,6 +78,7 @@ def test_pieces_are_conserved_and_the_hierarchy_holds(seed):
                     assert sizes.count(max(sizes, default=None)) <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_any_settled_position_is_a_valid_setup_with_the_same_income(seed):
     for game in wander("khronos", seed):
@@ -91,6 +92,7 @@ def test_any_settled_position_is_a_valid_setup_with_the_same_income(seed):
             )
 
 
+@pytest.mark.slow
 def test_kept_masks_equal_fresh_ones_on_every_path():
     seen = Counter()
     for seed in range(3):

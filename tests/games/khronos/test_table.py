@@ -79,6 +79,7 @@ def test_prices_follow_the_house_rules_and_name_them():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_income_and_coins_add_up_under_any_formula(seed):
     rules = {"income": "min(usual, 2) + (era == 'faith')", "bonus": "seat - 2 - 2 * (round == 2)"}

@@ -79,6 +79,7 @@ class Referee:
         return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_random_house_rules_are_followed_move_by_move(seed):
     rng = random.Random(seed)

@@ -64,6 +64,7 @@ def test_a_seed_keeps_dealing_the_same_cards():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_cards_are_conserved_treks_are_in_order_and_the_score_adds_up(seed):
     for game in wander("trekking", seed):

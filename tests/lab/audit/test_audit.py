@@ -18,6 +18,7 @@ from timesim.engine.description import Description
 from timesim.lab.run.jobs import Job
 from timesim.learn import cache
 
+pytestmark = pytest.mark.slow
 QUICK = {"bots": "greedy", "seed": 1, "workers": 1, "effort": 0.05, "days": 1}
 CHECKS = ["seats", "skill", "luck", "dominant", "unused", "runaway", "endings", "cards"]
 
@@ -76,7 +77,6 @@ def test_it_speaks_other_languages(usual, folder):
     assert study.findings["level"].equals(usual.findings["level"])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "check", "subject", "words"),
     [
@@ -92,7 +92,6 @@ def test_a_planted_fault_is_found_and_named(rules, check, subject, words):
     assert words in study.verdict.splitlines()[0]
 
 
-@pytest.mark.slow
 def test_a_card_is_named_only_once_fresh_deals_confirm_it(tmp_path):
     study = audit("cards", effort=0.1, bonus="20 * (card == 'giza')", out=tmp_path)
     assert worst(study) == ("cards", "giza", "broken")
@@ -101,7 +100,6 @@ def test_a_card_is_named_only_once_fresh_deals_confirm_it(tmp_path):
     assert timesim.open_study(tmp_path).table.loc[("cards", "giza"), "level"] == "unknown"
 
 
-@pytest.mark.slow
 def test_what_the_users_own_rule_forbids_is_no_fault():
     study = audit("unused", forbid={"no ancestors": "source == 'ancestor'"})
     assert set(study.findings["subject"]) == {"deck", "crystals"}
@@ -112,20 +110,17 @@ def test_an_audit_of_some_checks_never_says_sound():
     assert study.verdict.startswith("No fault shows in how games end. Nothing else was checked.")
 
 
-@pytest.mark.slow
 def test_a_change_is_judged_deal_by_deal():
     study = audit("seats", effort=0.1, start_points=[2, 0], change={"start_points": [3, 0]})
     row = study.table.iloc[0]
     assert row["change"] == "worse" and row["low"] < row["high_before"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", [8, 9])
 def test_an_inconclusive_test_hands_out_no_handicap(seed):
     assert audit("seats", effort=0.02, start_points=[3, 0], seed=seed).handicap is None
 
 
-@pytest.mark.slow
 def test_a_whole_audit_of_khronos():
     study = timesim.audit("khronos", bots="greedy", seed=1, workers=1, effort=0.02, rounds=2)
     assert set(study.findings["check"]) == set(CHECKS)
@@ -133,7 +128,6 @@ def test_a_whole_audit_of_khronos():
     assert all(section.downloads for section in study.sections())
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["audit", "audit-change"])
 def test_an_audit_of_format_1_opens_with_its_figures(name, tmp_path):
     """But for the sources of score, which are now measured by the winner's lead."""
@@ -149,7 +143,6 @@ def test_an_audit_of_format_1_opens_with_its_figures(name, tmp_path):
     assert before == {path: path.read_bytes() for path in out.rglob("*.*")}
 
 
-@pytest.mark.slow
 def test_an_audit_of_format_1_is_kept_beside_a_new_one(tmp_path):
     out = shutil.copytree(ROOT / "tests/lab/format-1/audit", tmp_path / "out")
     old = timesim.open_study(out).table
@@ -157,7 +150,6 @@ def test_an_audit_of_format_1_is_kept_beside_a_new_one(tmp_path):
     assert timesim.open_study(out / "earlier-1").table.equals(old)
 
 
-@pytest.mark.slow
 def test_an_unfair_seat_gets_a_handicap_that_mends_it():
     # In so short a game, one point is worth 12 wins in 100, so no handicap comes nearer than 6.
     unfair = audit("seats", effort=0.3, start_points=[0, 12], thresholds={"seats": (0.08, 0.15)})
@@ -173,20 +165,17 @@ def test_an_unfair_seat_gets_a_handicap_that_mends_it():
     assert mended.plot().axes
 
 
-@pytest.mark.slow
 def test_games_go_where_the_answer_is_open():
     clear, close = (audit("seats", start_points=[0, n]).table for n in (40, 0))
     assert set(clear["level"]) == {"broken"}
     assert clear["games"].max() * 2 < close["games"].min()
 
 
-@pytest.mark.slow
 def test_thresholds_move_the_levels():
     strict = audit("dominant", thresholds={"dominant": (0.1, 0.2)})
     assert worst(strict)[::2] == ("dominant", "broken")
 
 
-@pytest.mark.slow
 def test_it_resumes_with_only_the_missing_games(tmp_path, monkeypatch):
     whole = audit("unused", out=tmp_path)
     lost, damaged = sorted((tmp_path / "parts").glob("0-greedy-*"))[:2]
@@ -199,7 +188,6 @@ def test_it_resumes_with_only_the_missing_games(tmp_path, monkeypatch):
     assert audit("unused", out=tmp_path).table.equals(whole.table)
 
 
-@pytest.mark.slow
 def test_a_cluster_gives_the_same():
     options = {"processes": False, "protocol": "inproc", "dashboard_address": None}
     with (
@@ -209,7 +197,6 @@ def test_a_cluster_gives_the_same():
         assert audit("unused", workers=c).table.equals(audit("unused").table)
 
 
-@pytest.mark.slow
 def test_a_variant_trains_once_and_its_handicap_once_more(monkeypatch):
     asked = []
 
@@ -224,7 +211,6 @@ def test_a_variant_trains_once_and_its_handicap_once_more(monkeypatch):
     assert len(set(asked)) == len(asked) <= 3
 
 
-@pytest.mark.slow
 def test_a_game_of_the_kit_is_audited_as_far_as_it_can_be(lowtide):  # noqa: F811
     study = timesim.audit(lowtide, bots="greedy", seed=1, workers=1, effort=0.02, rounds=4)
     assert set(study.findings["check"]) == set(CHECKS) - {"cards"}
@@ -259,7 +245,6 @@ def test_bad_input_is_refused_before_anything_is_written(given, text, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.slow
 def test_the_command_writes_its_report(tmp_path):
     options = "--bots greedy --seed 1 --workers 1 --effort 0.02 --checks dominant --set days=1"
     options += " --change crystal_points=10 --threshold dominant=[0.6,0.7]"

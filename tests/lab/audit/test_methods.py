@@ -81,6 +81,7 @@ def test_a_handicap_comes_on_top_of_any_start_value(given, coins):
     assert changed.scores(changed.start(np.zeros(1, np.uint64)))[:, 0].tolist() == coins
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", catalog.BUILT_IN)
 def test_a_denied_part_takes_away_just_the_moves_that_use_it(game):
     match, deals, script = random_games(game, 30)
@@ -116,6 +117,7 @@ def test_a_swapped_card_is_taken_by_a_legal_move(game):
     assert (hints.picked(state, forced, taking[forced]) == items[forced]).all()
 
 
+@pytest.mark.slow
 def test_a_cards_value_is_in_points():
     def worth(**rules):
         settings = {"games": 25, "bots": "greedy", "seed": 1, "workers": 1, "days": 1}

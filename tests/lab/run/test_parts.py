@@ -34,6 +34,7 @@ def test_a_tally_gives_the_interval_of_its_values_in_any_parts(mean, spread, tmp
     assert row["games"] == 3000
 
 
+@pytest.mark.slow
 def test_scaling_the_points_scales_the_intervals():
     rules = {"slot_rewards": ["20 crystal"] * 5, "day_hours": 40, "ancestors": 200}
     rules |= {"punctuality": 0, "trek_points": [0], "trek_extra": 0}

@@ -18,6 +18,7 @@ import timesim
 from timesim.lab.run.workers import Workers
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2, 2.0])
 def test_results_come_in_order_and_a_calls_error_as_it_is(workers):
     results = Workers(workers).map(partial(divmod, 12, n) for n in (4, 3, 2, 1, 0))

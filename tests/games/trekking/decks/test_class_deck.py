@@ -38,6 +38,7 @@ def test_every_event_is_played_and_every_day_is_full(events, days):
     assert all(len(card.rewards) == card.hours - 1 for card in cards)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("events", [20, 200])
 def test_it_plays_like_our_own_deck(events):
     ours, theirs = (
@@ -106,6 +107,7 @@ def test_a_saved_game_needs_no_table(tmp_path):
     assert timesim.load(tmp_path / "game.toml").history() == game.history()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "de", "it"])
 def test_the_template_is_read_once_it_is_filled(tmp_path, language):
     path = tmp_path / "unit.xlsx"
