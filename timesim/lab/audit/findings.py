@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import ceil, floor
 from typing import NamedTuple
 
 from timesim.lab.audit.evidence import PLANNED_LOOKS, BotGames, Values
@@ -159,8 +160,12 @@ def worst_first(findings: Iterable[Finding], causes: Sequence[str] = ()) -> list
 
 
 def in_hundred(figure: Sequence[float]) -> dict[str, str]:
-    """The fields `rate`, `low` and `high` of a sentence."""
-    return dict(zip(("rate", "low", "high"), verdicts.in_hundred(figure), strict=True))
+    """The fields `rate`, `low` and `high` of a sentence. A narrow range is rounded outward."""
+    rate, low, high = (round(100 * value, 6) for value in figure)
+    whole = round(rate), round(low), round(high)
+    if len(set(whole)) < len(whole):
+        whole = round(rate), floor(low), ceil(high)
+    return dict(zip(("rate", "low", "high"), verdicts.numerals(whole), strict=True))
 
 
 def hundredths(value: float) -> str:

@@ -203,10 +203,10 @@ class Dominant(Check):
             if harm != "fine" and judgement.level != "fine":
                 judgement = Judgement.certain("unknown" if harm == "unknown" else "fine")
             effect = say(
-                "A player who passes it over loses {lost} wins in 100, and one who never does "
-                "loses {cost}.",
-                lost=verdicts.span("", lost.scaled(100)),
-                cost=verdicts.span("", cost.scaled(100)),
+                "A player who passes it over loses {rate} wins in 100 ({low} to {high}), "
+                "and one who never does loses {cost}.",
+                cost=hundredths(max(round(cost.estimate, 2), 0)),
+                **in_hundred(lost),
             )
             detail, values = f"{detail} {effect}", without
         return self.finding(

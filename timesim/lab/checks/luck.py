@@ -75,7 +75,7 @@ class Luck(Check):
 
     def _gain_judged(self) -> Judgement:
         slight, large = self.marks("seats")
-        scale = Scale(-1, -large, -min(2 * slight, large / 2))
+        scale = Scale(-2 * large, -large, -min(2 * slight, large / 2))
         return scale.judge(self._wins().scaled(-1, self.fair))
 
     def _part(self) -> Values | None:
