@@ -107,7 +107,10 @@ class Dominant(Check):
                 )
 
     def wants_usual_games(self) -> bool:
-        return any(each.is_open and each.facet != STRATEGY for each in self.own)
+        # A choice is tried on the usual games, and needs more only once it has used them up.
+        tried = {p.key for p in self._choices if restrictions.loss(self.games, FAVOURED, Arm(p))}
+        own = (f for f in self.own if f.facet in ("", *tried) and f.games == len(self.usual))
+        return any(each.is_open for each in own)
 
     def measure(self) -> list[Finding]:
         won = {s: self.games.values(STRATEGY, f"won {s}") for s in self.hints.strategies()}

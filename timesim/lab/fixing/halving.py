@@ -39,10 +39,10 @@ def search(
                 break
             scores |= zip(new, scoring(new, number), strict=True)
             ranked = sorted(scores, key=scores.__getitem__)
-            near = ([*_neighbours(each, scores, amounts)] for each in _best(ranked, stage))
+            near = ([*_neighbours(each, scores, amounts)] for each in best(ranked, stage))
             alive = [each for found in islice(filter(None, near), stage.leaders) for each in found]
         ranked = sorted((each for each in scores if scores[each] < inf), key=scores.__getitem__)
-        alive = _best(ranked, stage)
+        alive = best(ranked, stage)
     return alive
 
 
@@ -50,12 +50,12 @@ def family(candidate: Candidate) -> tuple[str, ...]:
     return tuple(name for name, _ in candidate)
 
 
-def _best(ranked: list[Candidate], stage: Stage) -> list[Candidate]:
+def best(ranked: list[Candidate], stage: Stage) -> list[Candidate]:
     kept: dict[tuple[str, ...], list[Candidate]] = {}
     for each in ranked:
         kept.setdefault(family(each), []).append(each)
-    best = {each for own in islice(kept.values(), stage.families) for each in own[: stage.each]}
-    return [each for each in ranked if each in best]
+    chosen = {each for own in islice(kept.values(), stage.families) for each in own[: stage.each]}
+    return [each for each in ranked if each in chosen]
 
 
 def _neighbours(

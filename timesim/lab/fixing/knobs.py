@@ -5,6 +5,7 @@ finding.
 """
 
 import csv
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -17,11 +18,13 @@ from timesim.engine.variant import Variant
 from timesim.lab import rule_changes, sections
 from timesim.lab.run.measuring import vocabulary
 from timesim.lab.run.parts import Part
+from timesim.lab.stats import verdicts
 from timesim.lab.vocabulary import Vocabulary, steps
 from timesim.language import say
 
 #: How hard a kind of change is to say at a table.
 AS_PRINTED, NUMBER, SHELVED, FORMULA = 0.0, 1.0, 1.5, 2.0
+_OWN_TABLES = ("constants", "actions")
 _FEW_NUMBERS = 24  # in a game with no more, each entry of a list is a knob
 _PRICES, _FACTS = ("cost", "price", "hours"), ("year", "day", "copies")  # columns of a card
 
@@ -57,7 +60,7 @@ def as_printed(engine: Engine[Any]) -> Iterator[Knob]:
 def parameters(engine: Engine[Any]) -> Iterator[Knob]:
     """Each number up and down, each switch, and each choice."""
     words, model, rules = vocabulary(engine), engine.rules_model, engine.rules.written()
-    own = {n: v for n, v in rules.items() if model.source(n) != "house" or n == "constants"}
+    own = {n: v for n, v in rules.items() if model.source(n) != "house" or n in _OWN_TABLES}
     few = sum(type(value) is int for _, value in rule_changes.leaves(own)) <= _FEW_NUMBERS
     changed = {steps(path)[0] for path, _, _ in sections.unusual(engine)}
     for path, value in _entries(own):
@@ -70,8 +73,8 @@ def parameters(engine: Engine[Any]) -> Iterator[Knob]:
             yield from (_setting(words, path, value, other, NUMBER) for other in others)
         elif isinstance(value, str) and model.takes(name):
             yield from (_formula_moved(words, name, sign) for sign in (1, -1))
-        elif isinstance(value, int):
-            yield from moved(words, path, value)
+        elif re.fullmatch(r"-?[0-9]{1,9}", str(value)):
+            yield from moved(words, path, int(value))
         elif isinstance(value, list) and value and all(type(each) is int for each in value):
             yield from moved(words, path, value)
             for entry, number in enumerate(value) if few or name in changed else ():
@@ -144,7 +147,7 @@ def signed(amount: int) -> str:
 
 
 def more(amount: int) -> str:
-    return say("{n} extra", n=amount) if amount > 0 else say("{n} less", n=-amount)
+    return verdicts.numerals([amount], signed=True)[0]
 
 
 def shelf(engine: Engine[Any]) -> Iterator[Knob]:

@@ -21,7 +21,7 @@ from timesim.lab.fixing.knobs import FORMULA, NUMBER, Knob, more, on_top, signed
 from timesim.lab.run import measuring
 from timesim.lab.run.parts import Part
 from timesim.language import say
-from timesim.language.phrases import Listing, amount, sentence
+from timesim.language.phrases import Listing, amount
 
 
 def attempts(check: Check, finding: Finding) -> tuple[list[Knob], list[Knob]]:
@@ -133,7 +133,7 @@ def _by_seat(engine: Engine[Any], name: str, way: Ints, *amounts: Any) -> Knob:
 
     def text(n: int) -> str:
         shares = Listing(
-            say("{player} has {more}", player=vocabulary.player(seat), more=more(each * n))
+            say("{amount} for seat {number}", amount=more(each * n), number=seat + 1)
             for seat, each in enumerate(way.tolist())
             if each
         )
@@ -216,9 +216,10 @@ def _only_if(formula: str, condition: str, gap: int, n: int) -> str:
 
 def _for_the_trailing(engine: Engine[Any]) -> Iterator[Knob]:
     def text(name: str, who: str, n: int) -> str:
-        player = say("the trailing player") if who == "trailing" else say("the leading player")
-        share = say("{player} has {more}", player=player, more=more(n))
-        return sentence(f"{_title(engine, name)}: {share}.")
+        fields = {"rule": _title(engine, name), "amount": more(n)}
+        if who == "trailing":
+            return say("{rule}: {amount} for the trailing player.", **fields)
+        return say("{rule}: {amount} for the leading player.", **fields)
 
     for name, takes in _formulas(engine):
         ways = [("trailing", 1), ("leading", -1), *[("trailing", -1)] * (not takes.gain)]

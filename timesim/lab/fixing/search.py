@@ -36,6 +36,7 @@ _SIDE_CHECKS = ("seats", "dominant", "unused", "runaway", "endings")
 _CHEAP = 0.008  # seconds a game
 _SIZE = 0.15  # what a step in a change's size weighs against its miss
 _HOPELESS = 1.25 * WARNING
+_CLEARLY = 0.1
 _PROOFS = 4, 2  # of single changes, and of pairs
 _PAIRED = 4  # the best single changes
 
@@ -67,15 +68,16 @@ class Search:
     knobs: dict[str, Knob] = field(default_factory=dict)
     tried: dict[Candidate, Tried] = field(default_factory=dict)
     proofs: list[Tried] = field(default_factory=list)
+    _as_it_is: float = inf  # a change that misses by less than this helps
 
     def run(self, check: Check, own: Iterable[Knob] = ()) -> None:
         """Single changes first. If none of them will do, further ones and pairs."""
         first, later = patterns.attempts(check, self.target)
         self.prove(self._screened(self.add([*own, *first])), _PROOFS[0])
         if not self.fixes:
-            ranked = sorted(self.tried.values(), key=lambda each: (-each.stage, each.score))
-            best = [*{halving.family(t.candidate): t.candidate for t in ranked[::-1]}.values()]
-            best = sorted(best, key=lambda each: ranked.index(self.tried[each]))[:_PAIRED]
+            helping = (t for t in self.tried.values() if t.stage > 0 and t.miss < self._as_it_is)
+            ranked = [t.candidate for t in sorted(helping, key=lambda t: (-t.stage, t.score))]
+            best = halving.best(ranked, Stage(_PAIRED, 1))
             pairs = [one + other for one, other in combinations(best, 2)]
             self.prove(self._screened([*pairs, *self.add(later)]), _PROOFS[1])
 
@@ -124,7 +126,7 @@ class Search:
         amounts = {name: range(1, knob.most + 1) for name, knob in self.knobs.items()}
         smallest_first = sorted(first, key=self._size)
         alive = halving.search(smallest_first, amounts, _STAGES, self._scores)
-        return [each for each in alive if self.tried[each].miss < _HOPELESS]
+        return [each for each in alive if self.tried[each].miss < min(_HOPELESS, self._as_it_is)]
 
     def _cheap_bot(self) -> tuple[Bot, float]:
         """One that finds the fault and needs no training; and the games that it gets at first."""
@@ -145,7 +147,8 @@ class Search:
         bot, games = self._cheap_bot()
         size = max(int(games * _GROWTH[stage] * self.before.asked["effort"]), 20)
         checks = list(dict.fromkeys([target.check, *_SIDE_CHECKS[: stage and None]]))
-        tried = [each for each in map(self._get, candidates) if each]
+        if not (tried := [each for each in map(self._get, candidates) if each]):
+            return [inf] * len(candidates)
 
         def evidence(variant: Variant) -> Evidence:
             match = Match(variant.engine(), (bot,) * variant.players, self.before.match.seed)
@@ -157,7 +160,11 @@ class Search:
 
         variants = [*[base] * bool(stage), *(each.variant for each in tried)]
         found = examine([*map(evidence, variants)], self.runner, 0.05)
-        faults = {each.key[:2] for each in found.pop(0).findings if each.is_fault} if stage else ()
+        faults = set[tuple[str, str]]()
+        if stage:
+            unchanged = found.pop(0)
+            faults = {each.key[:2] for each in unchanged.findings if each.is_fault}
+            self._as_it_is = unchanged.checks[0].miss(target.subject) - _CLEARLY
         for each, examination in zip(tried, found, strict=True):
             check = examination.checks[0]
             harm = stage and any(
@@ -183,6 +190,8 @@ class Search:
             if tried is None or any(each.variant == tried.variant for each in self.proofs):
                 continue
             most -= 1
+            if tried.stage < 0:  # it was not screened
+                tried.score = WARNING + _SIZE * self._size(tried.candidate)
             tried.proof = self._proof(tried.variant).play(self.runner, 1 / (most + 2))
             self.proofs.append(tried)
             self.on_news()

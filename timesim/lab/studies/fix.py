@@ -271,7 +271,7 @@ class Fix(Study):
             "No fix was confirmed: {n} changes were tried.",
             len(changes),
         )
-        lines: list[Line] = [Statement(answer, str(target.statement))]
+        lines: list[Line] = [Statement(answer), str(target.statement)]
         for closest in changes[:1]:
             came = say("This came closest: {fix}", fix=closest.sentence)
             lines.append(spaced(came, *_shortfall(closest)))
