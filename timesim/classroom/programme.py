@@ -80,6 +80,7 @@ class Page:
 
 def programme(wanted: Sequence[str]) -> list[Page]:
     """The pages that a teacher has named, or all of ours. Files are read now, and never again."""
+    wanted = [catalog.named(text) for text in wanted]
     ours = [*_games(), *_puzzles(), *_lessons()]
     if not wanted:
         return ours

@@ -9,6 +9,7 @@ import typer
 
 from timesim.cli.options import (
     INTERRUPTED,
+    GameName,
     Language,
     Scheduler,
     Settings,
@@ -20,7 +21,6 @@ from timesim.language import speaking
 
 commands = typer.Typer()
 
-Game = Annotated[str, typer.Argument(help="The game's name.", show_default=False)]
 Out = Annotated[Path, typer.Option(help="The study's folder.", show_default=False)]
 Bots = Annotated[str, typer.Option(help="The bot that plays every seat.")]
 Seed = Annotated[int | None, typer.Option(help="If left out, a fresh one.")]
@@ -33,7 +33,7 @@ Effort = Annotated[float, typer.Option(help="Games, as a multiple of the usual."
 
 @commands.command()
 def audit(
-    game: Game,
+    game: GameName,
     out: Out,
     players: int = 2,
     bots: Bots = "learned",
@@ -62,7 +62,7 @@ def audit(
 
 @commands.command()
 def fix(
-    game: Game,
+    game: GameName,
     out: Out,
     players: int = 2,
     bots: Bots = "learned",

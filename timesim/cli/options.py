@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from timesim import catalog
 from timesim.errors import InputError, shown
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -17,6 +18,19 @@ Scheduler = Annotated[
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="A rule: a formula, or a value as in TOML."),
+]
+GameName = Annotated[
+    str, typer.Argument(help="The game's name, or the .py file of your own.", show_default=False)
+]
+#: For a command whose file names the game.
+GameFile = Annotated[
+    str | None,
+    typer.Option(
+        "--game",
+        metavar="FILE.py",
+        help="The file of your own game, if it is not installed.",
+        callback=lambda value: catalog.named(value),
+    ),
 ]
 UNUSABLE = 2  # the exit status for input that cannot be used
 INTERRUPTED = 130  # the exit status that shells use for Ctrl-C

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import timesim
-from timesim.cli.options import UNUSABLE, AsJson, Language
+from timesim.cli.options import UNUSABLE, AsJson, GameFile, Language
 from timesim.errors import InputError
 from timesim.formats.files import write_atomically
 from timesim.language import choose_language, speaking
@@ -59,6 +59,7 @@ def run(
     as_json: AsJson = False,
     plot: Annotated[Path | None, typer.Option(help="Draw the outcomes: PNG, SVG or PDF.")] = None,
     language: Language = "en",
+    _own: GameFile = None,
 ) -> None:
     """Play scenarios. Exit 0: all expectations hold; 1: one fails; 2: unusable input."""
     kind, language = plot and _picture_kind("--plot", plot), choose_language(language)
@@ -104,6 +105,7 @@ def replay(
     file: Source,
     out: Annotated[Path, typer.Option(help="An .html page or a .gif.", show_default=False)],
     language: Language = "en",
+    _own: GameFile = None,
 ) -> None:
     """Write a page that steps through a game, with no Python and no network, or a GIF."""
     _game(file, language).save_replay(out)
@@ -114,6 +116,7 @@ def worksheet(
     file: Source,
     out: Annotated[Path, typer.Option(help="PDF, SVG or PNG.", show_default=False)],
     language: Language = "en",
+    _own: GameFile = None,
 ) -> None:
     """Write a page to print, with a scenario's last position and lines for an answer."""
     from timesim.ui import style

@@ -17,7 +17,7 @@ def serve(
         typer.Argument(
             metavar="[LESSON]...",
             help="Serve only these: a lesson's number or name, a puzzle, a game, "
-            "or a scenario, deck or notebook of your own.",
+            "or a scenario, deck, notebook or .py game of your own.",
             show_default=False,
         ),
     ] = None,

@@ -10,6 +10,8 @@ import typer
 from timesim.cli.options import (
     INTERRUPTED,
     AsJson,
+    GameFile,
+    GameName,
     Language,
     Scheduler,
     Settings,
@@ -24,7 +26,7 @@ commands = typer.Typer()
 
 @commands.command()
 def simulate(
-    game: Annotated[str, typer.Argument(help="The game's name.", show_default=False)],
+    game: GameName,
     players: int = 2,
     games: int = 1000,
     bots: Annotated[str, typer.Option(help="One bot, or one per seat: a,b,c.")] = "random",
@@ -71,6 +73,7 @@ def experiment(
     workers: Workers = -1,
     scheduler: Scheduler = None,
     language: Language = "en",
+    _game: GameFile = None,
 ) -> None:
     """Run or resume a study, and write its tables and report.html."""
     from timesim.lab.store.folder import REPORT

@@ -48,6 +48,10 @@ class Description:
     #: What the audit can deny a seat, give it as a handicap, and value by experiment.
     hints: "Callable[[], type[Hints]] | None" = None
 
+    def current(self) -> "Description":
+        """Itself, or its successor if a file that it was made from has been edited."""
+        return self
+
     @property
     def name(self) -> str:
         """As `timesim.new` takes it."""

@@ -129,6 +129,10 @@ class Model(BaseModel):
         """One of the `TABLES` with one cell changed."""
         raise NotImplementedError
 
+    def cells(self) -> dict[str, int]:
+        """By path, such as `cards.goose.cost`, each number in a designer's own `TABLES`."""
+        return {}
+
     def by_player(self, players: int, *names: str) -> list[str]:
         """The problems of a setup's lists that should have one entry per player."""
         return [

@@ -1,7 +1,7 @@
 """The column of a table of cards that says how many there are of each."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from timesim.errors import shown
 from timesim.formats.cells import Faulty
@@ -17,6 +17,12 @@ _HEADINGS = (
     *("qty", "quantity", "stückzahl", "stück", "stk", "menge", "quantità", "quantita", "qtà"),
     *("count", "anzahl", "anz"),
 )
+
+
+def heading(headings: Iterable[str]) -> str | None:
+    """The one of these that is the surest to mean a number of copies, if any does."""
+    by_key = {key(each): each for each in headings}
+    return next((by_key[word] for word in _HEADINGS if word in by_key), None)
 
 
 def read(rows: list[Row], taken: Collection[str] = ()) -> tuple[str, dict[int, int]]:

@@ -61,11 +61,12 @@ def read(
     columns: Sequence[Column],
     build: Callable[[list[Row]], T],
     recognise: Recognise | None = None,
+    totals: bool = False,
 ) -> T:
     """Make something of a table's rows, and raise all of their problems at once.
 
     `source` is text, a file's path, a DataFrame or a list of dicts. `recognise` may name columns
-    by their cells.
+    by their cells. With `totals`, a last row of them is left for `build` to deal with.
     """
     with located(f"{os.fspath(source)}: " if isinstance(source, os.PathLike) else ""):
         sheets = sources.sheets(source)
@@ -73,7 +74,7 @@ def read(
         place = say("sheet {name}", name=shown(sheet.name))
         with located(f"{place}: " if sheet.name and len(sheets) > 1 else ""):
             headers.check(header)
-            rows = _rows(sheet, header)
+            rows = _rows(sheet, header, totals)
             built = build(rows) if rows else None
             if problems := [line for _, line in header.problems]:
                 raise InputError(*abridged(problems), *header.offers)
@@ -82,7 +83,7 @@ def read(
             return built
 
 
-def _rows(sheet: Sheet, header: Header) -> list[Row]:
+def _rows(sheet: Sheet, header: Header, totals: bool) -> list[Row]:
     lines = list(islice(sheet.rows, MAX_ROWS + 1))
     if len(lines) > MAX_ROWS:
         raise InputError(say("has more than the limit of {n} rows.", n=numeral(MAX_ROWS)))
@@ -102,7 +103,7 @@ def _rows(sheet: Sheet, header: Header) -> list[Row]:
                 "has more cells than the header. Put quotes around a text that holds the separator."
             )
             header.problems.append((number, headers.in_row(number, cause)))
-        elif number == lines[-1][0] and _is_total(cells) and len(lines) > 1:
+        elif number == lines[-1][0] and is_total(cells) and len(lines) > 1 and not totals:
             cause = say("is a row of totals. Delete it.")
             header.problems.append((number, headers.in_row(number, cause)))
         else:
@@ -134,6 +135,6 @@ def _repeats(cells: list[str], words: list[str]) -> bool:
     )
 
 
-def _is_total(cells: list[str]) -> bool:
+def is_total(cells: list[str]) -> bool:
     words = [key(cell) for cell in cells if any(map(str.isalpha, cell))]
     return len(words) == 1 and words[0] in _TOTALS

@@ -5,6 +5,7 @@ The names exported here are public. docs/your-own-game.md walks through them.
 
 from timesim.engine.batch import Array
 from timesim.engine.formulas.settings import HouseRule, Setting
+from timesim.kit.card_sheet import cards
 from timesim.kit.checks import check
 from timesim.kit.declarations import part, verb
 from timesim.kit.description import add
@@ -19,6 +20,7 @@ __all__ = [
     "Rules",
     "Setting",
     "add",
+    "cards",
     "check",
     "formula",
     "number",

@@ -197,7 +197,7 @@ def check(
     Parameters
     ----------
     game
-        A game's name; or its class, which is then added as by `kit.add`.
+        A game's name or `.py` file; or its class, which is then added as by `kit.add`.
     players
         How many play. By default both the fewest and the most are tried.
     games, seed
@@ -220,7 +220,7 @@ def check(
     >>> kit.check("trekking", players=3)[0]
     'games end with a winner'
     """
-    name = game if isinstance(game, str) else add(game).name
+    name = add(game).name if isinstance(game, type) else catalog.named(game)
     seats = catalog.find(name).engine.player_range
     seed, games = whole_number("seed", seed, 0, 10**18), whole_number("games", games, 2, 2000)
     for number in sorted({seats[0], seats[-1]}) if players is None else [players]:

@@ -1,8 +1,9 @@
 """A kit game as the catalogue holds it: its engine, and a plain stand-in for every other part."""
 
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 from uuid import uuid4
 from weakref import WeakValueDictionary
@@ -10,7 +11,9 @@ from weakref import WeakValueDictionary
 from timesim import catalog
 from timesim.engine.description import Description
 from timesim.errors import InputError, located, shown
+from timesim.formats import card_tables
 from timesim.kit import plan
+from timesim.kit.card_sheet import OwnTable, Tables, columns_read, rules_with, sheets_of
 from timesim.kit.engine import KitEngine
 from timesim.kit.game import Game
 from timesim.kit.sending import packed
@@ -28,25 +31,48 @@ G = TypeVar("G", bound=type[Game])
 class KitDescription(Description):
     #: Names it in all processes.
     token: str = ""
+    tables: Tables = ()
+    #: By what the files of its cards hold, the latest description.
+    edits: dict[tuple[bytes | None, ...], Description] = field(default_factory=dict)
+
+    @property
+    def game(self) -> type[Game]:
+        assert issubclass(self.engine, KitEngine)
+        return self.engine.game
+
+    def current(self) -> Description:
+        if not self.edits:
+            return self
+        now, (latest,) = _contents(self.game), self.edits.values()
+        # A spreadsheet program may take the file away for a moment while it saves.
+        if now not in self.edits and None not in now:
+            latest = describe(self.game)
+            self.edits.clear()
+            self.edits[now] = latest
+        return latest
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The engine's class is made at run time, so a worker makes its own.
-        assert issubclass(self.engine, KitEngine)
-        return _received, (self.token, packed(self.engine.game))
+        return _received, (self.token, packed(self.game), self.tables)
+
+
+def _contents(game: type[Game]) -> tuple[bytes | None, ...]:
+    files = (sheet for sheet in sheets_of(game).values() if isinstance(sheet.source, Path))
+    return tuple(sheet.content() for sheet in files)
 
 
 _made_here = WeakValueDictionary[str, Description]()
 
 
 @lru_cache(maxsize=16)  # a worker is sent it with every batch
-def _described_once(game: Any, token: str) -> Description:
-    return _described(game, token)
+def _described_once(game: Any, token: str, tables: Tables) -> Description:
+    return _described(game, token, tables)
 
 
-def _received(token: str, content: bytes) -> Description:
+def _received(token: str, content: bytes, tables: Tables) -> Description:
     # To unpack a class where it was written would cut its methods off from their notebook.
     if not (described := _made_here.get(token)):
-        catalog.add(described := _described_once(pickle.loads(content), token))
+        catalog.add(described := _described_once(pickle.loads(content), token, tables))
     return described
 
 
@@ -79,17 +105,23 @@ def describe(game: type[Game]) -> Description:
     with located(f"{game.__name__}: "):
         if faults := list(plan.faults(game)):
             raise InputError(*faults)
-    token = uuid4().hex
-    described = _made_here[token] = _described(game, token)
+    token, contents, tables = uuid4().hex, _contents(game), []
+    for name, sheet in sheets_of(game).items():
+        needed = columns_read(game, name)
+        table, notes = card_tables.read(sheet.source, needed)
+        tables.append(OwnTable(name, table.written(), needed, tuple(notes)))
+    described = _made_here[token] = _described(game, token, tuple(tables))
+    if contents:
+        described.edits[contents] = described
     return described
 
 
 catalog.DESCRIBERS[Game] = describe
 
 
-def _described(game: type[Game], token: str) -> Description:
+def _described(game: type[Game], token: str, tables: Tables) -> KitDescription:
     about = {name: getattr(game, name) for name in ("name", "title", "player_range", "score_unit")}
-    about |= {"game": game, "rules_model": game.Rules}
+    about |= {"game": game, "rules_model": rules_with(game.Rules, tables)}
     return KitDescription(
         type(game.__name__, (KitEngine,), about),
         workshop=partial(_workshop, game),
@@ -97,6 +129,7 @@ def _described(game: type[Game], token: str) -> Description:
         features=_features,
         painter=_painter,
         token=token,
+        tables=tables,
     )
 
 

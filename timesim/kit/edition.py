@@ -20,6 +20,7 @@ from timesim.engine.identity import code_digest, module_of
 from timesim.engine.variant import Variant
 from timesim.kit.game import Game
 from timesim.kit.plan import parts_of
+from timesim.kit.rules import Rules
 from timesim.kit.trial import random_moves
 
 _KEYS = chance.keys(0, np.arange(8))
@@ -41,8 +42,7 @@ def packages_of(game: type[Game]) -> set[str]:
     return {module_of(base).partition(".")[0] for base in game.__mro__}
 
 
-def of_code(game: type[Game]) -> str:
-    rules = game.Rules
+def of_code(game: type[Game], rules: type[Rules]) -> str:
     defaults = {
         name: (field.default, field.metadata)
         for name, field in rules.model_fields.items()

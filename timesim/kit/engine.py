@@ -48,7 +48,7 @@ class KitEngine(Engine[Game]):
 
     @classmethod
     def edition(cls, game: Description) -> str:
-        return f"{edition.of_code(cls.game)}-{edition.of_play(game)}"
+        return f"{edition.of_code(cls.game, cls.rules_model)}-{edition.of_play(game)}"
 
     def check(self) -> None:
         """Once for each edit, number of players, and set of its own parameters that are on."""

@@ -1,5 +1,6 @@
 """The score of a kit game, and what its formulas may read: every part and choice, by its name."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial, reduce
 from operator import and_
@@ -9,9 +10,12 @@ import numpy as np
 
 from timesim.engine.batch import Array, Ints, at
 from timesim.engine.formulas.actions import Effect
-from timesim.engine.formulas.house import House
-from timesim.engine.formulas.names import Name, Scope, Sight, name
+from timesim.engine.formulas.house import RESERVED, House
+from timesim.engine.formulas.names import Name, Scope, Sight, declared, name
 from timesim.errors import InputError
+from timesim.formats import card_tables
+from timesim.formats.card_tables import COPIES
+from timesim.formats.headers import identifier
 from timesim.kit.declarations import Part
 from timesim.kit.game import Game, Move
 from timesim.kit.plan import SKIP, Plan
@@ -95,7 +99,35 @@ def of_the_game(plan: Plan, actions: tuple[str, ...]) -> dict[str, Name]:
         else:
             values, words = np.arange(len(labels) + 1), (*labels, "")
         names[word] = Name(partial(_option, word, values), meaning, Sight.MOVE, words)
-    return names
+    taken = {*RESERVED, *declared(Names), *plan.parts, *plan.own_words}
+    return {word: name for word, name in _columns(plan) if word not in taken} | names
+
+
+def _columns(plan: Plan) -> Iterator[tuple[str, Name]]:
+    """The chosen card's cells: as `card_cost` for the choice `card`, and as plain `cost`."""
+    meaning = sayable("From this column, the cell of the card that the move names.")
+    for axis, table in reversed(plan.tables.items()):
+        options = [option for option, own in plan.options.items() if own == axis]
+        for heading, cells in table.columns.items():
+            words: tuple[str, ...] = ()
+            if table.holds_numbers(heading):
+                values = np.array([*cells, 0])
+            else:
+                spelt = [*(card_tables.word(str(cell)) for cell in cells), ""]
+                words = tuple(dict.fromkeys(spelt))
+                values = np.array([words.index(each) for each in spelt])
+            also = [COPIES] * (heading == table.heading(COPIES))
+            spellings = card_tables.word(heading), identifier(heading), *also
+            for column in filter(str.isidentifier, spellings):
+                named = {column: options, **{f"{each}_{column}": [each] for each in options}}
+                for spelling, own in named.items():
+                    yield spelling, Name(partial(_cell, own, values), meaning, Sight.MOVE, words)
+
+
+def _cell(options: list[str], values: Array, scope: Names) -> Any:
+    """Of the first of these choices that the move has. The last of the values is for none."""
+    chosen = scope.move.options if scope.move else {}
+    return values[next((card for option, card in chosen.items() if option in options), -1)]
 
 
 def _part(word: str, part: Part, words: int, scope: Names, *entries: Ints) -> Any:

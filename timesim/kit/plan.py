@@ -15,6 +15,8 @@ from timesim.engine.formulas.house import RESERVED
 from timesim.engine.formulas.names import Scope, declared
 from timesim.engine.formulas.settings import spelt
 from timesim.errors import InputError, located, shown, suggest
+from timesim.formats.card_tables import card_id, stored
+from timesim.kit.card_sheet import sheets_of
 from timesim.kit.declarations import PLAYER, Labels, Part, Verb
 from timesim.kit.game import Game, Move
 from timesim.kit.rules import Rules
@@ -80,6 +82,11 @@ def _naming_faults(game: type[Game]) -> Iterator[str]:
     for name in parts:
         if name in _WORDS or name in _MEMBERS:
             yield f"{name}: that name is taken. Choose another for this part."
+    sheets = sheets_of(game)
+    for name in sheets.keys() & {*_MEMBERS, *game.Rules.model_fields}:
+        yield f"{name}: that name is taken. Choose another for these cards."
+    if len({sheet.axis for sheet in sheets.values()}) < len(sheets):
+        yield 'kit.cards: each table needs an axis of its own, as in axis="noble".'
     for name in _declared(game, Verb).keys() & _MEMBERS:
         yield f"{name}: that name is taken. Call the method {name}_, and the move stays {name!r}."
     conditions = [f"may_{verb.name}" for verb in verbs]
@@ -105,6 +112,12 @@ class Plan:
         }
         #: By name, the axis of each choice of any verb.
         self.options = {name: axis for verb in self.verbs for name, axis in verb.options.items()}
+        #: The names that the user's constants and counters have taken.
+        self.own_words = {*rules.all_constants(), *rules.counters}
+        sheets = sheets_of(game).items()
+        #: By axis, the parameter that holds its table of cards; and that table.
+        self.table_names = {sheet.axis: name for name, sheet in sheets}
+        self.tables = {sheet.axis: stored(getattr(rules, name)) for name, sheet in sheets}
         with located(f"{game.__name__}: "):
             self.labels = self._labels(game(rules=rules, players=players), players)
             self._shapes = [
@@ -114,6 +127,8 @@ class Plan:
             counts = [*map(prod, self._shapes), 1, len(extra)]
             if sum(counts) > MOST_ACTIONS:
                 raise InputError(f"has {sum(counts):,} moves, but the limit is {MOST_ACTIONS:,}.")
+        #: By axis, its entries as people read them.
+        self.titles = {**self.labels, **{axis: t.names for axis, t in self.tables.items()}}
         #: [action] the integers, in order; their verbs and choices; and their texts.
         self.moves: Ints = np.concatenate(
             [number << _OPTION_BITS | np.arange(n) for number, n in enumerate(counts)]
@@ -129,7 +144,10 @@ class Plan:
 
     def _labels(self, bare: Game, players: int) -> Labels:
         labels = {PLAYER: tuple(player_names(players))}
+        labels |= {axis: tuple(map(card_id, table.names)) for axis, table in self.tables.items()}
         for axis, entries in bare.axes().items():
+            if axis in self.tables:
+                raise InputError(f"axes: {axis!r} comes from kit.cards. Leave it out here.")
             names = () if isinstance(entries, int | str) else tuple(map(str, entries))
             if axis in labels or not all(names or [""]) or len(set(names)) < len(names):
                 raise InputError(

@@ -41,8 +41,9 @@ def filled(plan: Plan, sentence: str, facts: Mapping[str, Any]) -> tuple[str, di
     """The sentence, and the facts with the player and the choices by their names."""
     axes = {"who": PLAYER, **plan.options}
     named = {k: plan.labels[axes[k]][v] if k in axes else v for k, v in facts.items()}
+    titles = {k: plan.titles[axes[k]][v] if k in axes else v for k, v in facts.items()}
     try:
-        return _Words(plan.labels).format(sentence, **named), named
+        return _Words(plan.titles).format(sentence, **titles), named
     except KeyError as error:
         hint = suggest(error.args[0], named)
         raise InputError(f"the sentence {sentence!r} has no field {error}. {hint}") from None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from timesim.engine.contract import Json
+from timesim.formats.card_tables import NAME, card_id, word
 
 #: A path, the value before, and the value after.
 RuleChange = tuple[str, Any, Any]
@@ -59,8 +60,10 @@ def _cells(path: str, old: Any, new: Any) -> list[RuleChange]:
     names = [[next(iter(row.values())) for row in table] for table in tables]
     if names[0] != names[1]:
         return []
+    if old.startswith(f"{NAME},"):  # a kit game's cards go by their names
+        names[0] = list(map(card_id, names[0]))
     found = [
-        (f"{path}.{name}.{column}", a.get(column), b.get(column))
+        (f"{path}.{name}.{word(column)}", a.get(column), b.get(column))
         for name, a, b in zip(names[0], *tables, strict=True)
         for column in a | b
         if (a.get(column) or "") != (b.get(column) or "")

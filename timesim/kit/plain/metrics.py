@@ -1,12 +1,13 @@
 """What studies measure of a kit game: how often each verb is played, and each source of score."""
 
 from timesim.engine.batch import Array, Ints
+from timesim.formats.card_tables import word
 from timesim.kit import names, plan
 from timesim.kit.engine import KitEngine
 from timesim.kit.game import Game
 from timesim.kit.plain.view import source_name
 from timesim.lab.run.measuring import Watcher
-from timesim.lab.vocabulary import Term, Vocabulary
+from timesim.lab.vocabulary import Steps, Term, Vocabulary
 from timesim.language import say
 
 
@@ -15,6 +16,15 @@ class PlainVocabulary(Vocabulary):
 
     def sources(self) -> dict[str, str]:
         return {f"points_{source}": source_name(source) for source in self.engine.sources}
+
+    def part_title(self, path: Steps) -> str | None:
+        plan = self.engine.plan
+        for axis, name in plan.table_names.items():
+            if len(path) == 3 and path[0] == name:
+                table, (card, column) = plan.tables[axis], (word(str(step)) for step in path[1:])
+                title = next((each for each in table.names if word(each) == card), card)
+                return f"{title} ({table.heading(column) or column})"
+        return None
 
     def own_metrics(self) -> dict[str, Term]:
         meaning = say("This part of a player's final score, on average.")

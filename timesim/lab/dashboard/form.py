@@ -222,6 +222,7 @@ class Form:
         for path, value in leaves(engine.rules.written()):
             if len(str(value)) <= _LONGEST_VALUE and "\n" not in str(value):
                 yield path, value
+        yield from engine.rules.cells().items()
         for rule in self.words.shelf.values():
             yield from ((f"constants.{name}", value) for name, value in rule.constants.items())
 

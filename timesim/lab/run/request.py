@@ -53,6 +53,9 @@ class Request:
     setup: Any = None
     metrics: Any = None
 
+    def __post_init__(self) -> None:
+        self.game = catalog.named(self.game)
+
     def check(self, most_games: int = MAX_STUDY_GAMES) -> Match:
         problems = Problems()
         with problems.noted():

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from timesim import catalog
 from timesim.bots.base import Random
 from timesim.engine.contract import Json
 from timesim.engine.parameters import Model, between, whole_number
@@ -100,7 +101,8 @@ def _kind(file: Experiment) -> str:
 def _design(path: FilePath, kind: str, file: Experiment, names_bots: bool) -> Design[Study]:
     rules = with_files_beside(path, file.rules)
     games = (300 if kind == "tune" else 1000) if file.games is None else file.games
-    request = Request(file.game, file.players, games, file.bots, file.seed, rules, file.setup)
+    game = catalog.find(file.game).name  # which, unlike a request, runs no .py file
+    request = Request(game, file.players, games, file.bots, file.seed, rules, file.setup)
     if kind == "compare":
         variants = file.variants
         if isinstance(variants, dict):
