@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from timesim.errors import InputError, not_known, shown, suggest
-from timesim.formats import copies, delimited, sheets
-from timesim.formats.cells import Faulty, tidy
-from timesim.formats.headers import Column, Header, identifier, in_row
+from timesim.formats import copies, delimited, sheets, sources
+from timesim.formats.cells import Faulty, Sheet, tidy
+from timesim.formats.headers import Column, Header, find, identifier, in_row
 from timesim.formats.number_columns import MAX_NUMBER
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
@@ -120,9 +120,12 @@ def _first_words_are_names(header: Header) -> None:
             return
 
 
-def card_rows(source: object) -> list[Row]:
-    """The rows that are cards, as they stand in the source."""
-    return sheets.read(source, [_NAMES], _without_notes, _first_words_are_names, totals=True)
+def place(source: object) -> tuple[Sheet, list[Row]]:
+    """The whole sheet that holds the cards, and their rows in it."""
+    rows = sheets.read(source, [_NAMES], _without_notes, _first_words_are_names, totals=True)
+    found = find(sources.sheets(source), [_NAMES], _first_words_are_names)[0]
+    every = sources.sheets(source)
+    return next(s for s in every if (s.name, s.separator) == (found.name, found.separator)), rows
 
 
 def read(

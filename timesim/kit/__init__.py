@@ -10,6 +10,7 @@ from timesim.kit.checks import check
 from timesim.kit.declarations import part, verb
 from timesim.kit.description import add
 from timesim.kit.game import Game, Needs
+from timesim.kit.piles import pile
 from timesim.kit.rules import Rules, formula, number, numbers, switch
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "number",
     "numbers",
     "part",
+    "pile",
     "switch",
     "verb",
 ]

@@ -169,6 +169,11 @@ class CardRules(Rules):
     def with_entry(self, name: str, path: Sequence[str | int], value: object) -> str:
         return card_tables.stored(getattr(self, name)).with_cell(path, value).written()
 
+    def file(self, name: str) -> Path | None:
+        """The file that a table was read from, if a user has given one."""
+        source = self._given.get(name, [None])[0]
+        return source.absolute() if isinstance(source, Path) else None
+
     def cells(self) -> dict[str, int]:
         tables = {name: card_tables.stored(getattr(self, name)) for name in self.TABLES}
         return {

@@ -20,6 +20,7 @@ from timesim.engine.layout import width
 from timesim.engine.moment import Moment
 from timesim.engine.parameters import whole_number
 from timesim.errors import IllegalMove, InputError
+from timesim.kit.card_checks import cards_stay_in_the_game
 from timesim.kit.description import add
 from timesim.kit.engine import KitEngine
 from timesim.kit.game import Game
@@ -42,6 +43,7 @@ _AS_TEXT = 15  # legal moves of each position that are tried as text, and as man
 
 def games_end_with_a_winner(trial: Trial) -> Iterator[str]:
     engine = trial.engine
+    yield from cards_stay_in_the_game(trial)
     if isinstance(engine, KitEngine):
         state = engine.start(chance.keys(trial.seed, trial.every))
         for _ in random_moves(engine, state, _LONGEST):

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from timesim.engine.formulas.settings import MAX_GAIN
@@ -93,6 +93,8 @@ class Verb:
     sentence: str
     options: Mapping[str, str]
     play: Callable[..., None]
+    #: For each choice that is a card of some pile, that pile.
+    piles: Mapping[str, str] = field(default_factory=dict)
 
 
 def verb(sentence: str, /, **axes: str) -> Callable[[Callable[..., None]], Verb]:
@@ -107,7 +109,8 @@ def verb(sentence: str, /, **axes: str) -> Callable[[Callable[..., None]], Verb]
     sentence
         For the log, with the fields {who} and one for each choice.
     **axes
-        The axis of each parameter that is not itself named after one.
+        The axis of each parameter that is not itself named after one. With the name of a pile,
+        the choice is a card that lies there: `card="hand"`.
 
     Examples
     --------

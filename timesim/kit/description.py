@@ -21,6 +21,7 @@ from timesim.kit.sending import packed
 if TYPE_CHECKING:
     from timesim.bots.features import Features
     from timesim.engine.workshop import Workshop
+    from timesim.lab.audit.hints import Hints
     from timesim.lab.run.measuring import Watcher
     from timesim.ui.figures import Painter
 
@@ -94,6 +95,12 @@ def _features() -> "type[Features]":
     return KitFeatures
 
 
+def _hints() -> "type[Hints]":
+    from timesim.kit.plain.hints import KitHints
+
+    return KitHints
+
+
 def _painter() -> "Painter":
     from timesim.kit.plain import painter
 
@@ -128,6 +135,7 @@ def _described(game: type[Game], token: str, tables: Tables) -> KitDescription:
         watcher=partial(_watcher, game),
         features=_features,
         painter=_painter,
+        hints=_hints,
         token=token,
         tables=tables,
     )

@@ -16,10 +16,24 @@ from timesim.engine.formulas.house import House
 from timesim.engine.layout import Layout
 from timesim.engine.variant import Variant, shared_engine
 from timesim.errors import InputError
-from timesim.kit import edition, legal, names, observation, playing, secrets, setup, text, trial
+from timesim.kit import (
+    card_checks,
+    dealing,
+    edition,
+    legal,
+    names,
+    observation,
+    playing,
+    sealed,
+    secrets,
+    setup,
+    text,
+    trial,
+)
 from timesim.kit.game import Context, Game
 from timesim.kit.plain import view
 from timesim.kit.plan import Plan
+from timesim.kit.slips import explained
 
 _BATCH_NUMBERS = 1_000_000  # parts and actions of all games together
 _passed: set[tuple[object, ...]] = set()  # what `check` has found no fault in
@@ -37,8 +51,10 @@ class KitEngine(Engine[Game]):
         super().__init__(variant)
         self.plan = Plan(self.game, self.rules, self.players)
         self.house = names.house_of(self.plan, self.rules, self.players)
-        self.context = Context(self.house, self.plan.labels)
+        secret = dealing.secret_piles(self.plan.piles, self.players)
+        self.context = Context(self.house, self.plan.labels, secret_piles=secret)
         self._given = setup.arrays(self.setup.written(), self.plan, self.house)
+        self._room = dealing.room(self.plan.piles, self.plan.first_cards, self._given, self.players)
         self._one = self.start(chance.keys(0, ONLY))
         #: The sources of score, the game's own first.
         self.sources = tuple(names.by_source(self._one))
@@ -72,6 +88,7 @@ class KitEngine(Engine[Game]):
 
     def _quick_faults(self) -> Iterator[str]:
         games = trial.Trial(self, seed=0, games=32, most=2000)
+        yield from card_checks.cards_stay_in_the_game(games)
         yield from trial.scoring_changes_nothing(games)
         yield from trial.a_game_follows_from_its_seed(games)
         yield from trial.a_seat_sees_no_secret(games)
@@ -82,6 +99,7 @@ class KitEngine(Engine[Game]):
         numbers = sum(getattr(self._one, name).size for name in self.plan.parts)
         return _BATCH_NUMBERS // max(numbers + len(self.actions), 100)
 
+    @explained
     def start(self, keys: Keys) -> Game:
         def spread(values: Any, *shape: int) -> Array:
             return np.full((*shape, len(keys)), np.asarray(values)[..., None], np.int64)
@@ -104,11 +122,17 @@ class KitEngine(Engine[Game]):
             rolls=spread(0),
             counters=spread(0, len(self.house.counters), players),
             action_uses=spread(0, len(self.house.actions)),
+            **dealing.blank(plan.piles, self._room, players, len(keys)),
+            **(sealed.blank(players, len(keys)) if plan.simultaneous else {}),
         )
+        dealing.fill(state, plan.first_cards)
         state.start_points = self.house.start_values("start_points")[:, None]
         state.begin()
         for name, values in self._given.items():
-            setattr(state, name, values[..., None])
+            if name in plan.piles:
+                dealing.lay(state, name, values)
+            else:
+                setattr(state, name, values[..., None])
         if state.over.any():
             playing.finish(state, where(state.over), None)
         return state
@@ -129,6 +153,7 @@ class KitEngine(Engine[Game]):
     def actions(self) -> Ints:
         return self.plan.moves
 
+    @explained
     def action_mask(self, state: Game, games: Ints) -> Mask:
         return legal.mask(self.plan, state, games)
 
@@ -147,20 +172,27 @@ class KitEngine(Engine[Game]):
     def observe(self, state: Game, games: Ints, seats: Ints, spare: Array | None = None) -> Array:
         return observation.observe(self.plan, state.select(games), seats)
 
+    @explained
     def step(self, state: Game, games: Ints, moves: Ints, log: Recorder | None = None) -> None:
         playing.step(self.plan, state, games, moves, log)
 
+    @explained
     def resample(self, state: Game, seats: Ints, keys: Keys) -> Game:
         state.key, state.rolls = keys, 0
+        dealing.guess(state, self.plan.piles, seats)
         state.guess(np.arange(self.players)[:, None] != seats)
+        if self.plan.simultaneous:
+            sealed.guess(self.plan, state, seats)
         return state
 
+    @explained
     def scores(self, state: Game) -> Ints:
         return names.total(state)
 
     def winners(self, state: Game) -> Mask:
         return self.house.endings.leaders(state, state.games, self.scores(state))
 
+    @explained
     def read(self, state: Game, text: str) -> int:
         return legal.judge(self.plan, state, text)
 

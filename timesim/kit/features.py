@@ -18,7 +18,8 @@ class KitFeatures(Features):
 
     def __init__(self, engine: KitEngine) -> None:
         super().__init__(engine)
-        self.has_secrets = any(part.seen_by != "all" for part in engine.plan.parts.values())
+        covered = any(part.seen_by != "all" for part in engine.plan.parts.values())
+        self.has_secrets = covered or engine.plan.simultaneous
 
     def secrets(self, state: Game, seats: Ints) -> Named:
         """The secret parts. Where one is among a player's piles of cards, also all those cards."""

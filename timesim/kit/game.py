@@ -1,7 +1,7 @@
 """The class in which a designer writes a game's rules."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,10 +13,17 @@ from timesim.engine.events import Recorder
 from timesim.engine.formulas.house import House
 from timesim.errors import InputError, suggest
 from timesim.kit import rules as parameters
+from timesim.kit.card_sheet import CARD
 from timesim.kit.declarations import NONE, Labels, Part, Verb
+from timesim.kit.piles import ORDER, Handle
+from timesim.kit.slips import Slip
 
 #: What a `may_…` method yields: a rule's name, where it is met, and the sentence that refuses.
 Needs = Iterable[tuple[str, ArrayLike, str]]
+
+#: For an experiment: [game] the card to stand in for the next that is drawn. Once one is drawn, it
+#: holds -2 less that card.
+RIGGED = "_rigged"
 
 _FROM_THE_SCORE = ("score", "rank", "behind", "leading", "trailing")
 
@@ -49,6 +56,10 @@ class Context:
     #: Whether the scores are being worked out, so that no formula can read them.
     scoring: bool = False
     throw: Callable[[Ints, chance.Keys, Ints], Ints] = throw
+    #: By pile that not all see, its first row in `piles.MIXED`.
+    secret_piles: Mapping[str, int] = field(default_factory=dict)
+    #: For a check: is told of each `take_random`, with the pile as it was and the cards.
+    on_taking: "Callable[[Game, Array, Array], None] | None" = None
 
 
 @dataclass(init=False, eq=False, repr=False)
@@ -139,7 +150,7 @@ class Game(Batch):
         raise NotImplementedError
 
     def guess(self, hidden: Array) -> None:
-        """Draw afresh what one seat cannot see. Only a game with secret parts needs this.
+        """Draw afresh what one seat cannot see. Only secret parts that are no piles need this.
 
         Parameters
         ----------
@@ -212,10 +223,16 @@ class Game(Batch):
         --------
         >>> self.trump = self.take_random(self.pile)
         """
+        if isinstance(pile, Handle):
+            raise Slip("a kit.pile is drawn from as in self.hand.mine.draw(self.deck).")
         ends = pile.cumsum(axis=0)
         taking = (ends[-1] > 0) & np.asarray(where, bool)
         kind = np.where(taking, (self.random(ends[-1], taking) >= ends).sum(axis=0), NONE)
+        if self.context.on_taking:
+            self.context.on_taking(self, pile, kind)
         pile[kind, self.games] -= taking
+        if RIGGED in vars(self):
+            kind[taking] = self._as_drawn(kind[taking], self.games[taking], len(pile))
         return kind
 
     def deal_cards(self, pile: Array, hands: Array, number: ArrayLike) -> None:
@@ -335,11 +352,22 @@ class Game(Batch):
         cls._kit_order = tuple(declared)
         return declared
 
+    def _as_drawn(self, cards: Ints, games: Ints, kinds: int) -> Ints:
+        """The cards that these games have just drawn from a pile, unless they are `RIGGED`."""
+        rigged = vars(self).get(RIGGED)
+        if rigged is None or kinds != len(self.context.labels[CARD]):
+            return cards
+        wanted = rigged[games]
+        rigged[games] = np.where(wanted >= NONE, -2 - cards, wanted)
+        return np.where(wanted > NONE, wanted, cards)
+
     def __setattr__(self, name: str, value: Any) -> None:
         """A part keeps its shape and its whole numbers, and nothing is kept outside the parts."""
         if name not in vars(self):
             parts = [n for n, v in vars(self).items() if isinstance(v, np.ndarray)]
             raise AttributeError(f"{name!r} is no kit.part of this game. {suggest(name, parts)}")
+        if ORDER + name in vars(self):
+            raise Slip(f"{name} has an order, so it changes only by draw, move and the like.")
         if isinstance(old := vars(self)[name], np.ndarray) and value is not old:
             new = np.empty_like(old)
             np.copyto(new, value, "unsafe" if old.dtype == bool else "same_kind")

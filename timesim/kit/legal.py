@@ -18,6 +18,15 @@ from timesim.language import say
 def _needs(plan: Plan, state: Game, move: Move, options: int) -> Iterator[tuple[str, Mask, str]]:
     """Each rule's name, [option, game] where it is met, and its sentence. The state is a copy."""
     state.context = replace(state.context, move=move)
+    for option, name in plan.verbs[move.verb].piles.items():
+        pile, held = plan.piles[name], getattr(state, name)
+        title = pile.title.replace("{", "{{").replace("}", "}}")
+        fields = {"who": "{who}", "card": f"{{{option}}}", "pile": title}
+        if pile.by_player:
+            sentence = say("{who} has no {card} in “{pile}”.", **fields)
+        else:
+            sentence = say("There is no {card} in “{pile}”.", **fields)
+        yield name, (held.mine if pile.by_player else held).has(move.options[option]), sentence
     method = f"may_{plan.verbs[move.verb].name}"
     for need in getattr(state, method)(**move.options) if hasattr(state, method) else ():
         try:
@@ -34,15 +43,16 @@ def _needs(plan: Plan, state: Game, move: Move, options: int) -> Iterator[tuple[
         yield HOUSE_RULE, np.broadcast_to(~forbidden, (options, len(state))), ""
 
 
-def mask(plan: Plan, state: Game, games: Ints) -> Mask:
+def mask(plan: Plan, state: Game, games: Ints, house_rules: bool = True) -> Mask:
     """[row, action] A game may repeat, or be over."""
     running = where(~state.over[games])
     legal, some = np.ones((len(plan.moves), len(running)), bool), state.select(games[running])
     for number in range(len(plan.verbs) if running.size else 0):
         actions = where(verb_of(plan.moves) == number)
         move = plan.decoded(number, plan.moves[actions, None])
-        for _, met, _ in _needs(plan, some, move, len(actions)):
-            legal[actions[0] : actions[-1] + 1] &= met
+        for rule, met, _ in _needs(plan, some, move, len(actions)):
+            if house_rules or rule != HOUSE_RULE:
+                legal[actions[0] : actions[-1] + 1] &= met
     legal[plan.skip] = ~legal[: plan.skip].any(axis=0)
     if (house := state.context.house).actions and running.size:
         usable = house.actions.legal(house.scope(some, some.games, some.turn))

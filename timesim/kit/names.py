@@ -89,6 +89,9 @@ def of_the_game(plan: Plan, actions: tuple[str, ...]) -> dict[str, Name]:
             value = partial(_part, word, part, len(words))
             secret = part.seen_by == "owner"
             names[word] = Name(value, f"{part.title}.", Sight.POSITION, words, takes, secret=secret)
+    for word in plan.piles:
+        meaning = sayable("How many cards this pile has.")
+        names[f"cards_in_{word}"] = Name(partial(_size, word, plan.parts[word]), meaning)
     verbs = (*(verb.name for verb in plan.verbs), "", *actions)
     meaning = sayable("The first word of the move.")
     names["action"] = Name(partial(_action, len(plan.verbs)), meaning, Sight.MOVE, verbs)
@@ -136,6 +139,11 @@ def _part(word: str, part: Part, words: int, scope: Names, *entries: Ints) -> An
     if words:
         return values % words  # none is the last word
     return values * reduce(and_, (entry >= 0 for entry in entries), np.True_)
+
+
+def _size(word: str, part: Part, scope: Names) -> Any:
+    whose = (scope.player,) if part.by_player else ()
+    return vars(scope.state)[word][:, *whose, scope.games].sum(axis=0)
 
 
 def _action(none: int, scope: Names) -> Any:

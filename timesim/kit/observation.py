@@ -8,7 +8,7 @@ from timesim.engine.batch import Array, Ints, of_player
 from timesim.engine.layout import Layout, round_the_table
 from timesim.kit.game import Game
 from timesim.kit.names import total
-from timesim.kit.plan import Plan
+from timesim.kit.plan import SEALED, Plan
 
 
 def _seen(plan: Plan, state: Game, seats: Ints) -> Iterator[tuple[str, Array]]:
@@ -28,6 +28,15 @@ def _seen(plan: Plan, state: Game, seats: Ints) -> Iterator[tuple[str, Array]]:
             entries = np.arange(len(plan.labels[part.words]))[:, None]
             values = values[..., None, :] == (order if part.words == "player" else entries)
         yield name, values
+    for name, pile in plan.piles.items():
+        handle, arranged = getattr(state, name), by_place if pile.by_player else np.asarray
+        if pile.seen_by != "all":
+            yield f"cards in {name}", arranged(vars(state)[name].sum(axis=0))
+        if pile.shows_top or (pile.ordered and pile.seen_by != "nobody"):
+            tops = arranged(handle.top)[0] if pile.seen_by == "owner" else arranged(handle.top)
+            yield f"top of {name}", tops[..., None, :] == np.arange(len(handle))[:, None]
+    if plan.simultaneous:
+        yield "own choice", (1 + vars(state)[SEALED][seats, games]) / len(plan.moves)
     yield "seat", np.arange(state.players)[:, None] == seats
     yield "turn", (order == state.turn) & ~state.over
     yield "round", state.round

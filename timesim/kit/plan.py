@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import Any, TypeVar
@@ -16,14 +17,20 @@ from timesim.engine.formulas.names import Scope, declared
 from timesim.engine.formulas.settings import spelt
 from timesim.errors import InputError, located, shown, suggest
 from timesim.formats.card_tables import card_id, stored
-from timesim.kit.card_sheet import sheets_of
+from timesim.kit.card_sheet import CARD, sheets_of
+from timesim.kit.dealing import first_cards
 from timesim.kit.declarations import PLAYER, Labels, Part, Verb
 from timesim.kit.game import Game, Move
+from timesim.kit.piles import Pile
 from timesim.kit.rules import Rules
 from timesim.language.english import player_names
 
 #: The move of a player who has no other.
 SKIP = "skip turn"
+#: In a game's class: True, or a method that says in which games, if all choose at the same time.
+SIMULTANEOUS = "simultaneous"
+#: In its state: [player, game] the action that each has chosen in secret, and [game] who was first.
+SEALED, OPENER = "_sealed", "_opener"
 MOST_ACTIONS = 20_000
 _OPTION_BITS = 16
 
@@ -45,7 +52,13 @@ def parts_of(game: type[Game]) -> dict[str, Part]:
 
 
 def verbs_of(game: type[Game]) -> list[Verb]:
-    return list(_declared(game, Verb).values())
+    """A choice from a pile runs over that pile's axis."""
+    piles, verbs = _declared(game, Pile), []
+    for verb in _declared(game, Verb).values():
+        chosen = {name: pile for name, pile in verb.options.items() if pile in piles}
+        axes = {name: piles[pile].axes[0] for name, pile in chosen.items()}
+        verbs.append(replace(verb, options={**verb.options, **axes}, piles=chosen))
+    return verbs
 
 
 def verb_of(moves: Any) -> Any:
@@ -71,8 +84,22 @@ def faults(game: type[Game]) -> Iterator[str]:
             if not field.json_schema_extra:
                 yield f"Rules.{name}: needs kit.number, kit.numbers, kit.switch or kit.formula."
     yield from _naming_faults(game)
-    if game.guess is Game.guess and any(p.seen_by != "all" for p in parts_of(game).values()):
+    yield from _pile_faults(game)
+    own = (part for part in parts_of(game).values() if not isinstance(part, Pile))
+    if game.guess is Game.guess and any(part.seen_by != "all" for part in own):
         yield "guess: is missing. A game with secret parts needs it, so that no bot sees them."
+
+
+def _pile_faults(game: type[Game]) -> Iterator[str]:
+    piles = _declared(game, Pile)
+    for name, pile in piles.items():
+        others = [n for n, other in piles.items() if other.axes == pile.axes and n != name]
+        if pile.reshuffle is not None and pile.reshuffle not in others:
+            hint = suggest(pile.reshuffle, others)
+            yield f"{name}: reshuffle must name another pile of the same cards. {hint}"
+    for verb in verbs_of(game):
+        for name in (name for name in verb.piles.values() if piles[name].seen_by == "nobody"):
+            yield f"{verb.name}: cannot choose a card from {name}, which nobody sees. Draw from it."
 
 
 def _naming_faults(game: type[Game]) -> Iterator[str]:
@@ -110,6 +137,10 @@ class Plan:
         self.effects = {
             n: p for n, p in self.parts.items() if p.all_axes == (PLAYER,) and not p.words
         }
+        self.piles = _declared(game, Pile)
+        #: Whether its players ever choose at the same time.
+        together = getattr(game, SIMULTANEOUS, False)
+        self.simultaneous = bool(together) and not isinstance(together, Part | Verb)
         #: By name, the axis of each choice of any verb.
         self.options = {name: axis for verb in self.verbs for name, axis in verb.options.items()}
         #: The names that the user's constants and counters have taken.
@@ -119,7 +150,8 @@ class Plan:
         self.table_names = {sheet.axis: name for name, sheet in sheets}
         self.tables = {sheet.axis: stored(getattr(rules, name)) for name, sheet in sheets}
         with located(f"{game.__name__}: "):
-            self.labels = self._labels(game(rules=rules, players=players), players)
+            self.labels = self._labels(bare := game(rules=rules, players=players), players)
+            self.first_cards = first_cards(self.piles, bare, self.labels)
             self._shapes = [
                 tuple(len(self.labels[a]) for a in v.options.values()) for v in self.verbs
             ]
@@ -156,6 +188,10 @@ class Plan:
             if isinstance(entries, set | frozenset) and any(isinstance(e, str) for e in entries):
                 raise InputError(f"axes: {axis!r} is a set, whose order changes. Give a list.")
             labels[axis] = names
+        if CARD not in labels and any(pile.axes == (CARD,) for pile in self.piles.values()):
+            raise InputError(
+                'has piles, but no cards. Add a line like cards = kit.cards("cards.csv").'
+            )
         used = [(name, a) for name, p in self.parts.items() for a in (*p.axes, p.words or PLAYER)]
         used += [(verb.name, axis) for verb in self.verbs for axis in verb.options.values()]
         for name, axis in used:
@@ -168,6 +204,11 @@ class Plan:
 
     def texts_of(self, verb: Verb) -> list[str]:
         return list(map(_text, self._words_of(verb)))
+
+    def encoded(self, number: int, options: Mapping[str, Ints]) -> Ints:
+        """The moves of that verb with these choices."""
+        place = np.ravel_multi_index(tuple(options.values()), self._shapes[number])
+        return np.asarray(number << _OPTION_BITS | place)
 
     def decoded(self, number: int, moves: Ints) -> Move:
         """Moves of that verb, as its methods take them."""

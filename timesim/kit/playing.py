@@ -1,5 +1,6 @@
 """Making moves in a kit game: its verb, the house rules around it, and the passing of the turn."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +9,12 @@ from numpy.typing import ArrayLike
 from timesim.engine.batch import Ints, Mask, at, where
 from timesim.engine.events import Event, Recorder
 from timesim.engine.formulas.settings import MAX_COUNT
+from timesim.kit import legal, sealed
+from timesim.kit.declarations import NONE
 from timesim.kit.game import Game, Move
 from timesim.kit.names import total
-from timesim.kit.plan import Plan, verb_of
+from timesim.kit.plan import OPENER, SEALED, Plan, verb_of
+from timesim.kit.slips import Slip
 
 
 class _ChanceRecorder(Recorder):
@@ -28,25 +32,72 @@ class _ChanceRecorder(Recorder):
 
 
 def step(plan: Plan, state: Game, games: Ints, moves: Ints, log: Recorder | None) -> None:
+    if plan.simultaneous:
+        secret = sealed.is_choosing(state.select(games)) & (verb_of(moves) <= len(plan.verbs))
+        if (done := sealed.note(plan, state, games[secret], moves[secret], log)).size:
+            _reveal(plan, state, done, log)
+        games, moves = games[~secret], moves[~secret]
+    _by_verb(plan, state, games, moves, log, _play)
+
+
+def _by_verb(
+    plan: Plan,
+    state: Game,
+    games: Ints,
+    moves: Ints,
+    log: Recorder | None,
+    play: Callable[[Plan, Game, int, Ints, Recorder | None], None],
+    told: bool = True,
+) -> None:
     """Each verb is handed a batch of just those games that have chosen it."""
     verbs = verb_of(moves)
     for number in np.unique(verbs).tolist():
         rows = where(verbs == number)
         chosen, some = games[rows], state.select(games[rows])
         own_log = _ChanceRecorder(some) if log else None
-        _play(plan, some, number, moves[rows], own_log)
+        play(plan, some, number, moves[rows], own_log)
         if log and own_log:
             facts = {"who": state.turn[chosen], "move": moves[rows], "chance": own_log.by_chance()}
-            if number <= len(plan.verbs):
+            if told and number <= len(plan.verbs):
                 log.add("played", chosen, **facts)
             log.events += [Event(e.kind, chosen[e.games], e.facts) for e in own_log.events]
         for name, array in vars(state).items():
             if isinstance(array, np.ndarray):
-                array[..., chosen] = getattr(some, name)
+                array[..., chosen] = vars(some)[name]
+
+
+def _reveal(plan: Plan, state: Game, games: Ints, log: Recorder | None) -> None:
+    """All have chosen. Their moves are played in seat order, and then `after_move` once."""
+    choices, first = vars(state)[SEALED], vars(state)[OPENER][games]
+    ended = np.zeros(len(games), bool)
+    for place in range(state.players):
+        state.turn[games] = seats = (first + place) % state.players
+        actions = choices[seats, games]
+        able = actions == plan.skip
+        able |= legal.mask(plan, state, games, False)[range(len(games)), actions] if place else True
+        if log:
+            log.add("lapsed", games[~able], who=seats[~able], move=plan.moves[actions[~able]])
+        _by_verb(plan, state, games[able], plan.moves[actions[able]], log, _play_sealed)
+        ended |= state.over[games]
+        state.over[games] = False
+    choices[:, games] = vars(state)[OPENER][games] = NONE
+    # From there the turn passes to the one who chose first, in the next round.
+    state.turn[games], state.over[games] = first + state.players - 1, ended
+    _by_verb(plan, state, games, plan.moves[games * 0 + plan.skip], log, _play, told=False)
+
+
+def _play_sealed(plan: Plan, state: Game, number: int, moves: Ints, log: Recorder | None) -> None:
+    if number < len(plan.verbs):
+        move = plan.decoded(number, moves)
+        state.context = replace(state.context, move=move, player=state.turn.copy(), log=log)
+        _play_verb(plan, state, move, log)
+    if state.again.any():
+        name = plan.verbs[number].play.__name__
+        raise Slip(f"{name}: nobody can move again while all choose at the same time.")
 
 
 def _play(plan: Plan, state: Game, number: int, moves: Ints, log: Recorder | None) -> None:
-    player, began_in = state.turn.copy(), state.round.copy()
+    player, began_in = state.turn % state.players, state.round.copy()
     move = plan.decoded(number, moves) if number < len(plan.verbs) else None
     state.context = replace(state.context, move=move, player=player, log=log)
     if number > len(plan.verbs):
@@ -73,17 +124,21 @@ def _use(plan: Plan, state: Game, action: Ints, log: Recorder | None) -> None:
     state.moves_made += 1
 
 
+def _play_verb(plan: Plan, state: Game, move: Move, log: Recorder | None) -> None:
+    house, player = state.context.house, state.turn.copy()
+    # Bonus and counters read the position before the move, and so do the verb's prices.
+    before = state.copy() if house.notes_moves else None
+    plan.verbs[move.verb].play(state, **move.options)
+    if before is not None:
+        bonus = house.note_move(house.scope(before, before.games, player).at(move), log)
+        state.counters = before.counters
+        _credit(state, bonus * (np.arange(state.players)[:, None] == player))
+
+
 def _take_turn(plan: Plan, state: Game, move: Move | None, log: Recorder | None) -> None:
     house, player, began_in = state.context.house, state.turn.copy(), state.round.copy()
     if move:
-        # Bonus and counters read the position before the move, and so do the verb's prices.
-        before = state.copy() if house.notes_moves else None
-        plan.verbs[move.verb].play(state, **move.options)
-        if before is not None:
-            bonus = house.note_move(house.scope(before, before.games, player).at(move), log)
-            state.counters = before.counters
-            _credit(state, bonus * (np.arange(state.players)[:, None] == player))
-
+        _play_verb(plan, state, move, log)
     goes_on, following = state.again, state.turn + ~state.again
     state.turn, state.round = following % state.players, state.round + following // state.players
     state.again, state.moves_made = False, state.moves_made + 1

@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from timesim.engine.batch import Array
+from timesim.engine.batch import ONLY, Array
 from timesim.engine.formulas.house import House
 from timesim.engine.formulas.settings import MAX_COUNT, Counts, spelt
 from timesim.engine.parameters import Model, whole_number
 from timesim.errors import InputError, abridged, shown, suggest
+from timesim.formats.card_tables import card_id
+from timesim.kit import dealing
 from timesim.kit.declarations import NONE, PLAYER, Labels, Part, part
 from timesim.kit.game import Game
+from timesim.kit.piles import Pile
 from timesim.kit.plan import Plan
 from timesim.language import say
 from timesim.language.english import folded
@@ -36,7 +39,15 @@ class Setup(Model):
 
 
 def written(state: Game, name: str, part: Part) -> Any:
-    """One game's part as lists, the player's axis first, with words in place of their numbers."""
+    """One game's part as lists, the player's axis first, with words in place of their numbers.
+
+    A pile is a list of its cards, from the top.
+    """
+    if isinstance(part, Pile):
+        ids = state.context.labels[part.axes[0]]
+        held = (one.cards(ONLY)[:, 0] for one in dealing.each(state, name))
+        piles = [[ids[c] for c in own[:: -1 if part.ordered else 1] if c != NONE] for own in held]
+        return piles if part.by_player else piles[0]
     values = getattr(state, name)[..., 0]
     values = np.moveaxis(values, -1, 0) if part.by_player else values
     if part.words:
@@ -52,13 +63,18 @@ def whole(state: Game, plan: Plan) -> dict[str, Any]:
 
 
 def arrays(given: Mapping[str, Any], plan: Plan, house: House) -> dict[str, Array]:
-    """By part, a setup's values without the game's axis. Reports all problems at once."""
+    """By part, a setup's values without the game's axis. Reports all problems at once.
+
+    A pile is [place, player] its cards from the bottom up, and then -1.
+    """
     parts, found, problems = COMMON | plan.parts, {}, list[str]()
     for key, value in given.items():
         name = key if key in parts else folded(key)
         try:
             if name == "counters":
                 found[name] = _counters(value, house)
+            elif name in plan.piles:
+                found[name] = _pile(f"setup.{name}", value, plan.piles[name], plan.labels)
             elif name in parts:
                 found[name] = _array(f"setup.{name}", value, parts[name], plan.labels)
             else:
@@ -79,6 +95,29 @@ def _counters(value: object, house: House) -> Array:
     except ValidationError:
         cause = say("must give each counter a list of whole numbers, not {it}.", it=shown(value))
         raise InputError(f"setup.counters: {cause}") from None
+
+
+def _pile(place: str, value: Any, pile: Pile, labels: Labels) -> Array:
+    if not pile.by_player:
+        own = {place: value}
+    elif isinstance(value, list) and len(value) == len(labels[PLAYER]):
+        own = {f"{place}, {seat}": cards for seat, cards in zip(labels[PLAYER], value, strict=True)}
+    else:
+        about = {"n": len(labels[PLAYER]), "axis": repr(PLAYER), "it": shown(value)}
+        cause = say("must be a list of {n}, one for each {axis}, not {it}.", **about)
+        raise InputError(f"{place}: {cause}")
+    for name, cards in own.items():
+        if not isinstance(cards, list) or "" in cards or len(cards) > dealing.MOST_CARDS:
+            raise InputError(
+                f"{name}: {say('must be a list of cards, not {it}.', it=shown(cards))}"
+            )
+    found, card = (
+        np.full((max(map(len, own.values())), len(own)), NONE),
+        part("", words=pile.axes[0]),
+    )
+    for seat, (name, cards) in enumerate(own.items()):
+        found[: len(cards), seat] = [_entry(name, each, card, labels) for each in reversed(cards)]
+    return found
 
 
 def _array(place: str, value: object, part: Part, labels: Labels) -> Array:
@@ -102,6 +141,8 @@ def _entry(place: str, value: object, part: Part, labels: Labels) -> int:
         return whole_number(place, value, *part.limits)
     words = labels[part.words]
     numbers = {"": NONE} | {spelt(word): number for number, word in enumerate(words)}
+    if isinstance(value, str) and spelt(value) not in numbers and spelt(card_id(value)):
+        value = card_id(value) if spelt(card_id(value)) in numbers else value  # a card's own name
     if not isinstance(value, str | int) or spelt(str(value)) not in numbers:
         unknown = say("{value} is not known.", value=shown(value))
         raise InputError(f"{place}: {unknown} {suggest(value, words)}")

@@ -53,6 +53,8 @@ def narrate(plan: Plan, house: House, kind: str, facts: Mapping[str, Any]) -> St
     score = partial(amount, plan.game.score_unit)
     if kind == "played":
         return _played(plan, facts)
+    if kind in ("chose", "lapsed"):
+        return _sealed(plan, kind, facts)
     if kind == "told":
         return Step(
             kind,
@@ -65,6 +67,14 @@ def narrate(plan: Plan, house: House, kind: str, facts: Mapping[str, Any]) -> St
         about = {"winners": winners, "score": facts["score"]}
         step = Step(kind, game_over(winners, score(facts["score"])), about)
     return replace(step, facts={**step.facts, "by_chance": facts["by_chance"]})
+
+
+def _sealed(plan: Plan, kind: str, facts: Mapping[str, Any]) -> Step:
+    about = {"who": player_name(facts["who"])}
+    if kind == "chose":
+        return Step(kind, say("{who} chooses in secret.", **about), about)
+    about["move"] = plan.texts[plan.moves.searchsorted(facts["move"])]
+    return Step(kind, say("{who} chose “{move}”, which is no longer possible.", **about), about)
 
 
 def _played(plan: Plan, facts: Mapping[str, Any]) -> Step:

@@ -79,6 +79,15 @@ class Dot(NamedTuple):
     second: Sequence[float] | None = None
 
 
+class Across(NamedTuple):
+    """A second axis: its title, each dot's place, and a line by its base, slope and meaning."""
+
+    title: str
+    places: Sequence[float]
+    line: tuple[float, float]
+    legend: str
+
+
 @dataclass(frozen=True)
 class Panel:
     """Dots on one axis."""
@@ -93,6 +102,7 @@ class Panel:
     stages: Sequence[float] = ()
     #: Whether a figure that is no rate is written with its plus.
     signed: bool = True
+    across: Across | None = None
 
 
 @dataclass(frozen=True)

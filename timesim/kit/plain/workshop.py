@@ -95,6 +95,8 @@ class PlainWorkshop:
 
     def foreseeable(self, steps: Sequence[Step]) -> list[Step]:
         """Of a move's steps, those that a player can count on before making it."""
+        if steps[0].kind == "chose":
+            return [steps[0], Step("chance", say("The choices are shown once all have chosen."))]
         if not steps[0].facts.get("chance"):
             return list(steps)
         certain = (

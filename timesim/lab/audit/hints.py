@@ -12,6 +12,7 @@ from timesim.engine.batch import Array, Ints, Mask
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
 from timesim.engine.formulas.names import Sight
+from timesim.formats.card_tables import CardTable
 from timesim.lab.run.chance_and_secrets import has_own_secrets
 from timesim.lab.run.measuring import vocabulary, watcher
 from timesim.lab.vocabulary import quoted
@@ -19,6 +20,8 @@ from timesim.language import say
 
 #: In place of an item or a move.
 NONE = -1
+#: In place of a move, where an item cannot be tried.
+UNTRIED = -2
 CARD = "card"
 _MOST_ACTIONS, _MOST_OPTIONS = 5000, 100  # of a game, and of one place in a verb
 
@@ -59,6 +62,13 @@ class Item(NamedTuple):
     kind: str = CARD
 
 
+class Price(NamedTuple):
+    """What a card costs, and the paths of the rule parameters that say so, if any do."""
+
+    cost: int
+    paths: tuple[str, ...] = ()
+
+
 class Hints:
     """What the audit can work out from a game's engine and its watcher. A game may know more.
 
@@ -89,6 +99,9 @@ class Hints:
     judging: ClassVar[float] = 0.5
     #: So many decisions are played on before a position is judged, if luck shows only by then.
     foresight: ClassVar[int] = 0
+
+    #: Whether cards may be meant to be unequal, by rank or by cost. Only an outlier is then a fault.
+    cards_differ: ClassVar[bool] = False
 
     def __init__(self, engine: Engine[Any]) -> None:
         self.engine = engine
@@ -195,10 +208,23 @@ class Hints:
         """The item that each of these moves is about to take, or NONE."""
         return np.full(len(games), NONE)
 
+    def takers(self, state: Any, moves: Ints) -> Ints:
+        """[game] who gets the item that each game's move is about to take."""
+        return self.engine.decider(state, np.arange(len(state)))
+
+    @property
+    def prices(self) -> Mapping[str, Price]:
+        """By the id of each item that has one."""
+        return {}
+
+    def sheet(self) -> tuple[CardTable, object] | None:
+        """A designer's table of the cards, and where it came from."""
+        return None
+
     def replace(self, state: Any, moves: Ints, items: Ints) -> Ints:
         """In each game of the batch, put an item in place of the one that its move would take.
 
-        Returns the moves that take the new ones, or NONE where the bot is to choose.
+        Returns the moves that take the new ones, NONE where the bot is to choose, or UNTRIED.
         """
         return moves
 

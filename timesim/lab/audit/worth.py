@@ -12,7 +12,7 @@ import numpy as np
 
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, where
-from timesim.lab.audit.hints import CARD, NONE, Cost, Item, hints_of
+from timesim.lab.audit.hints import CARD, NONE, UNTRIED, Cost, Item, hints_of
 from timesim.lab.audit.usual_games import play_on, positions, replay
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
@@ -44,7 +44,10 @@ def cost(whole: Cost, count: int) -> Cost:
 
 @dataclass(frozen=True, eq=False)
 class Worth(Job):
-    """A row has each tried subject's `gain` in one position of its game."""
+    """A row has each tried subject's `gain` in one position of its game.
+
+    Where cards differ, it has each other `yardstick`'s too, to show what is usual for a cost.
+    """
 
     tried: Sequence[str]
 
@@ -64,14 +67,16 @@ class Worth(Job):
         games, decisions, position, items, drawn = _trials(match, numbers, usual.script, wanted)
         if items.size:
             state = positions(match, numbers, usual.script, games, decisions).select(position)
-            takers = engine.decider(state, np.arange(len(state)))
             moves = usual.script.moves[
                 (usual.decisions.cumsum() - usual.decisions)[games] + decisions
             ]
-            taking = hints.replace(state, moves.astype(np.intp)[position], items)
-            if (i := where(taking != NONE)).size:
+            takers = hints.takers(state, moves := moves.astype(np.intp)[position])
+            taking = hints.replace(state, moves, items)
+            if (i := where(taking >= 0)).size:
                 engine.step(state, i, taking[i])
-            i, played = play_on(match, state, numbers[games[position]])
+            tried = where(taking != UNTRIED)
+            i, played = play_on(match, state.select(tried), numbers[games[position[tried]]])
+            i = tried[i]
             leads = played.leads[np.arange(len(i)), takers[i]]
             position, items, drawn = position[i], items[i], drawn[i]
             others = np.bincount(position, drawn)[position] - drawn
@@ -79,6 +84,9 @@ class Worth(Job):
             i = where(others > 0)
             gains[items[i], games[position[i]]] = leads[i] - total[i] / others[i]
         columns = {f"gain {subjects[item]}": gains[item] for item in wanted}
+        if hints.cards_differ:
+            others = np.setdiff1d(np.arange(len(subjects)), wanted)
+            columns |= {f"yardstick {subjects[item]}": gains[item] for item in others}
         return replace(usual, columns={"deal": numbers, **columns})
 
 

@@ -1,17 +1,22 @@
 """Whether one card is worth far more or less than the others."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
+import pandas as pd
 
 from timesim.lab.audit import worth
-from timesim.lab.audit.evidence import FRESH_DEALS, Values
+from timesim.lab.audit.evidence import FRESH_DEALS, USUAL, Values
 from timesim.lab.audit.findings import Finding, Judgement, Scale
-from timesim.lab.audit.hints import Item
+from timesim.lab.audit.hints import Item, Price
+from timesim.lab.audit.pricing import Trend
 from timesim.lab.checks.base import Check, Jobs
-from timesim.lab.outline import Line, Panel
+from timesim.lab.outline import Across, Dot, Line, Panel
 from timesim.lab.stats import verdicts
+from timesim.lab.stats.intervals import Interval, Sample
 from timesim.lab.vocabulary import quoted
 from timesim.language import say, sayable
 from timesim.language.phrases import Listing, sentence
@@ -23,6 +28,8 @@ if TYPE_CHECKING:
 WORTH, CONFIRM = "worth", "confirm"
 _SECONDS, _SECONDS_AN_ITEM, _MOST_SECONDS, _CONFIRM_SECONDS = 12, 0.6, 80, 20
 _POSITIONS, _FRESH_POSITIONS = (12, 150), (60, 300)
+#: Where cards are meant to differ, the gap counts as at least so many of their standard deviations.
+_OUTLIER = 5
 _SHOWN = 5  # of the best and of the worst
 _SEARCHED = 200  # games, for an example
 
@@ -77,6 +84,38 @@ class Cards(Check):
         scores = self.usual.scores - self.usual.scores.mean(axis=0)
         return max(float(np.abs(scores - np.roll(scores, 1, axis=1)).mean()), 1.0)
 
+    @cached_property
+    def _trends(self) -> dict[int, Trend]:
+        """By pile, from all that this bot has tried."""
+        tables = [own for name in (WORTH, CONFIRM) if not (own := self.games.table(name)).empty]
+        piles, table = defaultdict(list), pd.concat(tables or [self.games.table(USUAL)])
+        for subject, item in self.items.items():
+            columns = table.filter([f"gain {subject}", f"yardstick {subject}"])
+            if (gains := Sample.of(columns.to_numpy(float))).games:
+                piles[item.pile].append((self.cost(subject), gains.mean, gains.error))
+        return {pile: Trend.of(*np.array(cards).T) for pile, cards in piles.items()}
+
+    def trend(self, subject: str) -> Trend:
+        """What is usual among its kind. In a game whose cards are meant to be equal, that is 0."""
+        trends = self._trends if self.hints.cards_differ else {}
+        return trends.get(self.items[subject].pile, Trend())
+
+    def cost(self, subject: str) -> int:
+        return self.hints.prices.get(subject, Price(0)).cost
+
+    def worth(self, finding: Finding) -> Interval:
+        """A card's, against all others of its kind, whatever they cost."""
+        return finding.figure.scaled(1, -self.trend(finding.subject).at(self.cost(finding.subject)))
+
+    def fair_cost(self, finding: Finding) -> int | None:
+        """The cost at which a card would be in line, if dearer cards are clearly worth more."""
+        costs = [price.cost for price in self.hints.prices.values()]
+        trend = self.trend(finding.subject)
+        if finding.subject not in self.hints.prices or trend.slope * np.ptp(costs) <= trend.spread:
+            return None
+        fair = self.cost(finding.subject) + finding.figure.estimate / trend.slope
+        return max(round(fair), min(*costs, 0))
+
     def _tried(self, experiment: str) -> dict[str, Values]:
         gains = {
             subject: self.games.values(experiment, f"gain {subject}") for subject in self.items
@@ -102,9 +141,11 @@ class Cards(Check):
 
     def card(self, subject: str, gains: Values, named: bool = True) -> Finding:
         """Unless it may be `named`, a fault is still open."""
-        figure, item = gains.mean(), self.items[subject]
+        trend, item = self.trend(subject), self.items[subject]
+        gains = gains.of(gains.by_deal - trend.at(self.cost(subject)))
+        figure, yardstick = gains.mean(), max(self.gap, _OUTLIER * trend.spread)
         sign, card = -1 if figure.estimate < 0 else 1, self.hints.item_phrase(item)
-        judgement = Scale(0, *self.marks()).judge(figure.scaled(sign / self.gap))
+        judgement = Scale(0, *self.marks()).judge(figure.scaled(sign / yardstick))
         if not named:
             judgement = Judgement("unknown", judgement.severity)
         elif sign < 0:  # players can leave a poor card where it lies
@@ -121,21 +162,29 @@ class Cards(Check):
             claim = say("{card} is much stronger than the others", card=card)
         value, low, high = verdicts.numerals(figure, 1, signed=True)
         fields = {"value": value, "unit": self.unit}
+        about = {"card": card, "low": low, "high": high, "gap": verdicts.numerals([self.gap])[0]}
+        if trend.slope:
+            detail = say(
+                "Against what a cost of {cost} usually buys, {card} is worth {value} {unit} "
+                "({low} to {high}), and two players usually end {gap} apart.",
+                cost=self.cost(subject),
+                **about,
+                **fields,
+            )
+        else:
+            detail = say(
+                "Against the others of its kind, {card} is worth {value} {unit} ({low} to {high}), "
+                "and two players usually end {gap} apart.",
+                **about,
+                **fields,
+            )
         return self.finding(
             subject,
             judgement=judgement,
             figure=figure,
             name=sentence(self.hints.item_name(item)),
             claim=claim,
-            detail=say(
-                "Against the others of its kind, {card} is worth {value} {unit} ({low} to {high}), "
-                "and two players usually end {gap} apart.",
-                card=card,
-                low=low,
-                high=high,
-                gap=verdicts.numerals([self.gap])[0],
-                **fields,
-            ),
+            detail=detail,
             brief=say("a card worth {value} {unit}", **fields),
             values=gains.of(gains.by_deal * sign),
             too_low=sign < 0,
@@ -145,13 +194,30 @@ class Cards(Check):
         return say("no card is far stronger or weaker than the others")
 
     def remarks(self) -> list[Line]:
-        others = [quoted(each.name) for each in self.findings[1:] if each.is_fault]
-        if len(others) > _SHOWN + 1:
-            others[_SHOWN:] = [say("{n} more", n=len(others) - _SHOWN)]
-        return [say("Also out of line: {cards}.", cards=Listing(others))] if others else []
+        return [*self.speaker.repricing(self.findings[0]), *also(self.findings)]
+
+    def repricing(self, finding: Finding) -> list[Line]:
+        """What a card that is out of line should cost, if that can be said."""
+        if not finding.is_fault or (fair := self.fair_cost(finding)) is None:
+            return []
+        if fair > (dearest := max(price.cost for price in self.hints.prices.values())):
+            text = say(
+                "{card} brings more than the highest cost, {cost}, usually buys.",
+                card=quoted(finding.name),
+                cost=dearest,
+            )
+        else:
+            text = say(
+                "{card} brings what a cost of about {cost} usually buys.",
+                card=quoted(finding.name),
+                cost=fair,
+            )
+        return [text]
 
     def method(self) -> str:
-        warning, broken = verdicts.numerals(part * self.gap for part in self.marks())
+        spread = max((self.trend(subject).spread for subject in self.items), default=0)
+        yardstick = max(self.gap, _OUTLIER * spread)
+        warning, broken = verdicts.numerals(part * yardstick for part in self.marks())
         return say(
             "A game is stopped where a player gets a card, and played to the end once with each "
             "card that could have been there. A card that moves the final lead by {warning} {unit} "
@@ -184,6 +250,14 @@ class Cards(Check):
         return [self.game(usual, int(games[shown]), title)]
 
 
+def also(findings: list[Finding]) -> list[Line]:
+    """The faults after the first."""
+    others = [quoted(each.name) for each in findings[1:] if each.is_fault]
+    if len(others) > _SHOWN + 1:
+        others[_SHOWN:] = [say("{n} more", n=len(others) - _SHOWN)]
+    return [say("Also out of line: {cards}.", cards=Listing(others))] if others else []
+
+
 def ranked(check: Cards, findings: list[Finding], kind: str) -> list[Finding]:
     """The items of one kind, the best first."""
     own = (each for each in findings if check.items[each.subject].kind == kind)
@@ -194,9 +268,22 @@ def panels(check: Cards, findings: list[Finding]) -> list[Panel]:
     found, axis = [], say("Worth in {unit}, against the others of its kind", unit=check.unit)
     for kind, title in check.hints.item_kinds().items():
         own = [each.dot for each in ranked(check, findings, kind)]
+        if own and check.hints.prices:
+            found += _against_cost(check, ranked(check, findings, kind), axis)
+            continue
         if len(own) > 2 * _SHOWN:
             title = say("{kind}: the best and the worst of {n}", kind=title, n=len(own))
             del own[_SHOWN:-_SHOWN]
         if own:
             found.append(Panel(axis, own, 0, title, is_rate=False))
     return found
+
+
+def _against_cost(check: Cards, findings: list[Finding], axis: str) -> Iterator[Panel]:
+    """A panel for each pile, since worths compare only within one."""
+    for pile in dict.fromkeys(check.items[each.subject].pile for each in findings):
+        own = [each for each in findings if check.items[each.subject].pile == pile]
+        trend, costs = check.trend(own[0].subject), [check.cost(each.subject) for each in own]
+        dots = [Dot(each.name, check.worth(each), each.level) for each in own]
+        usual = say("What that cost usually buys")
+        yield Panel(axis, dots, is_rate=False, across=Across(say("Cost"), costs, trend[:2], usual))

@@ -1,33 +1,41 @@
 """`timesim.card_values`: what each card and itinerary is worth, by experiment."""
 
+import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from timesim.bots import Player
 from timesim.engine.contract import Json
 from timesim.errors import InputError
+from timesim.formats import card_tables
+from timesim.formats.card_tables import CardTable, word
 from timesim.formats.files import FilePath
 from timesim.lab.audit import worth
 from timesim.lab.audit.evidence import USUAL, Evidence, Values
-from timesim.lab.audit.findings import Finding, worst_first
+from timesim.lab.audit.findings import Finding, Judgement, worst_first
 from timesim.lab.audit.hints import CARD
 from timesim.lab.audit.ladder import Ladder
 from timesim.lab.checks import cards
 from timesim.lab.checks.registry import THRESHOLDS
 from timesim.lab.outline import Line, Picture, Row, Section, Statement, Table
 from timesim.lab.run.match import Match
+from timesim.lab.run.measuring import watched, watcher
 from timesim.lab.run.parts import Part
 from timesim.lab.run.request import Request
 from timesim.lab.run.runner import Progress, Runner
-from timesim.lab.stats import verdicts
+from timesim.lab.stats import tables, verdicts
 from timesim.lab.stats.intervals import ALPHA, INTERVAL
 from timesim.lab.studies.base import Parts, Study
 from timesim.lab.studies.designs import Design, seed_for
 from timesim.lab.vocabulary import quoted
-from timesim.language import say
+from timesim.language import numeral, say, speaking
 
 MAX_POSITIONS = 100_000
 _JOB = "worth"
@@ -122,8 +130,88 @@ class CardValues(Study):
 
     @property
     def table(self) -> pd.DataFrame:
-        """By card id, the best first: estimate, low, high."""
-        return self._frame(CARD)
+        """By card id, the best first: estimate, low, high.
+
+        A kit game adds `take_rate`. If its cards have costs, it adds `cost`; `surplus`, the worth
+        beyond what that cost usually buys; and `fair_cost`, at which there would be none.
+        """
+        (check, found), frame = self._found(), self._frame(CARD)
+        if check.hints.cards_differ:
+            frame["take_rate"] = self._take_rates
+        if check.hints.prices:
+            rows = {
+                each.subject: (
+                    check.cost(each.subject),
+                    each.figure.estimate,
+                    check.fair_cost(each),
+                )
+                for each in found
+            }
+            columns = ["cost", "surplus", "fair_cost"]
+            frame = frame.join(pd.DataFrame.from_dict(rows, "index", float, columns))
+        return frame
+
+    @cached_property
+    def _take_rates(self) -> "pd.Series[float]":
+        (match, usual), watch = self.played[0], watcher(self._match.engine)
+        counted, part = watched(match.engine, match.start(usual.columns["deal"]), usual.script)
+        rates = {"take_rate": counted.tallies(part.shares.T)["cards/take_rate"]}
+        table = tables.details(watch.items(match.engine)["cards"], rates)
+        return table["estimate"].droplevel("metric")
+
+    def save_sheet(self, path: FilePath, sheet: FilePath | None = None) -> None:
+        """Write the sheet of the cards, with the results in new columns beside its own.
+
+        Parameters
+        ----------
+        path
+            A CSV or XLSX file. It may be the sheet itself: the game does not read these columns.
+        sheet
+            The file to add them to, if not the one that `kit.cards` or `cards_file` has read.
+
+        Examples
+        --------
+        >>> values.save_sheet("measured.xlsx")
+        """
+        from timesim.formats import measured_sheets  # with openpyxl, which is slow to load
+
+        table, target = self.table, Path(os.path.expanduser(path))
+        source = Path(os.path.expanduser(sheet)) if sheet else self._source(target)
+        with speaking(self._language):
+            columns = {
+                say("Worth"): table["estimate"].round(1),
+                say("At least"): table["low"].round(1),
+                say("At most"): table["high"].round(1),
+            }
+            if "take_rate" in table:
+                columns[say("Taken in % of offers")] = (100 * table["take_rate"]).round()
+            if "cost" in table:
+                columns[say("Worth beyond its cost")] = table["surplus"].round(1)
+                columns[say("Fair cost")] = table["fair_cost"]
+        results = {
+            heading: {str(card): int(v) if v.is_integer() else v for card, v in own.items()}
+            for heading, column in columns.items()
+            if len(own := column[np.isfinite(column)])
+        }
+        measured_sheets.save(target, source, results)
+
+    def _source(self, target: Path) -> Path | CardTable:
+        """The designer's file, unless the results would stand there beside other numbers."""
+        check = _check(self._match, {})
+        cards = [item.id for item in check.items.values() if item.kind == CARD]
+        table, file = check.hints.sheet() or (CardTable(tuple(cards), {}), None)
+        with suppress(InputError):
+            if isinstance(file, Path) and card_tables.read(file)[0] == table:
+                return file
+        if target.is_file():  # which may be the designer's, and must then lose nothing
+            with suppress(InputError):
+                there = card_tables.read(target)[0]
+                shared = {*map(word, there.names)} & {*map(word, table.names)}
+                if there == table or (shared and not check.hints.sheet()):
+                    return target
+            cause = say("holds other cards than were measured. Choose another name.")
+            raise InputError(f"{target}: {cause}")
+        return table
 
     @property
     def itineraries(self) -> pd.DataFrame:
@@ -135,11 +223,17 @@ class CardValues(Study):
         gains = {s: pd.Series(check.usual.columns[f"gain {s}"]).dropna() for s in check.items}
         return check, [check.card(s, Values(own, risk)) for s, own in gains.items() if len(own)]
 
+    @property
+    def _shared_risk(self) -> float:
+        """The worst is picked from all cards, so all of them share the risk."""
+        return ALPHA / len(_check(self._match, {}).items)
+
     def _frame(self, kind: str) -> pd.DataFrame:
         check, every = self._found()
         found = cards.ranked(check, every, kind)
         ids = pd.Index([check.items[each.subject].id for each in found], name=kind)
-        return pd.DataFrame([each.figure for each in found], ids, INTERVAL, float)
+        frame = pd.DataFrame([check.worth(each) for each in found], ids, INTERVAL, float)
+        return frame.sort_values("estimate", ascending=False, kind="stable")
 
     @property
     def played(self) -> list[tuple[Match, Part]]:
@@ -157,22 +251,28 @@ class CardValues(Study):
 
     def pictures(self) -> dict[str, Picture]:
         check, found = self._found()
-        dots = [replace(each, judgement=each.judgement.certain("fine")) for each in found]
+        # Only against their costs are some marked, and those by the risk that all cards share.
+        strict = {each.subject: each.judgement for each in self._found(self._shared_risk)[1]}
+        judged = strict if check.hints.prices else {}
+        dots = [
+            replace(f, judgement=judged.get(f.subject, Judgement.certain("fine"))) for f in found
+        ]
         return {"cards": Picture(check.heading, cards.panels(check, dots))}
 
     def sentences(self) -> list[Line]:
-        # The worst is picked from all cards, so all of them share the risk.
-        check, found = self._found(ALPHA / len(_check(self._match, {}).items))
+        check, found = self._found(self._shared_risk)
         if not found:
             return [Statement(say("Nothing could be checked in this game."))]
         worst = worst_first(found)[0]
         claim = check.summary() if worst.level == "fine" else worst.claim
-        lines: list[Line] = [replace(worst, claim=claim).statement]
+        lines: list[Line] = [replace(worst, claim=claim).statement, *check.repricing(worst)]
+        if check.hints.cards_differ:
+            lines += cards.also(worst_first(found))
         for ranked in filter(
             None, (cards.ranked(check, found, k) for k in check.hints.item_kinds())
         ):
-            best, worst = ranked[0], ranked[-1]
-            high, low = verdicts.numerals([best.figure.estimate, worst.figure.estimate], 1, True)
+            worst, best = min(ranked, key=check.worth), max(ranked, key=check.worth)
+            high, low = verdicts.numerals([check.worth(best)[0], check.worth(worst)[0]], 1, True)
             text = say(
                 "The worth runs from {high} {unit} for {best} to {low} for {worst}.",
                 high=high,
@@ -192,10 +292,25 @@ class CardValues(Study):
         )
         found = [Section(say("How it is found out"), [method])]
         column = say("Worth in {unit}, against the others of its kind", unit=check.unit)
+        more, table = {"cost": say("Cost"), "take_rate": say("Taken when on offer")}, self.table
+        more = {name: heading for name, heading in more.items() if name in table}
         for kind, heading in check.hints.item_kinds().items():
             rows = [
-                Row(each.name, [verdicts.span("", each.figure, signed=True)], code=each.subject)
-                for each in cards.ranked(check, every, kind)
+                Row(
+                    each.name,
+                    [
+                        verdicts.span("", check.worth(each), signed=True),
+                        *(_cell(name, table[name][each.subject]) for name in more),
+                    ],
+                    code=each.subject,
+                )
+                for each in sorted(cards.ranked(check, every, kind), key=check.worth, reverse=True)
             ]
-            found += [Section(heading, table=Table(["", column], rows))] * bool(rows)
+            found += [Section(heading, table=Table(["", column, *more.values()], rows))] * bool(
+                rows
+            )
         return found
+
+
+def _cell(metric: str, value: float) -> str:
+    return verdicts.number(metric, value) if verdicts.is_rate(metric) else numeral(int(value))

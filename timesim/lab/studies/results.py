@@ -143,7 +143,8 @@ class Results(Study):
         Parameters
         ----------
         kind
-            Khronos has "sites"; Trekking has "treks", "cards" and "itineraries".
+            Khronos has "sites"; Trekking has "treks", "cards" and "itineraries"; a kit game
+            with an axis `card` has "cards".
 
         Examples
         --------
@@ -154,7 +155,8 @@ class Results(Study):
         if not (items := self._items()):
             raise InputError(f"kind: {self.engine.title} has no details, only a summary.")
         prefix = f"{choose('kind', kind, items)}/"
-        tallies = self._measured().tallies
+        # An earlier release may have stored the games without them.
+        tallies = self._measured().tallies or self._watched(len(self.part)).tallies
         own = {key.removeprefix(prefix): t for key, t in tallies.items() if key.startswith(prefix)}
         return tables.details(items[kind], own)
 

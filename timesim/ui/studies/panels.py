@@ -12,7 +12,7 @@ from timesim.lab.outline import Panel, Picture
 from timesim.lab.stats import verdicts
 from timesim.language import say
 from timesim.ui import style
-from timesim.ui.studies import marks
+from timesim.ui.studies import marks, scatter
 
 if TYPE_CHECKING:
     from timesim.lab.studies.base import Study
@@ -23,17 +23,20 @@ _BELOW = 0.28  # of a row, for the second kind of bot
 
 def draw(study: Study, picture: Picture) -> style.Picture:
     panels = picture.panels
-    heights = [2.6 if each.stages else 0.34 * len(each.dots) + 0.25 for each in panels]
+    heights = [
+        4.2 if each.across else 2.6 if each.stages else 0.34 * len(each.dots) + 0.25
+        for each in panels
+    ]
     height = 0.5 + sum(heights) + sum(0.55 + 0.3 * bool(each.title) for each in panels)
     with marks.sheet(study, height, picture.question) as figure:
         if not panels:
             return figure
         every = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
         for axes, panel in zip(every, panels, strict=True):
-            (_curve if panel.stages else _rows)(axes, panel)
+            (scatter.draw if panel.across else _curve if panel.stages else _rows)(axes, panel)
             if panel.title:
                 marks.heading(axes, panel.title, 80)
-        if len({panel.axis for panel in panels}) == 1:
+        if len({(panel.axis, bool(panel.across)) for panel in panels}) == 1:
             _same_range(list(every))
         if len(picture.legend) == 2 and any(dot.second for panel in panels for dot in panel.dots):
             looks = dict(zip(picture.legend, (marks.PLAIN, _SECOND), strict=True))

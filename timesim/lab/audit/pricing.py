@@ -1,0 +1,34 @@
+"""What cards usually bring for their cost, and how far they scatter around that."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from timesim.engine.batch import Array
+
+_FEWEST = 5  # cards, or one odd card could tilt the line
+
+
+class Trend(NamedTuple):
+    """A line of worth against cost, which a few odd cards do not move."""
+
+    base: float = 0.0
+    slope: float = 0.0
+    #: The standard deviation of the cards around it, without that of the measuring.
+    spread: float = 0.0
+
+    @classmethod
+    def of(cls, costs: Array, worths: Array, errors: Array) -> "Trend":
+        """From [card] costs, mean worths, and the standard errors of those."""
+        slope = 0.0
+        if len(costs) >= _FEWEST and np.ptp(costs):
+            # Where dear cards are the worse buys, that is their fault and no trend.
+            slope = max(float(stats.theilslopes(worths, costs).slope), 0.0)
+        above = worths - slope * costs
+        scatter = stats.median_abs_deviation(above, scale="normal") if len(costs) > 2 else 0.0
+        noise = np.median(np.nan_to_num(errors)) ** 2
+        return cls(float(np.median(above)), slope, float(np.sqrt(max(scatter**2 - noise, 0))))
+
+    def at(self, cost: float) -> float:
+        return self.base + self.slope * cost
