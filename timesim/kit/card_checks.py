@@ -59,7 +59,7 @@ def _changed(engine: "KitEngine", before: Game, after: Game, moves: Array) -> It
                 f"cards {'appear' if more else 'vanish'}: after the move "
                 f"{engine.write(moves[game])!r} there is {'more' if more else 'less'} of "
                 f"{plan.labels[axis][card]} in {joined(piles)}, and no other pile makes up for it. "
-                "Change piles by draw, move and move_all. Cards that leave the game need a pile too."
+                "Change piles by draw, move and move_all. Cards out of the game need a pile too."
             )
 
 
@@ -118,8 +118,8 @@ def _refuse_a_draw_from_a_copy(trial: Trial, engine: "KitEngine") -> None:
     for (place, code), reached in draws.lines.items():
         if len(reached) >= _ENOUGH and np.mean(reached) < 0.15:
             cause = (
-                "this draws from a copy, so the card stays in its pile and cards multiply. An index "
-                "with an array, such as [:, seat, self.games], makes a copy. Declare it with "
+                "this draws from a copy, so the card stays in its pile and cards multiply. An "
+                "index like [:, seat, self.games] makes a copy. Declare the part with "
                 "kit.pile and write self.hand.mine.draw(self.deck), or write the copy back: "
                 "pile = self.deck[:, *self.mover]; card = self.take_random(pile); "
                 "self.deck[:, *self.mover] = pile."

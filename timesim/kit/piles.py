@@ -105,7 +105,7 @@ def counted(cards: Array, kinds: int) -> Array:
     """[card, game] from [place, game] cards."""
     games = cards.shape[1]
     cells = (cards.astype(np.intp) + 1) * games + np.arange(games)
-    return np.bincount(cells.ravel(), minlength=(kinds + 1) * games).reshape(-1, games)[1:]
+    return np.bincount(cells.ravel(), minlength=(kinds + 1) * games).reshape(kinds + 1, games)[1:]
 
 
 def shuffled(cards: Array, seeds: Ints, salt: int = 0) -> Array:
@@ -136,7 +136,7 @@ def _stacked(below: Array, above: Array) -> Array:
 
 @dataclass(frozen=True)
 class One:
-    """One pile in each game: a shared one, or that of the player in `seat`. `games` never repeat."""
+    """One pile in each game: a shared one, or that of the player in `seat`."""
 
     state: Any
     name: str
@@ -238,6 +238,8 @@ class One:
         self, other: "One", games: Ints, only: Mask | None = None, under: bool = False
     ) -> None:
         """`only` is [card, game]."""
+        if not games.size:
+            return
         counts = self.counts[:, *self.at(games)]
         moved = counts if only is None else counts * only[:, games]
         if self.pile.ordered:
@@ -312,7 +314,7 @@ class Handle:
         return np.asarray(found * (cards != NONE))
 
     def count(self, only: ArrayLike = True) -> Array:
-        """[game] how many cards it has; with `only`, how many of those, as `self.cards.cost > 3`."""
+        """[game] how many cards it has; or of `only` some, such as `self.cards.cost > 3`."""
         return self.total(np.asarray(only, bool))
 
     def total(self, values: ArrayLike) -> Array:

@@ -66,7 +66,8 @@ class Takes:
             self.counts[way.verb] = able & ~self.counts[better].any(axis=0)
         if not self.ways:
             some = np.arange(len(moves))[:: len(moves) // _SWAPS + 1]
-            for self.lot in [*sorted(self.parts, key=lambda n: self.parts[n].by_player), ""]:
+            for lot in [*sorted(self.parts, key=lambda n: self.parts[n].by_player), ""]:
+                self.lot = lot
                 if (self.taken(state, some, moves[some])[0] != NONE).any():
                     self.counts[:] = True
                     break

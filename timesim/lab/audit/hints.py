@@ -100,7 +100,7 @@ class Hints:
     #: So many decisions are played on before a position is judged, if luck shows only by then.
     foresight: ClassVar[int] = 0
 
-    #: Whether cards may be meant to be unequal, by rank or by cost. Only an outlier is then a fault.
+    #: Whether cards may be meant to differ, by rank or by cost. Then only an outlier is a fault.
     cards_differ: ClassVar[bool] = False
 
     def __init__(self, engine: Engine[Any]) -> None:
