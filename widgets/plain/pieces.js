@@ -1,21 +1,20 @@
 /** The parts of a position: single values as tokens, one axis as a row of cards, two as a grid. */
 import { capital, html } from "../shell/dom.js";
 import { badge } from "../shell/players.js";
-import ART from "./art.json";
+import { face, tint } from "./cards.js";
 
 /** @import { Group, Part, Scene, Verb } from "./types.js" */
 
 const MOST_PIPS = 21;
-
-/** Each entry of an axis keeps its colour wherever it appears. @param {number} entry */
-export const tint = (entry) => `--tint: ${ART.tints[entry % ART.tints.length]}`;
 
 /** @param {Scene["view"]} view @param {Part} part @param {string | number} value */
 export function written({ plain }, part, value) {
   if (!part.words) return html("b", { class: value ? "pl-number" : "pl-number pl-zero" }, `${value}`.replace("-", "−"));
   if (!value) return html("span", { class: "pl-zero" }, "–");
   if (part.words === "player") return badge(`${value}`);
-  return html("span", { class: "pl-word", style: tint(plain.labels[part.words].indexOf(`${value}`)) }, value);
+  const entry = plain.labels[part.words].indexOf(`${value}`);
+  if (plain.faces[part.words]) return face(plain.faces[part.words][entry]);
+  return html("span", { class: "pl-word", style: tint(entry) }, value);
 }
 
 /** A count as so many counters, or as a heap of them. @param {unknown} count */

@@ -11,6 +11,7 @@ from timesim.kit.engine import KitEngine
 from timesim.kit.game import Game
 from timesim.kit.takes import Takes, takes_of
 from timesim.lab.audit.hints import NONE, UNTRIED, Item, PlainHints, Price
+from timesim.language.phrases import sentence
 
 
 class KitHints(PlainHints):
@@ -30,7 +31,8 @@ class KitHints(PlainHints):
 
     def item_name(self, item: Item) -> str:
         plan = self.engine.plan
-        return plan.titles[CARD][plan.labels[CARD].index(item.id)].replace("_", " ")
+        title = plan.titles[CARD][plan.labels[CARD].index(item.id)]
+        return title if CARD in plan.tables else sentence(title.replace("_", " "))
 
     def picked(self, state: Game, games: Ints, moves: Ints) -> Ints:
         return self._takes.taken(state, games, moves)[0]

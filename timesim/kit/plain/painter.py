@@ -1,5 +1,6 @@
 """Plain figures of one game: its position as the board lays it out, and its scores."""
 
+import textwrap
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import Any
@@ -18,7 +19,7 @@ from timesim.ui import assets, style
 
 _WIDTH, _GAP, _LINE = 12.0, 0.2, 0.32  # inches
 _CARDS_IN_A_ROW, _SEATS_IN_A_ROW, _MOST_PIPS = 7, 3, 21
-_FELT, _CARD = "#2f6b59", "#fdf6e3"
+_FELT, _CARD, _BACK = "#2f6b59", "#fdf6e3", "#7d2f3d"
 
 
 @dataclass
@@ -60,10 +61,11 @@ class _Sheet:
         heading = f"{say('Round {n}', n=self.view['round'])} · {style.status(self.view)}"
         self.text(0.1, 0.15, heading, color=style.QUIET, size=11)
         y = top = 0.4
-        for group in self.plain["table"]:
+        y = self._piles(None, 0.3, y + _GAP, _WIDTH - 0.6, 1.25) or y
+        for group in self._groups("table"):
             lay = (self._tokens, self._cards, self._table_grid)[len(group["axes"])]
             y = lay(group, y + _GAP)
-        if self.plain["table"]:
+        if y > top:
             self.box(0.05, top, _WIDTH - 0.1, y + _GAP - top, fc=_FELT, radius=0.15, zorder=0)
             y += 2 * _GAP
         seats = len(self.view["score"])
@@ -73,6 +75,59 @@ class _Sheet:
             row = range(first, min(first + across, seats))
             y = max(self._seat(s, 0.05 + s % across * width, y, width - _GAP) for s in row) + _GAP
         return y
+
+    def _groups(self, place: str) -> list[Json]:
+        """Without the parts that are drawn as piles."""
+        groups = self.plain[place]
+        rest = (g | {"parts": [p for p in g["parts"] if not p["isCards"]]} for g in groups)
+        return [group for group in rest if group["parts"]]
+
+    def _piles(self, seat: int | None, left: float, y: float, room: float, width: float) -> float:
+        """Side by side as far as they fit, with cards so wide. Returns their bottom, or 0."""
+        x, step, height, bottom = left, width + 0.1, 1.3 * width + 0.4, 0.0
+        for pile in (pile for pile in self.plain["piles"] if pile["seat"] == seat):
+            cards = pile["cards"] or [[None, pile["size"]]]
+            cards = [[cards[0][0], pile["size"]]] if pile["stacked"] else cards
+            if x > left and x + step * len(cards) > left + room:
+                x, y = left, y + height
+            differs = self.against and pile not in self.against["plain"]["piles"]
+            look: Json = {"color": "white" if seat is None else style.QUIET, "size": 9.5}
+            if differs:
+                look |= {"color": style.INK, "bbox": {"boxstyle": "round", **style.DIFFERENT}}
+            self.text(x, y + 0.08, pile["title"], 1.25 * step * len(cards), **look)
+            for card, copies in cards:
+                if x + width > left + room:
+                    x, y = left, y + height - 0.25
+                if card is not None:
+                    self._face(self.plain["faces"][pile["axis"]][card], x, y + 0.25, width)
+                elif copies or (pile["cards"] is None and copies is None):
+                    self.box(x, y + 0.25, width, 1.3 * width, fc=_BACK, ec=_CARD, lw=2)
+                else:
+                    self.box(x, y + 0.25, width, 1.3 * width, fc="none", ec="#aaa", ls="--", lw=1)
+                if copies and (copies != 1 or pile["stacked"]):
+                    tag = {"boxstyle": "round,pad=0.25", "fc": style.INK, "lw": 0}
+                    count = copies if pile["stacked"] or card is None else f"×{copies}"
+                    at = x + width - 0.04, y + 0.18 + 1.3 * width
+                    self.text(*at, count, ha="right", color="white", size=8.5, bbox=tag, zorder=6)
+                x += step
+            x, bottom = x + 0.2, y + height - 0.1
+        return bottom
+
+    def _face(self, face: Json, x: float, y: float, width: float) -> None:
+        size, cost = 7.6 * width, "+".join(str(number) for _, number in face["costs"])
+        self.box(x, y, width, 1.3 * width, fc=_CARD, ec="#b9b09c", lw=0.8)
+        self.box(x, y, width, 0.36 * width, fc=_tint(face["tint"]))
+        name = textwrap.wrap(face["name"], 10 if cost else 13, max_lines=2, placeholder="…")
+        look = {"size": size, "color": "white", "weight": "bold"}
+        self.text(x + 0.06 * width, y + 0.19 * width, "\n".join(name), **look)
+        if cost:
+            coin = {"boxstyle": "circle,pad=0.2", "fc": "#e9b62f", "lw": 0}
+            self.text(x + 0.88 * width, y + 0.19 * width, cost, ha="center", size=size, bbox=coin)
+        lines = [f"{number} {heading}".replace("-", "−") for heading, number in face["numbers"]]
+        lines = [line[:16] for line in (*lines, *textwrap.wrap(face["text"], 16))][:5]
+        self.text(x + 0.08 * width, y + 0.76 * width, "\n".join(lines), size=size)
+        kind = {"ha": "center", "size": 0.85 * size, "color": style.QUIET}
+        self.text(x + width / 2, y + 1.21 * width, face["kind"].upper(), **kind)
 
     def _tokens(self, group: Json, y: float) -> float:
         for x, top, part in _in_rows(group["parts"], y, 1.05):
@@ -146,8 +201,9 @@ class _Sheet:
         standing = f"{player_name(seat)}: {self.plain['scores'][seat]}"
         self.text(x + 0.45, top + 0.25, standing, weight="bold", size=12)
         y = top + 0.5
-        for group in self.plain["seats"]:
+        for group in self._groups("seats"):
             y = self._own_parts(group, seat, x + 0.15, y, width - 0.3)
+        y = self._piles(seat, x + 0.15, y + 0.1, width - 0.3, 0.95) or y
         active = player_name(seat) in (self.view["turn"], *self.view["winners"])
         edge = {"ec": style.colour(seat), "lw": 2} if active else {"ec": style.GRID, "lw": 1.2}
         self.box(x, top, width, y + 0.1 - top, fc="none", **edge)

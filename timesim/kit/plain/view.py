@@ -6,9 +6,10 @@ from itertools import compress
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.kit import legal, names, setup
-from timesim.kit.declarations import Part
+from timesim.kit.declarations import NONE, Part
 from timesim.kit.game import Game
-from timesim.kit.plan import Plan
+from timesim.kit.plain import cards
+from timesim.kit.plan import SEALED, Plan
 from timesim.kit.text import amount
 from timesim.language import translated
 from timesim.language.english import player_name
@@ -60,6 +61,9 @@ def view(plan: Plan, state: Game) -> Json:
             "labels": {axis: list(entries) for axis, entries in plan.labels.items()},
             "table": _groups(plan, by_player=False),
             "seats": _groups(plan, by_player=True),
+            "faces": cards.faces(plan),
+            "piles": cards.piles(plan, state),
+            "chosen": (vars(state)[SEALED][:, 0] != NONE).tolist() if plan.simultaneous else [],
             "verbs": verbs,
             "skip": plan.texts[plan.skip],
             "legal": list(compress(plan.texts, open_moves)),
@@ -73,7 +77,7 @@ def _groups(plan: Plan, by_player: bool) -> list[Json]:
     """Parts with the same axes are shown together: on one row of cards, or on one grid."""
     groups: dict[tuple[str, ...], list[Json]] = {}
     for name, part in visible(plan).items():
-        if part.by_player == by_player:
+        if part.by_player == by_player and name not in plan.piles:
             groups.setdefault(part.axes, []).append(
                 {
                     "name": name,
@@ -81,6 +85,7 @@ def _groups(plan: Plan, by_player: bool) -> list[Json]:
                     "words": part.words,
                     "limits": list(part.limits),
                     "secret": part.seen_by == "owner",
+                    "isCards": cards.is_cards(plan, name, part),
                 }
             )
     ordered = sorted(groups, key=len)

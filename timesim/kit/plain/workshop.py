@@ -110,10 +110,15 @@ class PlainWorkshop:
             for name, part in self._parts.items()
             if part.seen_by == "owner"
         }
+        piles = [
+            pile | {"cards": None} if pile["secret"] and pile["seat"] not in shown else pile
+            for pile in view["plain"]["piles"]
+        ]
+        covered = view | secrets | {"plain": view["plain"] | {"piles": piles}}
         if secrets and view["turn"] not in map(player_name, shown):
             # The legal moves and their prices tell what the mover holds.
-            return view | secrets | {"plain": {**view["plain"], "legal": []}, "extraActions": []}
-        return view | secrets
+            return covered | {"plain": covered["plain"] | {"legal": []}, "extraActions": []}
+        return covered
 
     def explain(self, past: Sequence[Moment], words: list[str]) -> list[Step]:
         seats, unit = player_names(past[-1].engine.players), self._game.score_unit

@@ -17,6 +17,7 @@ class Trend(NamedTuple):
     slope: float = 0.0
     #: The standard deviation of the cards around it, without that of the measuring.
     spread: float = 0.0
+    costs: tuple[float, ...] = ()
 
     @classmethod
     def of(cls, costs: Array, worths: Array, errors: Array) -> "Trend":
@@ -28,7 +29,15 @@ class Trend(NamedTuple):
         above = worths - slope * costs
         scatter = stats.median_abs_deviation(above, scale="normal") if len(costs) > 2 else 0.0
         noise = np.median(np.nan_to_num(errors)) ** 2
-        return cls(float(np.median(above)), slope, float(np.sqrt(max(scatter**2 - noise, 0))))
+        spread = float(np.sqrt(max(scatter**2 - noise, 0)))
+        return cls(float(np.median(above)), slope, spread, tuple(costs))
 
     def at(self, cost: float) -> float:
         return self.base + self.slope * cost
+
+    def widening(self, cost: float) -> float:
+        """The factor by which the line's own error widens the interval of a card's distance."""
+        if not self.costs:
+            return 1.0
+        tilt = (cost - np.mean(self.costs)) ** 2 / np.var(self.costs) if self.slope else 0
+        return float(np.sqrt(1 + np.pi / 2 * (1 + tilt) / len(self.costs)))  # as for a median

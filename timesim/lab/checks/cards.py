@@ -105,7 +105,9 @@ class Cards(Check):
 
     def worth(self, finding: Finding) -> Interval:
         """A card's, against all others of its kind, whatever they cost."""
-        return finding.figure.scaled(1, -self.trend(finding.subject).at(self.cost(finding.subject)))
+        assert finding.values
+        usual = self.trend(finding.subject).at(self.cost(finding.subject))
+        return finding.values.mean().scaled(-1 if finding.too_low else 1).scaled(1, -usual)
 
     def fair_cost(self, finding: Finding) -> int | None:
         """The cost at which a card would be in line, if dearer cards are clearly worth more."""
@@ -144,6 +146,8 @@ class Cards(Check):
         trend, item = self.trend(subject), self.items[subject]
         gains = gains.of(gains.by_deal - trend.at(self.cost(subject)))
         figure, yardstick = gains.mean(), max(self.gap, _OUTLIER * trend.spread)
+        if (factor := trend.widening(self.cost(subject))) > 1:
+            figure = Interval(*(figure[0] + (value - figure[0]) * factor for value in figure))
         sign, card = -1 if figure.estimate < 0 else 1, self.hints.item_phrase(item)
         judgement = Scale(0, *self.marks()).judge(figure.scaled(sign / yardstick))
         if not named:
@@ -168,6 +172,13 @@ class Cards(Check):
                 "Against what a cost of {cost} usually buys, {card} is worth {value} {unit} "
                 "({low} to {high}), and two players usually end {gap} apart.",
                 cost=self.cost(subject),
+                **about,
+                **fields,
+            )
+        elif self.hints.cards_differ:
+            detail = say(
+                "Against a middling card, {card} is worth {value} {unit} ({low} to {high}), "
+                "and two players usually end {gap} apart.",
                 **about,
                 **fields,
             )
@@ -269,7 +280,7 @@ def panels(check: Cards, findings: list[Finding]) -> list[Panel]:
     for kind, title in check.hints.item_kinds().items():
         own = [each.dot for each in ranked(check, findings, kind)]
         if own and check.hints.prices:
-            found += _against_cost(check, ranked(check, findings, kind), axis)
+            found += _against_cost(check, ranked(check, findings, kind))
             continue
         if len(own) > 2 * _SHOWN:
             title = say("{kind}: the best and the worst of {n}", kind=title, n=len(own))
@@ -279,8 +290,9 @@ def panels(check: Cards, findings: list[Finding]) -> list[Panel]:
     return found
 
 
-def _against_cost(check: Cards, findings: list[Finding], axis: str) -> Iterator[Panel]:
+def _against_cost(check: Cards, findings: list[Finding]) -> Iterator[Panel]:
     """A panel for each pile, since worths compare only within one."""
+    axis = say("Worth in {unit}, against the average card", unit=check.unit)
     for pile in dict.fromkeys(check.items[each.subject].pile for each in findings):
         own = [each for each in findings if check.items[each.subject].pile == pile]
         trend, costs = check.trend(own[0].subject), [check.cost(each.subject) for each in own]

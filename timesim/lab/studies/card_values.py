@@ -1,7 +1,7 @@
 """`timesim.card_values`: what each card and itinerary is worth, by experiment."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -132,22 +132,18 @@ class CardValues(Study):
     def table(self) -> pd.DataFrame:
         """By card id, the best first: estimate, low, high.
 
-        A kit game adds `take_rate`. If its cards have costs, it adds `cost`; `surplus`, the worth
-        beyond what that cost usually buys; and `fair_cost`, at which there would be none.
+        A kit game adds `take_rate`. If its cards have a `cost`, the estimate is against what that
+        cost usually buys, `worth` is against all cards, and at `fair_cost` the estimate would be 0.
         """
         (check, found), frame = self._found(), self._frame(CARD)
         if check.hints.cards_differ:
             frame["take_rate"] = self._take_rates
         if check.hints.prices:
             rows = {
-                each.subject: (
-                    check.cost(each.subject),
-                    each.figure.estimate,
-                    check.fair_cost(each),
-                )
-                for each in found
+                f.subject: (*check.worth(f), check.cost(f.subject), check.fair_cost(f))
+                for f in found
             }
-            columns = ["cost", "surplus", "fair_cost"]
+            columns = ["worth", "worth_low", "worth_high", "cost", "fair_cost"]
             frame = frame.join(pd.DataFrame.from_dict(rows, "index", float, columns))
         return frame
 
@@ -178,16 +174,15 @@ class CardValues(Study):
         table, target = self.table, Path(os.path.expanduser(path))
         source = Path(os.path.expanduser(sheet)) if sheet else self._source(target)
         with speaking(self._language):
+            priced = "cost" in table
             columns = {
-                say("Worth"): table["estimate"].round(1),
-                say("At least"): table["low"].round(1),
-                say("At most"): table["high"].round(1),
+                say("Worth"): table["worth" if priced else "estimate"].round(1),
+                **({say("Beyond its cost"): table["estimate"].round(1)} if priced else {}),
+                say("Give or take"): ((table["high"] - table["low"]) / 2).round(1),
+                **({say("Fair cost"): table["fair_cost"]} if priced else {}),
             }
             if "take_rate" in table:
                 columns[say("Taken in % of offers")] = (100 * table["take_rate"]).round()
-            if "cost" in table:
-                columns[say("Worth beyond its cost")] = table["surplus"].round(1)
-                columns[say("Fair cost")] = table["fair_cost"]
         results = {
             heading: {str(card): int(v) if v.is_integer() else v for card, v in own.items()}
             for heading, column in columns.items()
@@ -232,8 +227,8 @@ class CardValues(Study):
         check, every = self._found()
         found = cards.ranked(check, every, kind)
         ids = pd.Index([check.items[each.subject].id for each in found], name=kind)
-        frame = pd.DataFrame([check.worth(each) for each in found], ids, INTERVAL, float)
-        return frame.sort_values("estimate", ascending=False, kind="stable")
+        figures = [each.figure if check.hints.prices else check.worth(each) for each in found]
+        return pd.DataFrame(figures, ids, INTERVAL, float)
 
     @property
     def played(self) -> list[tuple[Match, Part]]:
@@ -292,25 +287,20 @@ class CardValues(Study):
         )
         found = [Section(say("How it is found out"), [method])]
         column = say("Worth in {unit}, against the others of its kind", unit=check.unit)
-        more, table = {"cost": say("Cost"), "take_rate": say("Taken when on offer")}, self.table
-        more = {name: heading for name, heading in more.items() if name in table}
+        table = self.table
+        cells: dict[str, Callable[[Finding], str]] = {
+            column: lambda each: verdicts.span("", check.worth(each), signed=True)
+        }
+        if "cost" in table:
+            cells[say("Cost")] = lambda each: numeral(check.cost(each.subject))
+            cells[say("Beyond its cost")] = lambda each: verdicts.span("", each.figure, signed=True)
+        if "take_rate" in table:
+            rates = table["take_rate"]
+            cells[say("Taken when on offer")] = lambda f: verdicts.number("rate", rates[f.subject])
         for kind, heading in check.hints.item_kinds().items():
             rows = [
-                Row(
-                    each.name,
-                    [
-                        verdicts.span("", check.worth(each), signed=True),
-                        *(_cell(name, table[name][each.subject]) for name in more),
-                    ],
-                    code=each.subject,
-                )
-                for each in sorted(cards.ranked(check, every, kind), key=check.worth, reverse=True)
+                Row(each.name, [cell(each) for cell in cells.values()], code=each.subject)
+                for each in cards.ranked(check, every, kind)
             ]
-            found += [Section(heading, table=Table(["", column, *more.values()], rows))] * bool(
-                rows
-            )
+            found += [Section(heading, table=Table(["", *cells], rows))] * bool(rows)
         return found
-
-
-def _cell(metric: str, value: float) -> str:
-    return verdicts.number(metric, value) if verdicts.is_rate(metric) else numeral(int(value))
