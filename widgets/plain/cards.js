@@ -23,9 +23,10 @@ export function face(card) {
   const { name, kind, costs, numbers, text } = card;
   const coins = costs.map(([heading, cost]) => html("span", { class: "pl-cost", title: heading }, numeral(cost)));
   const lines = numbers.map(([heading, number]) => html("span", { class: "pl-stat" }, html("b", {}, numeral(number)), html("span", {}, heading)));
+  const longest = Math.max(...name.split(/[ -]/).map((word) => word.length));
   return html(
     "span",
-    { class: "pl-face", style: tint(card.tint), title: inWords(card) },
+    { class: "pl-face", style: `${tint(card.tint)}; --letters: ${longest}; --coins: ${costs.length}`, title: inWords(card) },
     html("span", { class: "pl-band" }, html("span", { class: "pl-title" }, name), ...coins),
     html("span", { class: "pl-print", "data-letter": [...name][0] }, ...lines, text && html("span", { class: "pl-text" }, text)),
     kind && html("span", { class: "pl-kind" }, kind),

@@ -41,10 +41,17 @@ function inFront(scene) {
   return (turn && !scene.editing && own.find((piles) => piles.every((pile) => pile.cards))) || [];
 }
 
-/** @param {Scene} scene @param {Pile[]} piles @param {boolean} front */
-const heaps = (scene, piles, front = false) =>
-  piles.length > 0 &&
-  html("div", { class: classes("pl-piles", front && "pl-reach") }, ...piles.map((pile) => heap(scene, pile, ...(front ? [badge(nameOf(pile.seat ?? 0))] : []))));
+/** @param {Scene} scene @param {Pile[]} piles */
+const heaps = (scene, piles) => piles.length > 0 && html("div", { class: "pl-piles" }, ...piles.map((pile) => heap(scene, pile)));
+
+/** Those piles, and beside them what their owner has to pay with. @param {Scene} scene */
+function reach(scene) {
+  const piles = inFront(scene);
+  const seat = piles[0]?.seat ?? null;
+  if (seat === null) return false;
+  const tokens = scene.view.plain.seats.filter((group) => !group.axes.length).flatMap((group) => possessions(scene, group, seat));
+  return html("div", { class: "pl-piles pl-reach" }, ...piles.map((pile) => heap(scene, pile, badge(nameOf(seat)))), ...tokens);
+}
 
 /** The shared parts. Verbs that are offered on them are taken out of `verbs`. @param {Scene} scene @param {Set<Verb>} verbs */
 function shared(scene, verbs) {
@@ -167,7 +174,7 @@ export function mount(shell) {
       const verbs = new Set(frame.sandbox ? [] : plain.verbs);
       const explains = !frame.replay && !frame.sandbox && frame.may.includes("explain");
       fill(shell.progress, say("Round {n}", { n: round }));
-      fill(table, heaps(scene, pilesOf(scene, null)), ...shared(scene, verbs), heaps(scene, inFront(scene), true));
+      fill(table, heaps(scene, pilesOf(scene, null)), ...shared(scene, verbs), reach(scene));
       const skip = plain.legal.includes(plain.skip) && scene.control(plain.skip, {}, say("Skip the turn"));
       fill(moves, ...(frame.replay || frame.sandbox ? [] : [...[...verbs].map((verb) => verbButtons(scene, verb)), skip]));
       fill(players, ...score.map((_, seat) => place(scene, seat, explains && (() => shell.send({ type: "explain", subject: `score ${nameOf(seat)}` })))));

@@ -117,8 +117,10 @@ class _Sheet:
         size, cost = 7.6 * width, "+".join(str(number) for _, number in face["costs"])
         self.box(x, y, width, 1.3 * width, fc=_CARD, ec="#b9b09c", lw=0.8)
         self.box(x, y, width, 0.36 * width, fc=_tint(face["tint"]))
-        name = textwrap.wrap(face["name"], 10 if cost else 13, max_lines=2, placeholder="…")
-        look = {"size": size, "color": "white", "weight": "bold"}
+        fits = 10 if cost else 13
+        letters = min(max(fits, *map(len, face["name"].split())), 16)
+        name = textwrap.wrap(face["name"], letters, max_lines=2, placeholder="…")
+        look = {"size": size * fits / letters, "color": "white", "weight": "bold"}
         self.text(x + 0.06 * width, y + 0.19 * width, "\n".join(name), **look)
         if cost:
             coin = {"boxstyle": "circle,pad=0.2", "fc": "#e9b62f", "lw": 0}
