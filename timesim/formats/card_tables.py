@@ -122,7 +122,7 @@ def _first_words_are_names(header: Header) -> None:
 
 def place(source: object) -> tuple[Sheet, list[Row]]:
     """The whole sheet that holds the cards, and their rows in it."""
-    rows = sheets.read(source, [_NAMES], _without_notes, _first_words_are_names, totals=True)
+    rows = sheets.read(source, [_NAMES], _without_notes, _first_words_are_names, every_row=True)
     found = find(sources.sheets(source), [_NAMES], _first_words_are_names)[0]
     every = sources.sheets(source)
     return next(s for s in every if (s.name, s.separator) == (found.name, found.separator)), rows
@@ -137,7 +137,7 @@ def read(
     `numbers` must hold numbers.
     """
     build = partial(_table, needed=needed, numbers=numbers)
-    return sheets.read(source, [_NAMES], build, _first_words_are_names, totals=True)
+    return sheets.read(source, [_NAMES], build, _first_words_are_names, every_row=True)
 
 
 @lru_cache(maxsize=64)
@@ -147,17 +147,21 @@ def stored(text: str) -> CardTable:
 
 def _without_notes(rows: list[Row]) -> list[Row]:
     """A row with one cell is a note or a heading, unless it may be a card with nothing on it."""
-    full = [dict(row.others) for row in rows if row.others and row.cells.get(NAME)]
+    cards = [row for row in rows if row.others and row.cells.get(NAME)]
+    full, names = [dict(row.others) for row in cards], [row.cells[NAME] for row in cards]
+    last = cards[-1].number if cards else 0
     always = [heading for heading in full[0] if all(heading in r for r in full)] if full else []
     has_words = any(not is_number(full[0][heading]) for heading in always)
     never_bare = len(always) > 1 and (has_words or copies.heading(always))
 
     def is_note(row: Row) -> bool:
         if not (name := row.cells.get(NAME)):
-            return len(row.others) == 1 and not is_number(row.others[0][1])
+            # Between the cards it is one whose name was forgotten. Below them it may be sums.
+            return row.number > last or sum(is_number(cell) for _, cell in row.others) < 2
         if row.others:
             return sheets.is_total([name, *(cell for _, cell in row.others)])
-        return bool(never_bare or (full and _NOTE.fullmatch(name)))
+        is_heading = name.isupper() and not any(other.isupper() for other in names)
+        return bool(never_bare or (full and (is_heading or _NOTE.fullmatch(name))))
 
     return [row for row in rows if not is_note(row)]
 

@@ -61,12 +61,12 @@ def read(
     columns: Sequence[Column],
     build: Callable[[list[Row]], T],
     recognise: Recognise | None = None,
-    totals: bool = False,
+    every_row: bool = False,
 ) -> T:
     """Make something of a table's rows, and raise all of their problems at once.
 
     `source` is text, a file's path, a DataFrame or a list of dicts. `recognise` may name columns
-    by their cells. With `totals`, a last row of them is left for `build` to deal with.
+    by their cells. With `every_row`, `build` also gets totals, and rows of unknown columns alone.
     """
     with located(f"{os.fspath(source)}: " if isinstance(source, os.PathLike) else ""):
         sheets = sources.sheets(source)
@@ -74,7 +74,7 @@ def read(
         place = say("sheet {name}", name=shown(sheet.name))
         with located(f"{place}: " if sheet.name and len(sheets) > 1 else ""):
             headers.check(header)
-            rows = _rows(sheet, header, totals)
+            rows = _rows(sheet, header, every_row)
             built = build(rows) if rows else None
             if problems := [line for _, line in header.problems]:
                 raise InputError(*abridged(problems), *header.offers)
@@ -83,7 +83,7 @@ def read(
             return built
 
 
-def _rows(sheet: Sheet, header: Header, totals: bool) -> list[Row]:
+def _rows(sheet: Sheet, header: Header, every_row: bool) -> list[Row]:
     lines = list(islice(sheet.rows, MAX_ROWS + 1))
     if len(lines) > MAX_ROWS:
         raise InputError(say("has more than the limit of {n} rows.", n=numeral(MAX_ROWS)))
@@ -103,13 +103,13 @@ def _rows(sheet: Sheet, header: Header, totals: bool) -> list[Row]:
                 "has more cells than the header. Put quotes around a text that holds the separator."
             )
             header.problems.append((number, headers.in_row(number, cause)))
-        elif number == lines[-1][0] and is_total(cells) and len(lines) > 1 and not totals:
+        elif number == lines[-1][0] and is_total(cells) and len(lines) > 1 and not every_row:
             cause = say("is a row of totals. Delete it.")
             header.problems.append((number, headers.in_row(number, cause)))
         else:
             cells = _moved(cells, places, len(header.words)) if places else cells
             named = {name: cell for name, cell in zip(header.names, cells, strict=False) if name}
-            if any(named.values()):
+            if every_row or any(named.values()):
                 rows.append(Row(number, named, list(_others(cells, header)), header))
     return rows
 

@@ -16,7 +16,7 @@ from timesim.kit import dealing
 from timesim.kit.declarations import NONE, PLAYER, Labels, Part, part
 from timesim.kit.game import Game
 from timesim.kit.piles import Pile
-from timesim.kit.plan import Plan
+from timesim.kit.plan import OPENER, Plan
 from timesim.language import say
 from timesim.language.english import folded
 
@@ -58,6 +58,8 @@ def written(state: Game, name: str, part: Part) -> Any:
 def whole(state: Game, plan: Plan) -> dict[str, Any]:
     """The setup that starts at one game's position."""
     parts = {name: written(state, name, part) for name, part in (COMMON | plan.parts).items()}
+    if plan.simultaneous and (first := vars(state)[OPENER][0]) != NONE:
+        parts["turn"] = plan.labels[PLAYER][first]  # a setup holds no choices, so all choose anew
     counted = state.context.house.counted(state)
     return parts | ({"counters": counted} if counted else {})
 
