@@ -139,7 +139,7 @@ def _into_workbook(
             cell = sheet.cell(number, place + 1)
             cell.value = value
             if number == header:  # like the heading before it
-                model = sheet.cell(number, left)
+                model: Any = sheet.cell(number, left)
                 cell.font, cell.fill, cell.border = map(
                     copy, (model.font, model.fill, model.border)
                 )

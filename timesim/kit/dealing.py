@@ -116,7 +116,7 @@ def guess(state: Game, piles: Piles, seats: Ints) -> None:
         # What is alone in its group, and has no order, anybody can work out.
         mixed[group] = member & ((member.sum(axis=0) > 1) | (member & ordered).any(axis=0))
     lots = np.zeros(len(state), np.int64)
-    if (i := where(reduce(np.logical_or, mixed.values(), sizes < 0).any(axis=0))).size:
+    if mixed and (i := where(np.any([*mixed.values()], axis=(0, 1)))).size:
         lots[i] = seeds(state, i)
     for group, member in mixed.items():
         if (i := where(member.any(axis=0))).size:

@@ -33,6 +33,7 @@ from timesim.kit import (
 from timesim.kit.game import Context, Game
 from timesim.kit.plain import view
 from timesim.kit.plan import Plan
+from timesim.kit.rules import Rules
 from timesim.kit.slips import explained
 
 _BATCH_NUMBERS = 1_000_000  # parts and actions of all games together
@@ -44,6 +45,7 @@ class KitEngine(Engine[Game]):
     """`describe` makes a subclass for each game."""
 
     game: ClassVar[type[Game]]
+    rules_model: ClassVar[type[Rules]]
     setup_model = setup.Setup
     house: House
 

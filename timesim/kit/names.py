@@ -20,8 +20,8 @@ from timesim.kit.declarations import Part
 from timesim.kit.game import Game, Move
 from timesim.kit.plan import SKIP, Plan
 from timesim.kit.rules import Rules
-from timesim.kit.text import amount
 from timesim.language import sayable
+from timesim.language.phrases import amount
 
 #: The sources of score that every game has, after its own.
 SOURCES = {"house_rules": sayable("house rules"), "handicap": sayable("head start")}

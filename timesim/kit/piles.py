@@ -89,7 +89,8 @@ def pile(
         raise InputError(f"{place}: seen_by {shown(seen_by)} is not known. {hint}")
     top, audience = seen_by == "top", "nobody" if seen_by == "top" else seen_by
     counts = part(title, *own, *[PLAYER] * by_player, limits=(0, MAX_GAIN), seen_by=audience)
-    return Pile(*vars(counts).values(), start, bool(ordered or top), top, reshuffle)
+    order: dict[str, Any] = {"ordered": bool(ordered or top), "shows_top": top}
+    return Pile(**vars(counts), **order, first_cards=start, reshuffle=reshuffle)
 
 
 def listed(counts: Array) -> Array:
@@ -149,7 +150,7 @@ class One:
         own = np.broadcast_to(seat, len(state)) if pile.by_player and seat is not None else None
         return cls(state, name, pile, own)
 
-    def at(self, games: Ints) -> tuple[Ints, ...]:
+    def at(self, games: Ints) -> tuple[Any, ...]:
         return (games,) if self.seat is None else (self.seat[games], games)
 
     @property
@@ -172,7 +173,8 @@ class One:
         return self.order[:, *at] if self.pile.ordered else listed(self.counts[:, *at])
 
     def top(self, games: Ints) -> Array:
-        return self.order[np.maximum(self.sizes(games) - 1, 0), *self.at(games)].astype(np.int64)
+        places = np.maximum(self.sizes(games) - 1, 0)
+        return np.asarray(self.order[places, *self.at(games)], np.int64)
 
     def hold(self, cards: Array, games: Ints) -> None:
         """Let it hold just these [place, game] cards."""

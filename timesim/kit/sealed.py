@@ -33,7 +33,8 @@ def note(plan: Plan, state: Game, games: Ints, moves: Ints, log: Recorder | None
     done = (choices[:, games] != NONE).all(axis=0)
     state.turn[games[~done]] = (seats[~done] + 1) % state.players
     state.moves_made[games[~done]] += 1
-    return games[done]
+    complete: Ints = games[done]
+    return complete
 
 
 def guess(plan: Plan, state: Game, seats: Ints) -> None:

@@ -11,7 +11,8 @@ from typing import ParamSpec, TypeVar
 
 from timesim.errors import InputError
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 #: By a piece of numpy's message, what has gone wrong.
 _CAUSES = {

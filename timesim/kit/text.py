@@ -13,16 +13,9 @@ from timesim.engine.formulas.house import HOUSE_EVENTS, House
 from timesim.errors import InputError, suggest
 from timesim.kit.declarations import PLAYER, Labels
 from timesim.kit.plan import Plan, verb_of
-from timesim.language import say, say_number
+from timesim.language import say
 from timesim.language.english import player_name
-from timesim.language.phrases import game_over
-
-
-def amount(unit: str, n: int) -> str:
-    """A score with its unit."""
-    if unit == "points":
-        return say_number("{n} point", "{n} points", n)
-    return say_number("{n} coin", "{n} coins", n) if unit == "coins" else f"{n} {unit}"
+from timesim.language.phrases import amount, game_over
 
 
 class _Words(Formatter):

@@ -120,7 +120,7 @@ class _Sheet:
         fits = 10 if cost else 13
         letters = min(max(fits, *map(len, face["name"].split())), 16)
         name = textwrap.wrap(face["name"], letters, max_lines=2, placeholder="…")
-        look = {"size": size * fits / letters, "color": "white", "weight": "bold"}
+        look: Json = {"size": size * fits / letters, "color": "white", "weight": "bold"}
         self.text(x + 0.06 * width, y + 0.19 * width, "\n".join(name), **look)
         if cost:
             coin = {"boxstyle": "circle,pad=0.2", "fc": "#e9b62f", "lw": 0}
@@ -128,7 +128,7 @@ class _Sheet:
         lines = [f"{number} {heading}".replace("-", "−") for heading, number in face["numbers"]]
         lines = [line[:16] for line in (*lines, *textwrap.wrap(face["text"], 16))][:5]
         self.text(x + 0.08 * width, y + 0.76 * width, "\n".join(lines), size=size)
-        kind = {"ha": "center", "size": 0.85 * size, "color": style.QUIET}
+        kind: Json = {"ha": "center", "size": 0.85 * size, "color": style.QUIET}
         self.text(x + width / 2, y + 1.21 * width, face["kind"].upper(), **kind)
 
     def _tokens(self, group: Json, y: float) -> float:

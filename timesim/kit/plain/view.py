@@ -10,10 +10,9 @@ from timesim.kit.declarations import NONE, Part
 from timesim.kit.game import Game
 from timesim.kit.plain import cards
 from timesim.kit.plan import SEALED, Plan
-from timesim.kit.text import amount
 from timesim.language import translated
 from timesim.language.english import player_name
-from timesim.language.phrases import sentence
+from timesim.language.phrases import amount, sentence
 
 
 def visible(plan: Plan) -> dict[str, Part]:

@@ -16,10 +16,9 @@ from timesim.kit import setup
 from timesim.kit.engine import KitEngine
 from timesim.kit.game import Game
 from timesim.kit.plan import parts_of
-from timesim.kit.text import amount
 from timesim.language import say, sayable
 from timesim.language.english import player_name, player_names
-from timesim.language.phrases import sentence
+from timesim.language.phrases import amount, sentence
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ class PlainWorkshop:
             pile | {"cards": None} if pile["secret"] and pile["seat"] not in shown else pile
             for pile in view["plain"]["piles"]
         ]
-        covered = view | secrets | {"plain": view["plain"] | {"piles": piles}}
+        covered: Json = view | secrets | {"plain": view["plain"] | {"piles": piles}}
         if secrets and view["turn"] not in map(player_name, shown):
             # The legal moves and their prices tell what the mover holds.
             return covered | {"plain": covered["plain"] | {"legal": []}, "extraActions": []}

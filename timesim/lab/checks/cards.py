@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
-import pandas as pd
 
 from timesim.lab.audit import worth
-from timesim.lab.audit.evidence import FRESH_DEALS, USUAL, Values
+from timesim.lab.audit.evidence import FRESH_DEALS, Values
 from timesim.lab.audit.findings import Finding, Judgement, Scale
 from timesim.lab.audit.hints import Item, Price
 from timesim.lab.audit.pricing import Trend
@@ -87,11 +86,12 @@ class Cards(Check):
     @cached_property
     def _trends(self) -> dict[int, Trend]:
         """By pile, from all that this bot has tried."""
-        tables = [own for name in (WORTH, CONFIRM) if not (own := self.games.table(name)).empty]
-        piles, table = defaultdict(list), pd.concat(tables or [self.games.table(USUAL)])
+        looks = [part for name in (WORTH, CONFIRM) for part in self.games.looks(name).values()]
+        piles, games = defaultdict(list), looks or [self.usual]
         for subject, item in self.items.items():
-            columns = table.filter([f"gain {subject}", f"yardstick {subject}"])
-            if (gains := Sample.of(columns.to_numpy(float))).games:
+            names = f"gain {subject}", f"yardstick {subject}"
+            columns = [part.columns.get(name, ()) for part in games for name in names]
+            if (gains := Sample.of(np.hstack(columns))).games:
                 piles[item.pile].append((self.cost(subject), gains.mean, gains.error))
         return {pile: Trend.of(*np.array(cards).T) for pile, cards in piles.items()}
 
@@ -276,7 +276,10 @@ def ranked(check: Cards, findings: list[Finding], kind: str) -> list[Finding]:
 
 
 def panels(check: Cards, findings: list[Finding]) -> list[Panel]:
-    found, axis = [], say("Worth in {unit}, against the others of its kind", unit=check.unit)
+    found, axis = (
+        list[Panel](),
+        say("Worth in {unit}, against the others of its kind", unit=check.unit),
+    )
     for kind, title in check.hints.item_kinds().items():
         own = [each.dot for each in ranked(check, findings, kind)]
         if own and check.hints.prices:

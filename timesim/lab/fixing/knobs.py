@@ -15,7 +15,10 @@ from typing import Any, Literal, get_args, get_origin
 from timesim.engine.contract import Engine, Json
 from timesim.engine.formulas.settings import HouseRules
 from timesim.engine.variant import Variant
+from timesim.formats import copies
+from timesim.formats.card_tables import NAME, card_id, word
 from timesim.lab import rule_changes, sections
+from timesim.lab.audit.hints import hints_of
 from timesim.lab.run.measuring import vocabulary
 from timesim.lab.run.parts import Part
 from timesim.lab.stats import verdicts
@@ -26,7 +29,7 @@ from timesim.language import say
 AS_PRINTED, NUMBER, SHELVED, FORMULA = 0.0, 1.0, 1.5, 2.0
 _OWN_TABLES = ("constants", "actions")
 _FEW_NUMBERS = 24  # in a game with no more, each entry of a list is a knob
-_PRICES, _FACTS = ("cost", "price", "hours"), ("year", "day", "copies")  # columns of a card
+_PRICES, _FACTS = ("cost", "price", "hours"), ("year", "day", "start")  # columns of a card
 
 
 @dataclass(frozen=True)
@@ -180,12 +183,14 @@ def _shelved(words: Vocabulary, name: str, constant: str, amount: int) -> str:
 
 def cells(engine: Engine[Any], card: str) -> Iterator[Knob]:
     """Each number on one card."""
-    words = vocabulary(engine)
+    words, price = vocabulary(engine), hints_of(engine).prices.get(card)
     for table in engine.rules_model.TABLES:
         text = getattr(engine.rules, table) or ""
         for row in csv.DictReader(text.splitlines(keepends=True)):
             name, *_ = row.values()
-            for column, cell in row.items() if name == card else ():
-                if cell and cell.removeprefix("-").isdecimal() and column not in _FACTS:
-                    kind = NUMBER / 2 if column in _PRICES else SHELVED
-                    yield from moved(words, f"{table}.{card}.{column}", int(cell), kind)
+            for heading, cell in row.items() if card in (name, card_id(name)) else ():
+                path = f"{table}.{card}.{(column := word(heading))}"
+                is_fact = column in _FACTS or copies.heading([heading]) or heading == NAME
+                if cell and cell.removeprefix("-").isdecimal() and not is_fact:
+                    is_price = column in _PRICES or (price and path in price.paths)
+                    yield from moved(words, path, int(cell), NUMBER / 2 if is_price else SHELVED)
