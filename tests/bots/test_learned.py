@@ -197,7 +197,8 @@ def test_they_end_their_games_under_odd_rules(name, rules):
 @both_games
 def test_boards_get_opponents_hints_and_chances_without_training(name, monkeypatch):
     monkeypatch.setattr("timesim.learn.course.Course.run", None)
-    game = timesim.new(name, players=3, seed=1, **HOUSE_RULES[name])
+    short = {"khronos": {"rounds": 1, "income_rounds": [1]}, "trekking": {"days": 1}}
+    game = timesim.new(name, players=3, seed=1, **HOUSE_RULES[name], **short[name])
     for player in (*bots.LEVELS, "expert"):
         game.play(game.suggest(player))
     chances = bots.chances(session(game).engine, session(game).state)

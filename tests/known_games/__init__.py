@@ -14,6 +14,7 @@ from .kuhn import Kuhn
 from .lottery import Lottery
 from .market import Market
 from .nim import Nim
+from .orchard import Orchard
 from .picnic import Picnic
 from .pig import Pig
 from .race import Race
@@ -22,7 +23,7 @@ from .tictactoe import TicTacToe
 from .vineyard import Vineyard
 
 _PLAIN = Jobs, Market, Nim, Pig, Race, TicTacToe
-_MORE = Archers, Bazaar, Hex, Kuhn, Lottery, Picnic, Snowball, Vineyard
+_MORE = Archers, Bazaar, Hex, Kuhn, Lottery, Orchard, Picnic, Snowball, Vineyard
 GAMES = {game.name: game for game in (*_PLAIN, *_MORE)}
 
 

@@ -10,7 +10,7 @@ from timesim.bots import stored
 from timesim.bots.weights import Trial, Weights
 from timesim.games.trekking.features import TrekkingFeatures
 from timesim.lab.run.workers import Workers
-from timesim.learn import course
+from timesim.learn import course, shipping
 from timesim.learn.cache import prepare, remarks
 from timesim.learn.descent import Student
 from timesim.learn.trials import trial
@@ -180,3 +180,15 @@ def test_all_problems_of_a_call_are_told_at_once():
     ]
     with pytest.raises(timesim.InputError, match="start: 'greedy' cannot be trained"):
         timesim.train("trekking", start=timesim.bot("greedy"))
+
+
+@pytest.mark.slow
+def test_shipping_trains_each_number_of_players_from_the_one_before(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(TrekkingFeatures, "schooling", (16, 8))
+    monkeypatch.setattr(stored, "shipped_file", lambda game, n: tmp_path / f"{n}-players.npz")
+    monkeypatch.setattr(stored, "shipped", lambda game, n: Weights.blank(game.name, n))
+    shipping.ship("trekking", [2, 3], workers=1)
+    two, three = (Weights.load(tmp_path / f"{n}-players.npz") for n in (2, 3))
+    assert [(w.record.players, w.record.games) for w in (two, three)] == [(2, 16), (3, 8)]
+    assert np.corrcoef(*(w.proposer.layers[0].ravel() for w in (two, three)))[0, 1] > 0.9
+    assert capsys.readouterr().out.count("CPU seconds") == 2

@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from timesim.bots.calibration import softmax
 from timesim.bots.features import features_of
 from timesim.bots.guesses import guess
-from timesim.bots.judge import Judge, softmax
+from timesim.bots.judge import Judge
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.search import STEPS, Guide
 from timesim.bots.senses import Inputs, Senses
@@ -35,6 +36,7 @@ _HOPELESS = -6  # a move with this logit, against the best one's, is not worth t
 #: What a usual spread of the final lead is worth, against a win.
 POINTS = 0.02
 _THROWS = 6  # of a move's luck
+_TEST_POSITIONS = 100_000  # to calibrate its chances
 _MOST_TRIES = 40  # for a decision, on average; a game that needs more is played without
 
 
@@ -76,6 +78,7 @@ class ActorCritic(Judge):
         tries = legal + lucky * (_THROWS - 1)
         #: The positions that it takes to try all moves of a decision; 0 if it does not do that.
         self.tries = tries * (tries <= _MOST_TRIES)
+        self._foresight = weights.record.foresight * bool(self.tries)
         #: If it does: the share of a win that is one step of a logit, early and late in training.
         self.tolerances = (0.04, 0.008) if lucky else (0.1, 0.02)
         #: Where dice vary the games, fewer moves need to count as equal in play than in training.
@@ -93,7 +96,7 @@ class ActorCritic(Judge):
     def rate(
         self, state: Batch, games: Ints, decisions: Ints, avoided: Avoided | None = None
     ) -> Ratings:
-        parts, foresight = [], self.weights.record.foresight * bool(self.tries)
+        parts, foresight = [], self._foresight
         size = max(self.engine.batch_size // (1 + int(self.tries * bool(foresight))), 1)
         for i in np.array_split(np.arange(len(games)), max(-(-len(games) // size), 1)):
             rated = self.likings(some := state.select(games[i]))
@@ -187,9 +190,14 @@ class ActorCritic(Judge):
         leads: Array = self._by_player(state)[0]
         return leads
 
-    def _chances(self, state: Batch) -> Array:
-        shares: Array = self._by_player(state)[1]
-        return shares
+    def _logits(self, state: Batch) -> Array:
+        logits: Array = np.log(self._by_player(state)[1] + 1e-4)
+        return logits
+
+    @property
+    def _test_games(self) -> int:
+        work = survey_of(self.engine).decisions * (1 + self.tries * bool(self._foresight))
+        return int(np.clip(_TEST_POSITIONS / max(work, 1), 100, 2000))
 
     def try_out(self, guessed: Batch, moves: Ints, luck: Keys) -> tuple[Array, Array]:
         every = np.arange(len(guessed))

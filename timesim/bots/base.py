@@ -50,6 +50,10 @@ class Bot(ABC):
         moves = self.choose(engine, state, games, decisions)
         return Ratings(np.arange(len(games)), moves, np.zeros(len(games)))
 
+    def games_a_second(self, engine: Engine[Any]) -> float:
+        """A guess, by which a study sizes its first batch. Small batches cost more a game."""
+        return self.inner.games_a_second(engine) if self.inner else 10
+
     @property
     def inner(self) -> "Bot | None":
         """The bot that it builds on, if any."""
@@ -83,6 +87,9 @@ class Random(Bot):
 
     def describe(self) -> Json:
         return {"name": "random"}
+
+    def games_a_second(self, engine: Engine[Any]) -> float:
+        return 1e6
 
     def choose(self, engine: Engine[Any], state: Batch, games: Ints, decisions: Ints) -> Ints:
         choices = engine.choices(state, games)

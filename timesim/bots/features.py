@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from math import prod
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
@@ -36,7 +37,9 @@ class Offers(NamedTuple):
     def without(self, avoided: Avoided) -> "Offers":
         """A move that is made for an avoided one goes too."""
         sequels = np.where(self.sequels == NOTHING, self.moves, self.sequels)
-        i = unless(self.rows, avoided(self.moves) | avoided(sequels))
+        return self.only(unless(self.rows, avoided(self.moves) | avoided(sequels)))
+
+    def only(self, i: Ints) -> "Offers":
         traits = {name: numbers[..., i] for name, numbers in self.traits.items()}
         return Offers(self.rows[i], self.moves[i], self.sequels[i], traits)
 
@@ -95,6 +98,9 @@ class Features:
     has_secrets: bool = True
     #: How many of the offers are played and judged for a decision.
     width: int = 24
+    #: The same for the shipped weights under the printed rules, whose proposer has had practice;
+    #: and how far below its favourite it may rate one of them.
+    practised: ClassVar[tuple[int, float] | None] = None
     #: How often each is played, with other luck. Once is enough if `position` leaves luck out.
     samples: ClassVar[int] = 12
     #: The games that a study trains for, and `train` unless it is told otherwise.
@@ -158,6 +164,10 @@ class Features:
         """Roughly the position in which `ends` is next tested, and a lead that may yet be lost."""
         return state, 0
 
+    def progress(self, state: Any) -> Array:
+        """[game] roughly how much of it has been played, from 0 to 1."""
+        return np.zeros(len(state))
+
     def standing(self, state: Any) -> Array:
         """[player, game] the scores if the game ended now."""
         scores: Array = self.engine.scores(state)
@@ -173,9 +183,9 @@ class Features:
         rows, moves = some_moves(self.engine, state, games, self.width)
         return Offers(rows, moves, np.full(len(rows), NOTHING), {})
 
-    def unfinished(self, state: Any) -> Mask:
-        """[game] whether a move is held up by a question, so that it is too early to judge."""
-        return np.zeros(len(state), bool)
+    def play(self, state: Any, games: Ints, moves: Ints) -> None:
+        """Play imagined moves as far as they can be judged: through any questions that follow."""
+        self.engine.step(state, games, moves)
 
     def is_last_word(self, moves: Ints) -> Mask:
         """Which of its own moves `expert` does not look beyond, short of its `depth`."""
@@ -218,14 +228,20 @@ def by_side(each: Named, seats: Ints, rival: Ints) -> dict[str, Array]:
 
     The names are the same for any number of players, so that weights can pass between them.
     """
-    every, sides = np.arange(len(seats)), {}
-    for name, numbers in each.items():
-        players = numbers.shape[-2]
-        sides[f"own {name}"] = own = of_player(numbers, seats, every)
-        one = of_player(numbers, rival, every)
-        if players == 2:
-            sides[f"others' {name}"] = one
-        else:
-            total = sum(numbers[..., player, :] * np.float32(1) for player in range(players))
-            sides[f"others' {name}"], sides[f"rival's {name}"] = (total - own) / (players - 1), one
+    if not each:
+        return {}
+    every, players = np.arange(len(seats)), next(iter(each.values())).shape[-2]
+    parts = [
+        numbers.reshape(prod(numbers.shape[:-2]), players, len(seats)) for numbers in each.values()
+    ]
+    table = np.concatenate(parts, dtype=np.float32)
+    own, one = of_player(table, seats, every), of_player(table, rival, every)
+    tables = {"own": own, "others'": one}
+    if players > 2:
+        tables |= {"others'": (sum(table.swapaxes(0, 1)) - own) / (players - 1), "rival's": one}
+    sides, end = {}, 0
+    for (name, numbers), part in zip(each.items(), parts, strict=True):
+        rows = slice(end, end := end + len(part))
+        for side, found in tables.items():
+            sides[f"{side} {name}"] = found[rows if numbers.ndim > 2 else rows.start]
     return sides

@@ -44,6 +44,9 @@ class Greedy(Rater):
             return early_end.weighed(engine, state, games, decisions, rated, avoided)
         return turns.rate(engine, state, games, decisions, avoided)
 
+    def games_a_second(self, engine: Engine[Any]) -> float:
+        return 150 if engine.variant.game.tactics else 10
+
     def by_tactics(self, engine: Engine[Any], state: Batch, games: Ints) -> Ratings:
         rate, weights = tactics(engine.name).rate, weights_of(self, engine.name)
         # A game has dozens of moves to rate, so far fewer fit into memory at once.

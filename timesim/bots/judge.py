@@ -1,11 +1,13 @@
 """What a learned bot thinks of moves and positions."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from timesim.bots.features import features_of
+from timesim.bots.calibration import fitted, outcomes, softmax
+from timesim.bots.features import features_of, lead
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.search import Guide
 from timesim.bots.solver import solve
@@ -13,6 +15,8 @@ from timesim.bots.weights import Weights
 from timesim.engine.batch import Array, Batch, Ints, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine
+
+_SEED = 1 << 41
 
 
 class Judge(ABC):
@@ -57,8 +61,33 @@ class Judge(ABC):
         """It, as the head of `expert`'s search."""
 
     @abstractmethod
-    def _chances(self, state: Batch) -> Array:
-        """As `chances`, for games that are not over."""
+    def _logits(self, state: Batch) -> Array:
+        """[player, game] for the chances to win games that are not over."""
+
+    @property
+    @abstractmethod
+    def _test_games(self) -> int:
+        """How many games it plays to calibrate its chances. With 0 they stand as they are."""
+
+    def _choose(self, state: Batch, games: Ints, decisions: Ints) -> Ints:
+        return self.rate(state, games, decisions).best(state.key[games] + decisions.astype("u8"))
+
+    def _signs(self, state: Batch) -> Array:
+        """[sign, player, game] its logits and the leads by the scores, early, late and overall."""
+        players, every = np.arange(self.engine.players)[:, None], np.arange(len(state))
+        standing, late = self.features.standing(state), self.features.progress(state)
+        ahead = np.array([lead(standing, every * 0 + seat) for seat in players]) / self.spread
+        on_turn = players == self.engine.decider(state, every)
+        signs = self._logits(state), ahead, on_turn / 4
+        return np.array([sign * when for sign in signs for when in (1, late - 0.5, late**4)])
+
+    @cached_property
+    def _calibration(self) -> Array | None:
+        """[sign] their weights."""
+        if not (games := self._test_games):
+            return None
+        signs, shares = outcomes(self.engine, self._choose, self._signs, games, _SEED)
+        return fitted(signs, shares, games)
 
     def chances(self, state: Batch) -> Array:
         """[player, game] each player's share of the win, if all play on as it does.
@@ -72,11 +101,10 @@ class Judge(ABC):
             winners = engine.winners(state.select(i))
             shares[:, i] = winners / winners.sum(axis=0)
         if (i := where(np.isnan(shares[0]))).size:
-            shares[:, i] = self._chances(state.select(i))
+            going = state.select(i)
+            if (weights := self._calibration) is None:
+                shares[:, i] = softmax(self._logits(going))
+            else:
+                signs = zip(weights, self._signs(going), strict=True)
+                shares[:, i] = softmax(sum(weight * sign for weight, sign in signs))
         return shares
-
-
-def softmax(logits: Array, axis: int = 0) -> Array:
-    odds = np.exp(np.maximum(logits - logits.max(axis=axis, keepdims=True), -40))
-    shares: Array = odds / odds.sum(axis=axis, keepdims=True)
-    return shares

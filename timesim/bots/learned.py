@@ -67,6 +67,9 @@ class Learned(Rater):
                 )
             )
 
+    def games_a_second(self, engine: Engine[Any]) -> float:
+        return 70
+
     def prepared_for(self, variant: Variant) -> bool:
         return variant.digest in self._prepared
 
@@ -157,6 +160,9 @@ class Expert(Rater):
 
     def check(self, game: str) -> None:
         self.guide.check(game)
+
+    def games_a_second(self, engine: Engine[Any]) -> float:
+        return 10
 
     @property
     def inner(self) -> Bot:

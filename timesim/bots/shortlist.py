@@ -6,18 +6,19 @@ The proposer picks a few moves, the engine plays them on copies, and the judge r
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from math import erf, pi, sqrt
+from math import erf, inf, pi, sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from timesim.bots import network
+from timesim.bots import network, stored, turns
 from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers, Origin, lead
 from timesim.bots.guesses import guess
 from timesim.bots.judge import Judge
 from timesim.bots.network import Network
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.search import STEPS, Guide
+from timesim.bots.survey import survey_of
 from timesim.bots.weights import DOUBT, GAIN, Weights
 from timesim.engine import chance
 from timesim.engine.batch import ONLY, Array, Batch, Ints, Mask, where
@@ -26,6 +27,7 @@ from timesim.engine.contract import Engine
 
 _PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
 _LEAST_GAIN = 0.1  # points, for which an extra action is worth a move
+_TEST_DECISIONS = 10_000  # of `greedy`, to calibrate the chances before any training
 _RANKS = 2**20  # a proposer's answers are told apart up to this many steps from 0
 
 #: Changes the proposer's ratings of some offers, to explore.
@@ -55,7 +57,13 @@ class Shortlist(Judge):
     def __init__(self, engine: Engine[Any], weights: Weights) -> None:
         super().__init__(engine, weights)
         #: How many games to consider at once, so that all of their copies make about one batch.
-        self.batch_size = max(engine.batch_size // self.features.width, 1)
+        self.batch_size = max(engine.batch_size // self.features.width // 2, 1)
+        variant = engine.variant
+        shipped = stored.is_shipped(variant) and stored.shipped(variant.game, variant.players)
+        self._width, self._gap = (weights == shipped and self.features.practised) or (
+            self.features.width,
+            inf,
+        )
 
     @cached_property
     def networks(self) -> tuple[Network, Network]:
@@ -72,15 +80,18 @@ class Shortlist(Judge):
     def rate(
         self, state: Batch, games: Ints, decisions: Ints, avoided: Avoided | None = None
     ) -> Ratings:
-        """The moves that it considers in each game, with the final lead that it expects of each."""
+        """By the final lead that it expects. Where it considers only one move, that gets 0."""
         parts = []
         for rows in self.parts(len(games)):
             guessed = guess(self.engine, state, games[rows], decisions[rows])
-            options = self.consider(guessed, state.key[games[rows]], avoided=avoided)
+            luck = state.key[games[rows]]
+            offers, _ = self._shortlist(guessed, luck, self._width, self._gap, avoided=avoided)
             # Among equals the proposer's order decides, in which luck has a say.
-            place = np.arange(len(options.rows)) - options.rows.searchsorted(options.rows)
-            values = options.values - place * self.weights.record.unit * 2.0**-24
-            parts.append(Ratings(rows[options.rows], options.moves, values))
+            first = offers.rows.searchsorted(offers.rows)
+            values = (first - np.arange(len(first))) * self.weights.record.unit * 2.0**-24
+            if (i := where(np.bincount(offers.rows)[offers.rows] > 1)).size:
+                values[i] += self.outcomes(guessed, offers.only(i), luck).values
+            parts.append(Ratings(rows[offers.rows], offers.moves, values))
         return Ratings.joined(parts)
 
     def decide(self, guessed: Batch, games: Ints, luck: Keys) -> tuple[Ints, Array]:
@@ -106,10 +117,8 @@ class Shortlist(Judge):
         avoided: Avoided | None = None,
     ) -> Options:
         """Play the most promising moves of each game on copies, and judge where they lead."""
-        games = np.arange(len(guessed))
-        offers, traits = self._shortlist(
-            guessed, games, luck, width or self.features.width, nudge, avoided
-        )
+        gap = inf if width else self._gap
+        offers, traits = self._shortlist(guessed, luck, width or self._width, gap, nudge, avoided)
         return self.outcomes(guessed, offers, luck)._replace(traits=traits)
 
     def outcomes(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:
@@ -132,14 +141,12 @@ class Shortlist(Judge):
     def _played(self, guessed: Batch, offers: Offers, luck: Keys) -> Options:
         engine, (rows, moves, sequels, _) = self.engine, offers
         after = guessed.select(rows)
-        engine.step(after, np.arange(len(rows)), moves)
-        last = moves.copy()
-        if (i := where(sequels != NOTHING)).size:
+        last, going = moves.copy(), sequels == NOTHING
+        if (i := where(~going)).size:
+            self.features.play(after, i, moves[i])
             i = i[engine.is_legal(after, i, sequels[i])]
-            engine.step(after, i, sequels[i])
-            last[i] = sequels[i]
-        while (i := where(self.features.unfinished(after))).size:
-            engine.step(after, i, self._shortlist(after, i, luck[rows[i]], 1)[0].moves)
+            last[i], going[i] = sequels[i], True
+        self.features.play(after, where(going), last[going])
 
         seats = engine.decider(guessed, np.arange(len(guessed)))[rows]
         leads, seen = self.look(after, seats, Origin(guessed, rows, last))
@@ -165,14 +172,14 @@ class Shortlist(Judge):
     def _shortlist(
         self,
         state: Batch,
-        games: Ints,
         luck: Keys,
         width: int,
+        gap: float,
         nudge: Nudge | None = None,
         avoided: Avoided | None = None,
     ) -> tuple[Offers, Array]:
         """Each game's best offers by the proposer, in order, and their [input, offer] traits."""
-        offers = self.features.offers(state, games, luck)
+        offers = self.features.offers(state, np.arange(len(state)), luck)
         if avoided:
             offers = offers.without(avoided)
         rows, moves, sequels, named = offers
@@ -183,13 +190,14 @@ class Shortlist(Judge):
         ratings = nudge(offers, ratings) if nudge else ratings
         rank = (ratings * -network.SIGNAL_STEPS).clip(-_RANKS, _RANKS).astype(np.int64) + _RANKS
         # Luck breaks ties, so that no slot, column or cell is favoured.
-        lot = chance.bits(state.key[games][rows], Stream.BOTS, moves + (sequels + 1 << 20))
+        lot = chance.bits(state.key[rows], Stream.BOTS, moves + (sequels + 1 << 20))
         order = (rows << 42 | rank << 20 | (lot >> np.uint64(44)).astype(np.int64)).argsort(
             kind="stable"
         )
-        counts = np.bincount(rows, minlength=len(games))
-        i = order[np.arange(len(rows)) - (counts.cumsum() - counts)[rows[order]] < width]
-        return Offers(rows[i], moves[i], sequels[i], {}), traits.take(i, axis=1)
+        counts, ratings = np.bincount(rows), ratings[order]
+        first = (counts.cumsum() - counts).repeat(counts)
+        i = order[(np.arange(len(rows)) - first < width) & (ratings >= ratings[first] - gap)]
+        return Offers(rows, moves, sequels, {}).only(i), traits.take(i, axis=1)
 
     def look(self, state: Batch, seats: Ints, origin: Origin | None = None) -> tuple[Array, Array]:
         """[game] each seat's lead with what it promises, and [input, game] what it sees."""
@@ -203,21 +211,34 @@ class Shortlist(Judge):
         """[game] the final lead that each seat may expect, and its standard deviation."""
         leads, seen = self.look(state, seats)
         answers = self.networks[0](seen) * self.weights.record.unit * ~self.engine.over(state)
+        if self.weights.judge.is_blank:
+            return leads, np.full(len(leads), survey_of(self.engine).spread)
         doubt = np.maximum(answers[DOUBT], self.weights.record.unit / 16)
         return leads + answers[GAIN], doubt * sqrt(pi / 2)
 
     def leads(self, state: Batch) -> Array:
         return self._outlooks(state)[0]
 
-    def _chances(self, state: Batch) -> Array:
+    def _logits(self, state: Batch) -> Array:
         leads, spreads = self._outlooks(state)
         # Each seat sees its own hand only, so the table as a whole knows more than any of them.
-        leads -= leads.mean(axis=0)
-        spread = spreads.mean(axis=0)
-        odds = 1e-9 + (1 + np.vectorize(erf, otypes=[float])(leads / spread / sqrt(2))) / 2
-        odds **= 1 + (len(leads) - 2) * _CROWDING
-        chances: Array = odds / odds.sum(axis=0)
-        return chances
+        logits: Array = leads / spreads.mean(axis=0) * _STEEPNESS[len(leads) - 2]
+        return logits
+
+    @property
+    def _test_games(self) -> int:
+        """Under the rules that it has learned, it knows how far off it usually is."""
+        record, variant = self.weights.record, self.engine.variant
+        if self.weights.judge.is_blank:
+            length = max(survey_of(self.engine).decisions, 1)
+            return int(np.clip(_TEST_DECISIONS / length, 50, 1000))
+        known = (record.players, record.rules) == (variant.players, stored.changed_rules(variant))
+        return 0 if known else self.features.effort // 16
+
+    def _choose(self, state: Batch, games: Ints, decisions: Ints) -> Ints:
+        if not self.weights.judge.is_blank:
+            return super()._choose(state, games, decisions)
+        return turns.rate(self.engine, state, games, decisions).best(state.key[games])
 
     def _outlooks(self, state: Batch) -> tuple[Array, Array]:
         seats = (np.full(len(state), seat) for seat in range(self.engine.players))
@@ -253,8 +274,8 @@ def _promise(reader: Network, table: Array) -> Array | float:
     return promised
 
 
-#: With more players, a winner has to be further ahead of their mean.
-_CROWDING = 0.5
+#: From two players up: the logit of a lead that is as large as its standard deviation.
+_STEEPNESS = (0.87, 1.1, 1.2, 1.3)
 
 
 @dataclass(frozen=True)

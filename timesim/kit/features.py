@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from timesim.bots.features import Features, Named, Positions
+from timesim.bots.survey import survey_of
 from timesim.engine.batch import Array, Ints, Mask, of_player
 from timesim.engine.layout import round_the_table
 from timesim.kit.engine import KitEngine
@@ -49,6 +50,9 @@ class KitFeatures(Features):
         closed = state.copy()
         closed.round += 1
         return closed, 0
+
+    def progress(self, state: Game) -> Array:
+        return np.minimum(state.moves_made / max(survey_of(self.engine).decisions, 1), 1)
 
     def lucky(self, guessed: Game) -> Mask:
         return np.asarray(guessed.rolls > 0)

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from timesim.bots.actor_critic import POINTS, ActorCritic, branching, by_place, outputs
+from timesim.bots.calibration import softmax
 from timesim.bots.features import features_of
-from timesim.bots.judge import softmax
 from timesim.bots.network import Network
 from timesim.bots.ratings import Ratings
 from timesim.bots.senses import Senses
@@ -33,13 +33,14 @@ _UPDATES = 160  # that a training aims at
 _MOST_AT_ONCE, _FEWEST_AT_ONCE = 1024, 16  # games
 _LESSON = 256  # positions to a step, at least
 _CLIP = 0.2  # how far PPO lets a move's probability move in one update
-_HINDSIGHT = 0.7  # the λ: how far a target rests on what followed, not on the next verdict
+_HINDSIGHT = 0.6  # the λ: how far a target rests on what followed, not on the next verdict
 #: The share of a win that PPO pays in a game for staying unpredictable. With less, bluffs and calls
 #: chase each other round in circles.
 _BLUFFS = 0.06
+_GAINS = 0.1  # how much the critic cares for leads, beside wins
 _MEMORY = 3  # the updates whose positions the critic goes over, where they are dear
 #: At the start and at the end of a training: the size of a step, with and without looking ahead;
-_RATE_AHEAD, _RATE = (2e-2, 1e-3), (3e-3, 4e-4)
+_RATE_AHEAD, _RATE = (1e-2, 3e-4), (3e-3, 4e-4)
 #: PPO's push to keep moves open;
 _ENTROPY = (0.05, 0.02)
 #: where it looks ahead, the share of moves drawn by lot, so that the critic knows where they lead;
@@ -202,7 +203,7 @@ def _verdicts(memory: list[tuple[Array, Array]], rng: np.random.Generator) -> It
     players = targets.shape[1] // 2
 
     def slope(wanted: Array, answers: Array) -> Array:
-        errors = answers - wanted
+        errors = (answers - wanted) * _GAINS
         errors[:, players:] = softmax(answers.T[players:].copy()).T - wanted[:, players:]
         slopes: Array = errors / len(wanted)
         return slopes

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from timesim.bots.calibration import softmax
 from timesim.bots.features import PROMISE
-from timesim.bots.judge import softmax
 from timesim.bots.network import INPUT_STEPS, Network
 from timesim.bots.weights import DOUBT, GAIN
 from timesim.engine.batch import Array, where
 from timesim.learn.descent import Lesson, Student
 from timesim.learn.self_play import Experience
 
-JUDGE_LAYERS, PROPOSER_LAYERS = (96, 32), (24,)
+JUDGE_LAYERS = 96, 32
 _MEMORY = 40_000_000  # inputs of past positions that are kept, two bytes each
 _LESSON = 256  # positions to a step
 _LEAST_STEPS, _MOST_PROPOSER_STEPS = 50, 400
@@ -61,10 +61,9 @@ class Learner:
         if judge.is_blank or not unit / 2 <= spread <= unit * 2:  # the rules pay on another scale
             student, unit = student.scaled(unit / spread), spread
         offered = first.traits[first.values > -1e8]
+        layers = (48, 24) if len(proposer.names) > 30 else (24,)
         return cls(
-            student,
-            Student.of(proposer, PROPOSER_LAYERS, offered, rng) if offered.size else None,
-            unit,
+            student, Student.of(proposer, layers, offered, rng) if offered.size else None, unit
         )
 
     def taught(

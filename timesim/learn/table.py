@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from timesim.bots.actor_critic import ActorCritic, by_place
-from timesim.bots.judge import softmax
+from timesim.bots.calibration import softmax
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, joined, where
 from timesim.learn.descent import Student

@@ -6,21 +6,17 @@ from timesim.bots.features import PROMISE, Features, Named, Offers, Origin, by_s
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine
-from timesim.games.khronos.bots import estates, offers
+from timesim.games.khronos.bots import estates, greedy, lookahead, offers
 from timesim.games.khronos.bots.estates import COUNTS, PROSPECTS, Estates
 from timesim.games.khronos.bots.holdings import Paydays
-from timesim.games.khronos.rules import moves, pawns, rounds, scoring
+from timesim.games.khronos.rules import actions, moves, pawns, rounds, scoring
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import (
     BUILDING_ERAS,
     CIVIL,
     ERAS,
-    FAITH,
     KINDS,
-    MIGHT,
-    NO_QUESTION,
     OWNED_KINDS,
-    REASON,
     RULING_KIND,
     Verb,
 )
@@ -35,6 +31,7 @@ class KhronosFeatures(Features):
     """What each player would collect in each era, how safe that is, and what a hand could do."""
 
     width, samples = 8, 1
+    practised = 5, 2.5
     effort = 1500
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
     tries, guesses, depth = 14, 1, 5
@@ -42,6 +39,7 @@ class KhronosFeatures(Features):
 
     def __init__(self, engine: Engine[State]) -> None:
         super().__init__(engine)
+        self._surveys = [estates.Survey(engine, era) for era in range(len(ERAS))]
         assert engine.house
         # Room for the urgent offers.
         self.width += 3 * bool(engine.house["final_bonus"]) + 2 * engine.rules.holdem
@@ -50,9 +48,12 @@ class KhronosFeatures(Features):
     def offers(self, state: State, games: Ints, luck: Keys) -> Offers:
         return offers.offers(state, games, luck)
 
-    def unfinished(self, state: State) -> Mask:
-        asked: Mask = state.question != NO_QUESTION
-        return asked
+    def play(self, state: State, games: Ints, moves: Ints) -> None:
+        actions.step(state, games, moves, None, _answer)
+
+    def progress(self, state: State) -> Array:
+        turns: Array = lookahead.period(state) / self.engine.players - 1
+        return turns / int(self.engine.rules.rounds)
 
     def rounds_left(self, state: State) -> Ints:
         left: Ints = state.tables.rules.rounds - state.round
@@ -81,7 +82,7 @@ class KhronosFeatures(Features):
     def position(self, state: State, seats: Ints, origin: Origin | None = None) -> Named:
         tables, every = state.tables, np.arange(len(state))
         players = np.arange(tables.players)[:, None]
-        eras = [_estates(state, era, origin) for era in range(len(ERAS))]
+        eras = [each.of(state) for each in self._surveys]
 
         # [player, game] from here on.
         paydays = [Paydays.of(state, every, np.full(len(every), p)) for p in players[:, 0]]
@@ -138,6 +139,10 @@ class KhronosFeatures(Features):
         }
 
 
+def _answer(state: State, games: Ints) -> Ints:
+    return moves.cell_of(greedy.answers(state, games, offers.GREEDY).best(state.key[games]))
+
+
 def _paid(state: State, worth: Ints) -> Array:
     """[era, player, game] the income from domains that are worth so much."""
     players, games = np.indices(worth.shape[1:]).reshape(2, -1)
@@ -172,33 +177,6 @@ def _wait(state: State) -> Ints:
     ahead = np.array([pays[state.round + n] for n in (1, 2, 3)] + [np.ones(len(state), bool)])
     rounds: Ints = ahead.argmax(axis=0) + 1
     return rounds
-
-
-def _estates(state: State, era: int, origin: Origin | None) -> Estates:
-    """Most moves leave some boards as they were, and those are surveyed once for all."""
-    if origin is None:
-        return estates.survey(state, era, np.arange(len(state)))
-    before, games, _ = origin
-    boards = [(state.tiles[era], before.tiles[era]), (state.marked[era], before.marked[era])]
-    if era == FAITH:
-        boards.append((state.covered[MIGHT], before.covered[MIGHT]))
-    if era == REASON:
-        boards += [(state.ruins, before.ruins), (state.supply, before.supply)]
-    changed = np.zeros(len(state), bool)
-    for new, old in boards:
-        changed |= (new != at(old, games)).reshape(-1, len(state)).any(axis=0)
-    old_ones = estates.survey(before, era, np.arange(len(before)))
-    new_ones = estates.survey(state, era, where(changed))
-    index = np.where(changed, len(before) + changed.cumsum() - 1, games)
-
-    def merged(old: Array, new: Array) -> Array:
-        return at(np.concatenate([old, new], axis=-1), index)
-
-    return Estates(
-        {name: merged(old, new_ones.held[name]) for name, old in old_ones.held.items()},
-        merged(old_ones.tiles, new_ones.tiles),
-        {name: merged(old, new_ones.open[name]) for name, old in old_ones.open.items()},
-    )
 
 
 def _hand(state: State, seats: Ints, origin: Origin | None, sides: Named) -> dict[str, Array]:

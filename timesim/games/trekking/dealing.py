@@ -148,13 +148,12 @@ def redeal(state: State, seats: Ints) -> None:
         seen = (place < state.dealt) & (state.day == day)
         # A card's lot depends on the card, not on where it lay.
         lot = chance.bits(state.key, Stream.DECK, cards) | np.uint64(1 << 63)
-        order = np.where(seen, place.astype(np.uint64), lot).argsort(axis=0)
-        cards[:] = np.take_along_axis(cards, order, axis=0)
+        cards[:] = _in_order(cards, np.where(seen, place.astype(np.uint64) << np.uint64(16), lot))
 
     known = np.zeros((len(tables.plans) + 1, len(state)), bool)  # NO_PLAN finds the last row
     known[state.planned, every] = known[of_player(state.hand, seats, every), every] = True
-    lot = chance.bits(state.key, Stream.HANDS, np.arange(len(tables.plans))[:, None])
-    unseen = np.lexsort((lot, known[:-1]), axis=0)
+    lot = chance.bits(state.key, Stream.HANDS, plans := np.arange(len(tables.plans))[:, None])
+    unseen = _in_order(plans, lot >> np.uint64(1) | known[:-1] * np.uint64(1 << 63))
     place, dealt = np.arange(len(state.hand))[:, None], np.zeros(len(state), np.intp)
     for player in range(tables.players):
         held = (state.hand[:, player] != NO_PLAN).sum(axis=0) * (seats != player)
@@ -163,3 +162,10 @@ def redeal(state: State, seats: Ints) -> None:
             seats == player, state.hand[:, player], np.sort(hand, axis=0)
         )
         dealt += held
+
+
+def _in_order(numbers: Ints, lots: Keys) -> Ints:
+    """[place, game] 16-bit numbers, by their lots. To sort both as one is faster than `argsort`."""
+    both = np.ascontiguousarray((lots & ~np.uint64(0xFFFF) | numbers.astype(np.uint16)).T)
+    both.sort()
+    return both.astype(np.int16).T

@@ -17,8 +17,8 @@ from timesim.bots.features import (
 )
 from timesim.engine.batch import Array, Ints, Mask, at, first_lowest, of_player
 from timesim.engine.chance import Keys
-from timesim.games.trekking.bots import rate
 from timesim.games.trekking.bots.almanac import ALL_YEARS, Almanac
+from timesim.games.trekking.bots.greedy import rate, wilds
 from timesim.games.trekking.bots.weights import Weights
 from timesim.games.trekking.rules import clock, moves
 from timesim.games.trekking.rules.state import State
@@ -41,6 +41,7 @@ class TrekkingFeatures(Features):
     """
 
     width, samples = 6, 1
+    practised = 4, 2
     effort = 9000
     schooling = 75_000, 18_000
     whims = ("ancestor", "deck", "crystals spent", "in order", "hours")
@@ -64,9 +65,14 @@ class TrekkingFeatures(Features):
         closed.bonus_points += left * _AN_HOUR
         return closed, np.sqrt(left.sum(axis=0)) * 1.5
 
-    def unfinished(self, state: State) -> Mask:
-        asked: Mask = (state.expected == Verb.WILD) & ~state.over
-        return asked
+    def play(self, state: State, games: Ints, moves: Ints) -> None:
+        self.engine.step(state, games, moves)
+        while (games := games[(state.expected[games] == Verb.WILD) & ~state.over[games]]).size:
+            self.engine.step(state, games, wilds(state, games, _GREEDY).best(state.key[games]))
+
+    def progress(self, state: State) -> Array:
+        days: Array = state.day - 1 + state.clock.mean(axis=0) / self._tables.rules.day_hours
+        return days / self._tables.rules.days
 
     def position(self, state: State, seats: Ints, origin: Origin | None = None) -> Named:
         tables, known, every = self._tables, self._known, np.arange(len(state))

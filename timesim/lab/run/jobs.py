@@ -12,7 +12,7 @@ from timesim.lab.run.measuring import watched, watcher
 from timesim.lab.run.own_metrics import Metrics
 from timesim.lab.run.parts import Part, Script
 
-_GAMES_A_SECOND = 10  # of a bot that may be slow, until its first batch has shown more
+_GAMES_A_SECOND = 10  # with a user's metric, until the first batch has shown more
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +49,10 @@ class Job:
         """How many games will take about so long."""
         if self.seconds_a_game:
             return max(int(seconds / self.seconds_a_game), 1)
-        quick = not self.metrics and (self.match.is_random or not self.needs_bots)
-        return self.batch_size if quick else int(seconds * _GAMES_A_SECOND)
+        bots = self.table.bots if self.needs_bots else ()
+        rates = [bot.games_a_second(self.match.engine) for bot in bots]
+        rates += [_GAMES_A_SECOND] * bool(self.metrics)
+        return int(min([self.batch_size, *(seconds * rate for rate in rates)]))
 
     def call(self, rows: range) -> Callable[[], Part]:
         """What plays these of its games, with no more data than it needs."""

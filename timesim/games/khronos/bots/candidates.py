@@ -45,6 +45,10 @@ _MATTERS = ((ERA == _ERAS) | ((ERA == MIGHT) & (_ERAS == FAITH) & (SIZE > SMALL)
 )
 
 
+#: Rows, an action for each, and its [row of the map, ...] sites.
+Open = tuple[Ints, Ints, Plane]
+
+
 class Candidates(NamedTuple):
     rows: Ints
     action: Ints
@@ -63,8 +67,8 @@ def _added(tables: Tables) -> Ints:
     return np.where(PLACES_TILE, prices.usual_cards(tables, KIND, SIZE, old), 1)
 
 
-def open_actions(mover: Mover, every: bool = False) -> tuple[Ints, Ints, Plane]:
-    """(row, action, sites) of all that the allowance lets the mover play, pawns aside.
+def open_actions(mover: Mover, every: bool = False) -> Open:
+    """All that the allowance lets the mover play, pawns aside.
 
     Unless `every` one is wanted, demolitions that cannot pay are left out.
     """
@@ -100,10 +104,10 @@ def preferring(sites: Plane, better: Plane) -> Plane:
     return preferred
 
 
-def gather(mover: Mover, known: list[Holdings], luck: Keys) -> Candidates:
+def gather(mover: Mover, possible: Open, known: list[Holdings], luck: Keys) -> Candidates:
     """For each action, a site beside each domain where it could pay, and one anywhere."""
     state, tables = mover.state, mover.state.tables
-    rows, action, sites = open_actions(mover)
+    rows, action, sites = possible
     size = SIZE[action]
     plain = at(tables.without_surcharge, size) | _ANYWHERE * ~PLACES_TILE[action]
     # A shadow should not fall on the player's own domains in Faith.
@@ -174,12 +178,15 @@ def gains(
     worth: Yield,
     known: list[Holdings],
     weights: Weights,
-) -> Array:
-    """What each candidate is worth in coins, leaving aside the cards and any journey."""
+) -> tuple[Array, Array]:
+    """What each candidate is worth in coins, leaving aside the cards and any journey.
+
+    Also [era, part of a `Standing`, candidate] the domains that it would touch, as one.
+    """
     state, (rows, action, cell) = mover.state, found
     paydays = Paydays.of(state, mover.games, mover.player)
     income, change = np.zeros((len(ERAS), len(mover.games))), np.zeros((len(ERAS), len(rows)))
-    harm = np.zeros(len(rows))
+    harm, beside = np.zeros(len(rows)), np.zeros((len(ERAS), len(Standing._fields), len(rows)))
     for era, each in enumerate(known):
         own, others = stakes(era, each.standing, paydays.only(each.rows), weights)
         i = where(_MATTERS[era][action])
@@ -188,6 +195,7 @@ def gains(
         candidate, domain = each.touched(rows[i], SIZE[action[i]], cell[i])
 
         before = _merged(each.standing, candidate, domain, len(i), adds_up(state, era))
+        beside[era][:, i] = before
         after = _after(state, era, before, mover.games[rows[i]], action[i], cell[i])
         own_after, others_after = stakes(era, after, paydays.only(rows[i]), weights)
         liking = getattr(weights, ERAS[era])
@@ -203,8 +211,7 @@ def gains(
     coins = quote.reward + quote.bonus - quote.coins * weights.thrift
     taste = np.array([weights.military, weights.religious, weights.civil])[KIND]
     taste = taste * _added(state.tables) * (VERB != Verb.DEMOLISH)
-    total: Array = weights.income * gained + coins + taste[action]
-    return total
+    return weights.income * gained + coins + taste[action], beside
 
 
 def _blocked(state: State, games: Ints, action: Ints, cell: Ints) -> Mask:

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from timesim.engine.batch import Array, Ints, Mask, at, runs, where
+from timesim.bots.memo import Memo
+from timesim.engine import chance
+from timesim.engine.batch import ONLY, Array, Ints, Mask, at, runs, where
+from timesim.engine.contract import Engine
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains, scoring
@@ -101,8 +104,41 @@ def _marked_tiles(state: State, era: int, games: Ints, anchors: Plane) -> Array:
     return planes.count(anchors[:, None] & marked).astype(_F)
 
 
-def survey(state: State, era: int, games: Ints) -> Estates:
-    return _reason(state, games) if era == REASON else _ruled(state, era, games)
+class Survey:
+    """Of one era. Most moves leave some boards as they were, and those are not surveyed again."""
+
+    def __init__(self, engine: Engine[State], era: int) -> None:
+        self._era, self._memo = era, Memo()
+        self._model = self._surveyed(engine.start(chance.keys(0, ONLY)), ONLY)
+
+    def _surveyed(self, state: State, games: Ints) -> Estates:
+        return _reason(state, games) if self._era == REASON else _ruled(state, self._era, games)
+
+    def _boards(self, state: State) -> list[Plane]:
+        """All that a survey depends on."""
+        boards = [state.tiles[self._era], state.marked[self._era]]
+        if self._era == FAITH:
+            boards.append(state.covered[MIGHT])
+        if self._era == REASON:
+            games, anchor = planes.members(planes.union(state.marked[REASON], 1))
+            cubes, code = board.cubes_at(state, games, anchor), np.zeros(len(state), np.uint64)
+            places = anchor << 3 | np.arange(len(cubes))[:, None]
+            np.add.at(code, games, chance.keys(0, places << 8 | cubes).sum(axis=0))
+            boards += [state.ruins, code.view(np.uint32).reshape(-1, 2).T]
+        return boards
+
+    def of(self, state: State) -> Estates:
+        def work_out(games: Ints) -> Array:
+            held, tiles, free = self._surveyed(state, games)
+            return np.vstack([*held.values(), *tiles, *free.values()], dtype=_F)
+
+        table, (held, _, free) = self._memo.numbers(self._boards(state), work_out), self._model
+        by_player = table[: -len(free)].reshape(-1, state.tables.players, len(state))
+        return Estates(
+            dict(zip(held, by_player, strict=False)),
+            by_player[len(held) :],
+            dict(zip(free, table[-len(free) :], strict=True)),
+        )
 
 
 def _ruled(state: State, era: int, games: Ints) -> Estates:

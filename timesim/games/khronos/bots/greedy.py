@@ -8,13 +8,11 @@ from timesim.bots.ratings import Ratings
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, at, where
 from timesim.engine.chance import Keys
-from timesim.engine.contract import listed
 from timesim.games.khronos.bots import candidates, extras, holdings
 from timesim.games.khronos.bots.holdings import Holdings, Paydays, Yield
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.rules import board, legal, moves, pawns, prices
-from timesim.games.khronos.rules.choices import Choices
 from timesim.games.khronos.rules.legal import Mover
 from timesim.games.khronos.rules.names import MoveParts
 from timesim.games.khronos.rules.state import State
@@ -34,7 +32,7 @@ def rate(state: State, games: Ints, weights: Weights) -> Ratings:
     asked = state.question[games] != NO_QUESTION
     parts = []
     if (i := where(asked)).size:
-        parts.append(_answers(state, games[i], weights).of(i))
+        parts.append(answers(state, games[i], weights).of(i))
     if (i := where(~asked)).size:
         parts += [part.of(i) for part in _moves(Mover.of(state, games[i]), weights, luck[i])]
     return Ratings.joined(parts).shaken(luck)
@@ -106,9 +104,11 @@ def _plays(
     """Some actions; the cards and the gain of each; and its move, or the journey that it needs."""
     state, income = mover.state, worth.income
     reach, origin = _errands(mover, income)
-    found = candidates.gather(replace(mover, allowance=reach), known, luck)
+    found = candidates.gather(
+        mover, candidates.open_actions(replace(mover, allowance=reach)), known, luck
+    )
     quote = prices.quote(state, mover.games[found.rows], found.moves)
-    gain = candidates.gains(mover, found, quote, worth, known, weights)
+    gain, _ = candidates.gains(mover, found, quote, worth, known, weights)
     cards = quote.cards + quote.surcharge
     rows, era = found.rows, candidates.ERA[found.action]
 
@@ -180,18 +180,18 @@ def _ending(mover: Mover, weights: Weights) -> Ratings:
     return Ratings(np.arange(len(move)), move, np.zeros(len(move)))
 
 
-def _answers(state: State, games: Ints, weights: Weights) -> Ratings:
-    rows, move = listed(Choices(state, games))
-    games, verb, option = games[rows], moves.verb_of(move), moves.cell_of(move)
-    value = np.zeros(len(rows))
+def answers(state: State, games: Ints, weights: Weights) -> Ratings:
+    """Every answer to the games' open questions."""
+    rows, option = planes.members(at(state.options, games))
+    games, value = games[rows], np.zeros(len(rows))
+    verb, mover = state.question[games], state.turn[games]
 
     # Pay with an odd card, since pairs make the tiles that earn a reward.
-    i = where(verb == Verb.PAY)
-    held = state.hands[option[i], state.turn[games[i]], games[i]]
-    value[i] = held % 2 - _liking(weights)[option[i]]
+    if (i := where(verb == Verb.PAY)).size:
+        value[i] = state.hands[option[i], mover[i], games[i]] % 2 - _liking(weights)[option[i]]
 
-    i = where(verb == Verb.EVICT)
-    value[i] = np.where(option[i] == state.turn[games[i]], -1, state.coins[option[i], games[i]])
+    if (i := where(verb == Verb.EVICT)).size:
+        value[i] = np.where(option[i] == mover[i], -1, state.coins[option[i], games[i]])
 
     # Keep a shrunk building beside civil ones, and let one shrink that is beside few.
     for era, stage in enumerate(SETTLING):
@@ -199,4 +199,4 @@ def _answers(state: State, games: Ints, weights: Weights) -> Ratings:
             civil = board.cells_of(board.buildings(state, era, games[i])[CIVIL:])
             around = planes.halo(board.square(state, option[i]))
             value[i] = planes.count(around & civil) * np.where(verb[i] == Verb.PLACE, 1, -1)
-    return Ratings(rows, move, value)
+    return Ratings(rows, moves.with_verb(verb) | option, value)

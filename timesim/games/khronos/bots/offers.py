@@ -12,11 +12,10 @@ import numpy as np
 from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers
 from timesim.bots.ratings import Ratings
 from timesim.engine import chance
-from timesim.engine.batch import Array, Ints, Mask, at, runs, where
+from timesim.engine.batch import Array, Ints, Mask, at, of_player, runs, where
 from timesim.engine.chance import Keys
-from timesim.games.khronos.bots import candidates, holdings, rate, sites
+from timesim.games.khronos.bots import candidates, greedy, holdings, sites
 from timesim.games.khronos.bots.candidates import ERA, KIND, SIZE, STEM, Candidates
-from timesim.games.khronos.bots.greedy import extra_gains
 from timesim.games.khronos.bots.holdings import Holdings, Paydays, Yield
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid.planes import bit, row_of
@@ -37,7 +36,7 @@ from timesim.games.khronos.terms import (
     Verb,
 )
 
-_GREEDY = Weights()
+GREEDY = Weights()
 _JOURNEYS = 5  # in a turn, so that it ends even if they are free
 _SOUGHT = 6  # what the proposer adds for a tile that the final bonus names
 _DOUBT = 1  # coins by which `greedy` may be wrong about an extra action
@@ -45,6 +44,12 @@ _HANDFULS = 18  # ways to discard; of more, evenly spaced ones are offered
 _ERAS = np.arange(len(ERAS))[:, None]
 
 _VERBS = [verb for verb in Verb if verb <= Verb.END]
+_LEFT = tuple(f"{kind} left" for kind in KINDS)
+_BESIDE = tuple(
+    f"{what} beside it in {era}"
+    for era in ERAS[:REASON]
+    for what in ("worth", "own power", "rival power")
+)
 TRAITS = (
     *(verb.name.lower() for verb in _VERBS),
     *ERAS,
@@ -68,6 +73,13 @@ TRAITS = (
     "paydays later",
     "allowance",
     "round",
+    *_LEFT,
+    *_BESIDE,
+    "surcharge",
+    "left of its kind",
+    "income there",
+    *(f"{kind} in hand" for kind in KINDS),
+    "coins",
 )
 
 Part = tuple[Ints, Ints, Ints | int, dict[str, Array]]  # as `Offers`, with only some traits
@@ -77,7 +89,7 @@ def offers(state: State, games: Ints, luck: Keys) -> Offers:
     asked = state.question[games] != NO_QUESTION
     parts: list[Part] = []
     if (i := where(asked)).size:
-        rows, move, rating = rate(state, games[i], _GREEDY)
+        rows, move, rating = greedy.answers(state, games[i], GREEDY)
         parts.append((i[rows], move, NOTHING, {PROMISE: rating.round()}))
     if (i := where(~asked)).size:
         # The luck lasts until a card is played, so that a journey is followed by what it was for.
@@ -101,6 +113,8 @@ def offers(state: State, games: Ints, luck: Keys) -> Offers:
     for name, numbers in (
         ("payday", paydays.now),
         ("paydays later", np.minimum(paydays.later, 2)),
+        *zip(TRAITS[-4:-1], of_player(state.hands, state.turn[games], games), strict=True),
+        ("coins", np.minimum(of_player(state.coins, state.turn[games], games), 4)),
         ("allowance", pawns.together(state, games)),
         ("round", 7 - np.minimum(state.tables.rules.rounds - state.round[games], 6)),
     ):
@@ -127,7 +141,7 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     yield _handfuls(mover, where(legal.met(legal.exchange_needs(mover))), Verb.EXCHANGE)
 
     if state.tables.rules.holdem or state.tables.house.actions:
-        yield _extras(mover, extra_gains(mover, known, pay, _GREEDY, luck))
+        yield _extras(mover, greedy.extra_gains(mover, known, pay, GREEDY, luck))
 
     # [pawn, era, game] whether it may go there, and how many cards could then be played there.
     first, second = mover.pawns
@@ -227,16 +241,16 @@ def _ideas(
     """Greedy's ideas and some that it never has, each once, with their traits."""
     state = mover.state
     kinds, richest = sites.classify(mover, known)
-    both = zip(
-        candidates.gather(mover, known, luck), sites.propose(mover, kinds, luck), strict=True
-    )
-    rows, action, cell = map(np.concatenate, both)
+    possible = candidates.open_actions(mover, every=True)
+    usual = candidates.gather(mover, possible, known, luck)
+    others = sites.propose(mover, possible, kinds, luck)
+    rows, action, cell = map(np.concatenate, zip(usual, others, strict=True))
     once = np.unique((rows * len(STEM) + action) << 10 | cell, return_index=True)[1]
     ideas = rows, action, cell = Candidates(rows[once], action[once], cell[once])
 
     era, kind, size = ERA[action], KIND[action], SIZE[action]
     quote = prices.quote(state, mover.games[rows], ideas.moves)
-    gain = candidates.gains(mover, ideas, quote, pay, known, _GREEDY)
+    gain, beside = candidates.gains(mover, ideas, quote, pay, known, GREEDY)
     cards = quote.cards + quote.surcharge
     column = sites.column_of_action(len(mover.games), rows, action)
     site = kinds[:, row_of(cell), column] & bit(cell) != 0
@@ -246,7 +260,13 @@ def _ideas(
     named = _named_by_final_bonus(state.tables)[era, kind, size + target]
     urgent, i = np.zeros(len(rows), bool), where(named == 1)
     urgent[i[np.diff(rows[i] * len(STEM) + action[i], prepend=-1) != 0]] = True  # one site each
+    kept = at(mover.hand, rows) - quote.cards * (kind == np.arange(len(KINDS))[:, None])
     return ideas, {
+        **dict(zip(_LEFT, kept, strict=True)),
+        **dict(zip(_BESIDE, np.concatenate(beside[:REASON, [0, 2, 3]]), strict=True)),
+        "surcharge": quote.surcharge,
+        "left of its kind": kept[kind, np.arange(len(rows))],
+        "income there": pay.income[era, rows],
         **_named(ERAS, era),
         **_named(KINDS, kind),
         "2×2": size == MEDIUM,

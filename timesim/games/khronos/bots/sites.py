@@ -11,7 +11,7 @@ from timesim.games.khronos.bots.candidates import (
     SIZE,
     STEM,
     Candidates,
-    open_actions,
+    Open,
     preferring,
 )
 from timesim.games.khronos.bots.holdings import Holdings
@@ -94,10 +94,10 @@ def classify(mover: Mover, known: list[Holdings]) -> tuple[Plane, Array]:
     ), richest
 
 
-def propose(mover: Mover, kinds: Plane, luck: Keys) -> Candidates:
+def propose(mover: Mover, possible: Open, kinds: Plane, luck: Keys) -> Candidates:
     """For a tile, a site by each plan. For any other action, one target of each size."""
     state = mover.state
-    rows, action, sites = open_actions(mover, every=True)
+    rows, action, sites = possible
     column = column_of_action(len(mover.games), rows, action)
     found = []
     tile = where(PLACES_TILE[action])

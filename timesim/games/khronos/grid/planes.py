@@ -10,6 +10,7 @@ from timesim.engine.batch import Array, Ints, Mask, at, where
 from timesim.games.khronos.terms import SPAN
 
 Plane = Array  # of uint32, which numpy's type stubs lose in every shift
+_FEW = 32  # games
 
 
 def pack(grid: Mask) -> Plane:
@@ -144,21 +145,35 @@ def _spread(cells: Plane, within: Plane) -> Plane:
 
 def flood(seeds: Plane, within: Plane) -> Plane:
     """All of `within` that is connected to the seeds, edge to edge."""
-    reached = front = seeds & within
-    growing = np.arange(seeds.shape[-1])
+    front, games = seeds & within, seeds.shape[-1]
+    if games <= _FEW:
+        return _flood_of_a_few(front, within)
     while True:
         before = _spread(front, within)
         front = _spread(before, within)
-        unfinished = where(nonempty(front ^ before))
+        before ^= front
         # Dropping finished games costs a copy, so it waits until most are.
-        if 2 * unfinished.size <= growing.size:
-            if growing.size == reached.shape[-1]:
-                reached = front
-            else:
-                reached[:, growing] = front
-            if not unfinished.size:
-                return reached
-            growing, front, within = (at(a, unfinished) for a in (growing, front, within))
+        if 2 * (unfinished := where(nonempty(before))).size <= games:
+            if unfinished.size:
+                front[:, unfinished] = flood(at(front, unfinished), at(within, unfinished))
+            return front
+
+
+def _flood_of_a_few(seeds: Plane, within: Plane) -> Plane:
+    """With all planes as one long Python integer, on which a step is far quicker than a call."""
+    row = SPAN * seeds.shape[-1]
+    cells, room, left, right = (
+        int.from_bytes(plane.astype("<u4", copy=False).tobytes(), "little")
+        for plane in (seeds, within, within & within >> 1, within & within << 1)
+    )
+    while True:
+        grown = (
+            cells | cells >> 1 & left | cells << 1 & right | (cells >> row | cells << row) & room
+        )
+        if grown == cells:
+            words = np.frombuffer(cells.to_bytes(4 * seeds.size, "little"), "<u4")
+            return words.reshape(seeds.shape).astype(np.uint32)
+        cells = grown
 
 
 def corners(cells: Plane) -> Plane:

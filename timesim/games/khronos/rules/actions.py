@@ -21,7 +21,7 @@ from timesim.games.khronos.rules import (
     scoring,
     settle,
 )
-from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.state import Answer, State
 from timesim.games.khronos.terms import (
     BUILDING_ERAS,
     CIVIL,
@@ -35,7 +35,7 @@ from timesim.games.khronos.terms import (
 Log = Recorder | None
 
 
-def step(state: State, games: Ints, move: Ints, log: Log) -> None:
+def step(state: State, games: Ints, move: Ints, log: Log, answer: Answer = None) -> None:
     """Play one move in each game, and go on to the next decision."""
     state.moved[games] = True
     state.question[games] = NO_QUESTION
@@ -46,11 +46,11 @@ def step(state: State, games: Ints, move: Ints, log: Log) -> None:
     for verb, action in (_ALL_MOVES if optional else _MOVES).items():
         if (chosen := where(verbs == verb)).size:
             action(state, games[chosen], move[chosen], log, remarks)
-    for verb, answer in _ANSWERS.items():
+    for verb, reply in _ANSWERS.items():
         if (chosen := where(verbs == verb)).size:
-            answer(state, games[chosen], move[chosen], log)
+            reply(state, games[chosen], move[chosen], log, answer)
     if (busy := games[state.stage[games] != Stage.IDLE]).size:
-        ripple.carry_on(state, busy, log)
+        ripple.carry_on(state, busy, log, answer)
     if log and remarks:
         log.events += remarks.events  # what house rules changed is told after the move itself
 
@@ -174,23 +174,23 @@ def _end(state: State, games: Ints, move: Ints, log: Log, remarks: Log) -> None:
     rounds.end_turn(state, games, given, log)
 
 
-def _pay(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _pay(state: State, games: Ints, move: Ints, log: Log, answer: Answer) -> None:
     ripple.pay(state, games, moves.cell_of(move), log)
 
 
-def _shrink(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _shrink(state: State, games: Ints, move: Ints, log: Log, answer: Answer) -> None:
     for era in BUILDING_ERAS:
         i = where(state.stage[games] == SETTLING[era])
-        settle.shrink(state, era, games[i], moves.cell_of(move[i]), log)
+        settle.shrink(state, era, games[i], moves.cell_of(move[i]), log, answer)
 
 
-def _place(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _place(state: State, games: Ints, move: Ints, log: Log, answer: Answer) -> None:
     for era in BUILDING_ERAS:
         i = where(state.stage[games] == SETTLING[era])
         settle.place(state, era, games[i], moves.cell_of(move[i]), log)
 
 
-def _evict(state: State, games: Ints, move: Ints, log: Log) -> None:
+def _evict(state: State, games: Ints, move: Ints, log: Log, answer: Answer) -> None:
     residents.evict(state, games, moves.cell_of(move), log)
 
 
@@ -205,7 +205,7 @@ _MOVES: dict[Verb, Callable[[State, Ints, Ints, Log, Log], None]] = {
     Verb.END: _end,
 }
 _ALL_MOVES = _MOVES | {Verb.SWAP: _swap, Verb.USE: _use}
-_ANSWERS: dict[Verb, Callable[[State, Ints, Ints, Log], None]] = {
+_ANSWERS: dict[Verb, Callable[[State, Ints, Ints, Log, Answer], None]] = {
     Verb.PAY: _pay,
     Verb.SHRINK: _shrink,
     Verb.PLACE: _place,

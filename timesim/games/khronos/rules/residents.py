@@ -7,7 +7,7 @@ from timesim.engine.events import Recorder
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, moves
-from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.state import Answer, State
 from timesim.games.khronos.terms import CIVIL, NO_QUESTION, REASON, Verb
 
 
@@ -37,7 +37,7 @@ def displaced(
     return games[housed], new_anchor[housed], cubes[:, housed]
 
 
-def trim(state: State, games: Ints, log: Recorder | None) -> None:
+def trim(state: State, games: Ints, log: Recorder | None, answer: Answer) -> None:
     """Evict until every building is within its capacity or the mover has to be asked."""
     while (games := games[planes.nonempty(at(state.overfull, games))]).size:
         overfull, shadow = at(state.overfull, games), moves.cell_of(state.move[games])
@@ -51,7 +51,9 @@ def trim(state: State, games: Ints, log: Recorder | None) -> None:
 
         several = fewest.sum(axis=0) > 1
         state.ask_among(games[several], Verb.EVICT, fewest[:, several])
-        evict(state, games[~several], fewest.argmax(axis=0)[~several], log)
+        player = fewest.argmax(axis=0)
+        i = state.answered(games, answer, player, several)
+        evict(state, games[i], player[i], log)
         games = games[where(state.question[games] == NO_QUESTION)]
 
 

@@ -15,7 +15,7 @@ from timesim.games.khronos.rules import (
     settle,
     shadows,
 )
-from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.state import Answer, State
 from timesim.games.khronos.terms import (
     BUILDING_ERAS,
     CIVIL,
@@ -30,24 +30,24 @@ from timesim.games.khronos.terms import (
 )
 
 
-def carry_on(state: State, games: Ints, log: Recorder | None) -> None:
+def carry_on(state: State, games: Ints, log: Recorder | None, answer: Answer = None) -> None:
     """Take each move in progress from its stage to its end, or to its next question."""
 
     def ready(stage: Stage) -> Ints:
         return games[where((state.stage[games] == stage) & (state.question[games] == NO_QUESTION))]
 
-    _collect_surcharge(state, ready(Stage.PAYING), log)
+    _collect_surcharge(state, ready(Stage.PAYING), log, answer)
     paid = ready(Stage.PAYING)
     for era in BUILDING_ERAS:
         _put_tile(state, era, paid[moves.era_of(state.move[paid]) == era], log)
 
-    settle.settle(state, MIGHT, ready(Stage.SETTLING_MIGHT), log)
+    settle.settle(state, MIGHT, ready(Stage.SETTLING_MIGHT), log, answer)
     settled = ready(Stage.SETTLING_MIGHT)
     if (casting := _casting(state, settled)).size:
         state.blocked[casting] = ~shadows.cast(state, FAITH, casting, log)
     settle.begin(state, FAITH, settled)
 
-    settle.settle(state, FAITH, ready(Stage.SETTLING_FAITH), log)
+    settle.settle(state, FAITH, ready(Stage.SETTLING_FAITH), log, answer)
     settled = ready(Stage.SETTLING_FAITH)
     casting = _casting(state, settled)
     if not state.tables.rules.blocked_shadow_reaches_reason:
@@ -58,7 +58,7 @@ def carry_on(state: State, games: Ints, log: Recorder | None) -> None:
         shadows.cast(state, REASON, casting, log)
     state.stage[settled] = Stage.EVICTING
 
-    residents.trim(state, _casting(state, ready(Stage.EVICTING)), log)
+    residents.trim(state, _casting(state, ready(Stage.EVICTING)), log, answer)
     state.stage[ready(Stage.EVICTING)] = Stage.IDLE
 
 
@@ -82,14 +82,15 @@ def _casting(state: State, games: Ints) -> Ints:
     return games[moves.size_of(state.move[games]) > SMALL]
 
 
-def _collect_surcharge(state: State, games: Ints, log: Recorder | None) -> None:
+def _collect_surcharge(state: State, games: Ints, log: Recorder | None, answer: Answer) -> None:
     while (games := games[state.owed[games] > 0]).size:
         hand = cards.hand(state, games)
         held = hand > 0
         choice = (held.sum(axis=0) > 1) & (hand.sum(axis=0) > state.owed[games])
         state.ask_among(games[choice], Verb.PAY, held[:, choice])
-        games = games[~choice]
-        pay(state, games, held.argmax(axis=0)[~choice], log)
+        kind = held.argmax(axis=0)
+        i = state.answered(games, answer, kind, choice)
+        pay(state, games := games[i], kind[i], log)
 
 
 def _put_tile(state: State, era: int, games: Ints, log: Recorder | None) -> None:

@@ -7,7 +7,7 @@ from timesim.engine.events import Recorder
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board, domains
-from timesim.games.khronos.rules.state import State
+from timesim.games.khronos.rules.state import Answer, State
 from timesim.games.khronos.terms import (
     FAITH,
     MEDIUM,
@@ -29,14 +29,16 @@ def begin(state: State, era: int, games: Ints) -> None:
         state.first_tied[:, games] = at(state.tied[era], games)
 
 
-def settle(state: State, era: int, games: Ints, log: Recorder | None) -> None:
+def settle(state: State, era: int, games: Ints, log: Recorder | None, answer: Answer) -> None:
     """Shrink until the hierarchy holds or somebody has to be asked."""
     while (games := games[state.unsettled[era][games]]).size:
         candidates = _candidates(state, era, games, log)
         several = planes.count(candidates) > 1
         asked = games[several]
         state.ask(asked, Verb.SHRINK, state.turn[asked], candidates[:, several])
-        shrink(state, era, games[~several], planes.first(candidates[:, ~several]), log)
+        anchor = planes.first(candidates)
+        i = state.answered(games, answer, anchor, several)
+        shrink(state, era, games[i], anchor[i], log, answer)
         games = games[state.question[games] == NO_QUESTION]
 
 
@@ -102,7 +104,9 @@ def smaller_size(state: State, games: Ints, kind: Ints, size: Ints) -> Ints:
     return smaller
 
 
-def shrink(state: State, era: int, games: Ints, anchor: Ints, log: Recorder | None) -> None:
+def shrink(
+    state: State, era: int, games: Ints, anchor: Ints, log: Recorder | None, answer: Answer
+) -> None:
     """Ask the owner where the smaller tile goes, or remove the building if there is none."""
     if not games.size:
         return
@@ -113,7 +117,9 @@ def shrink(state: State, era: int, games: Ints, anchor: Ints, log: Recorder | No
     owner = board.owner_at(state, era, games[fits], anchor[fits])
     inside = board.square(state, anchor[fits], (size - smaller)[fits])
     state.ask(games[fits], Verb.PLACE, owner, inside)
-    place(state, era, games[~fits], anchor[~fits], log)
+    new_anchor = anchor.copy()
+    i = state.answered(games, answer, new_anchor, fits)
+    place(state, era, games[i], new_anchor[i], log)
 
 
 def place(state: State, era: int, games: Ints, new_anchor: Ints, log: Recorder | None) -> None:

@@ -1,5 +1,6 @@
 """A batch of Khronos positions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -85,6 +86,22 @@ class State(Batch):
         options = np.zeros((self.tables.height, len(games)), np.uint32)
         options[0] = (offered << np.arange(len(offered))[:, None]).sum(axis=0)
         self.ask(games, verb, self.turn[games], options)
+
+    def answered(self, games: Ints, answer: "Answer", options: Ints, asked: Mask) -> Mask:
+        """Fill in the options of the `asked` games, if there is one to `answer` on the spot.
+
+        Returns which games can go on.
+        """
+        if answer is None or not asked.any():
+            return ~asked
+        options[asked] = answer(self, games[asked])
+        self.question[games[asked]] = NO_QUESTION
+        return np.ones(len(games), bool)
+
+
+#: For each game, one of the options of its open question. A bot that imagines moves gives this,
+#: so that they all take each stage together, and none holds the batch up.
+Answer = Callable[[State, Ints], Ints] | None
 
 
 def empty(tables: Tables, keys: Keys) -> State:

@@ -20,7 +20,7 @@ _COLUMN = np.arange(len(COLUMNS))[:, None]
 def rate(state: State, games: Ints, weights: Weights) -> Ratings:
     """Every legal move."""
     parts = []
-    for verb, rater in ((Verb.TAKE, _takes), (Verb.PLAN, _plans), (Verb.WILD, _wilds)):
+    for verb, rater in ((Verb.TAKE, _takes), (Verb.PLAN, _plans), (Verb.WILD, wilds)):
         if (i := where(state.expected[games] == verb)).size:
             parts.append(rater(state, games[i], weights).of(i))
     if state.tables.house.actions and (i := where(state.expected[games] == Verb.TAKE)).size:
@@ -110,7 +110,7 @@ def _plans(state: State, games: Ints, weights: Weights) -> Ratings:
     )
 
 
-def _wilds(state: State, games: Ints, weights: Weights) -> Ratings:
+def wilds(state: State, games: Ints, weights: Weights) -> Ratings:
     rows, move = legal.Choices(state, games).listed()
     games, player = games[rows], state.turn[games[rows]]
     plan, before = (of_player(a, player, games) for a in (state.plan, state.tokens))
