@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from timesim.engine import chance
-from timesim.engine.batch import Array, Ints, Mask, runs
+from timesim.engine.batch import Array, Ints, Mask, add_at, runs
 from timesim.engine.formulas.settings import MAX_GAIN
 from timesim.errors import InputError, not_known, shown, suggest
 from timesim.formats.card_tables import word
@@ -130,11 +130,6 @@ def _packed(cards: Array, kept: Mask) -> Array:
     return np.take_along_axis(np.where(kept, cards, NONE), (~kept).argsort(0, kind="stable"), 0)
 
 
-def _stacked(below: Array, above: Array) -> Array:
-    both = np.concatenate([below, above])
-    return _packed(both, both != NONE)
-
-
 @dataclass(frozen=True)
 class One:
     """One pile in each game: a shared one, or that of the player in `seat`."""
@@ -147,7 +142,7 @@ class One:
     @classmethod
     def of(cls, state: Any, name: str, seat: ArrayLike | None = None) -> "One":
         pile = getattr(type(state), name)
-        own = np.broadcast_to(seat, len(state)) if pile.by_player and seat is not None else None
+        own = np.full(len(state), seat) if pile.by_player and seat is not None else None
         return cls(state, name, pile, own)
 
     def at(self, games: Ints) -> tuple[Any, ...]:
@@ -194,19 +189,17 @@ class One:
             cards = listed(self.counts[:, *self.at(games)])
             self.hold(shuffled(cards, seeds(self.state, games)), games)
 
-    def put(self, cards: Ints, games: Ints, under: bool = False) -> None:
-        """One card in each of the games."""
+    def put(self, cards: Array, games: Ints, under: bool = False) -> None:
+        """[place, game] cards, from the lowest up and then -1."""
+        place, row = (cards != NONE).nonzero()
         if self.pile.ordered:
-            sizes = self.sizes(games)
-            if under or (sizes >= len(self.order)).any():
-                return self.put_many(cards[None], games, under)
-            self.order[sizes, *self.at(games)] = cards
-        self.counts[cards, *self.at(games)] += 1
+            heights = self.sizes(games)[row] + place
+            if under or heights.max(initial=0) >= len(self.order):
+                both = np.concatenate([cards, self.cards(games)])
+                return self.hold(_packed(both, both != NONE), games)
+            self.order[heights, *self.at(games[row])] = cards[place, row]
+        add_at(self.counts, (cards[place, row].astype(np.intp), *self.at(games[row])), 1)
         return None
-
-    def put_many(self, cards: Array, games: Ints, under: bool) -> None:
-        own = self.cards(games)
-        self.hold(_stacked(cards, own) if under else _stacked(own, cards), games)
 
     def remove(self, cards: Ints, games: Ints) -> None:
         """Of several alike, the one nearest to the top."""
@@ -216,25 +209,40 @@ class One:
             self.order[:, *self.at(games)] = _packed(own, own != NONE)
         self.counts[cards, *self.at(games)] -= 1
 
-    def take(self, games: Ints) -> tuple[Ints, Ints]:
-        """The top card, or without an order any. Returns the games that had one, and the cards."""
-        state, ends = self.state, self.counts[:, *self.at(games)].cumsum(axis=0)
-        if self.pile.reshuffle and (empty := games[ends[-1] == 0]).size:
-            for other in getattr(state, self.pile.reshuffle).beside(self):
-                other.give_all(self, empty)
-            self.shuffle(empty)
-            ends = self.counts[:, *self.at(games)].cumsum(axis=0)
-        games, ends = games[ends[-1] > 0], ends[:, ends[-1] > 0]
-        at = self.at(games)
+    def take(self, wanted: Ints, games: Ints) -> Array:
+        """[place, game] so many cards from the top, or any if it has no order; and then -1."""
+        state, at = self.state, self.at(games)
+        ends = self.counts[:, *at].cumsum(axis=0)
+        sizes, places = ends[-1], np.arange(min(wanted.max(), ends[-1].max()))[:, None]
+        taking, left = places < np.minimum(wanted, sizes), np.maximum(sizes - places, 1)
         if self.pile.ordered:
-            cards = self.order[ends[-1] - 1, *at].astype(np.int64)
-            self.order[ends[-1] - 1, *at] = NONE
+            cards = np.where(taking, self.order[left - 1, *at], NONE).astype(np.int64)
         else:
-            bounds = np.zeros(len(state), np.int64)
-            bounds[games] = ends[-1]
-            cards = (state.random(bounds, bounds > 0)[games] >= ends).sum(axis=0)
-        self.counts[cards, *at] -= 1
-        return games, cards
+            cards = state.context.throw(left, state.key[games], state.rolls[games] + places)
+            state.rolls[games] += taking.sum(axis=0)
+            for lots in cards:  # each becomes the card that it falls on
+                reached = ends > lots
+                lots[:] = len(ends) - reached.sum(axis=0)
+                ends = ends - reached
+            cards[~taking] = NONE
+        place, row = taking.nonzero()
+        add_at(self.counts, (cards[place, row], *self.at(games[row])), -1)
+        if self.pile.ordered:
+            self.order[left[place, row] - 1, *self.at(games[row])] = NONE
+        return np.asarray(cards)
+
+    def draw(self, source: "One", wanted: Ints, last: Ints) -> None:
+        """Both are [game]. It counts `wanted` down, and notes the `last` card."""
+        if not (games := wanted.nonzero()[0]).size:
+            return
+        if len(cards := source.take(wanted[games], games)):
+            drawn = (cards != NONE).sum(axis=0)
+            some, (i,) = games[drawn > 0], drawn.nonzero()
+            cards[0, i] = self.state._as_drawn(cards[0, i], some, len(self.counts))
+            self.put(cards, games)
+            source.mix(self, some)
+            last[some] = cards[drawn[i] - 1, i]
+            wanted[games] -= drawn
 
     def give_all(
         self, other: "One", games: Ints, only: Mask | None = None, under: bool = False
@@ -252,7 +260,7 @@ class One:
             cards = listed(moved)
         self.counts[:, *self.at(games)] = counts - moved
         if other.pile.ordered:
-            other.put_many(cards, games, under)
+            other.put(cards, games, under)
         else:
             other.counts[:, *other.at(games)] += moved
         self.mix(other, games if only is not None else games[moved.any(axis=0)])
@@ -343,19 +351,16 @@ class Handle:
 
     def draw(self, source: "Handle", number: ArrayLike = 1, where: ArrayLike = True) -> Array:
         """Draw so many cards from another pile, while it lasts. Returns [game] the last, or -1."""
-        numbers, last = self._spread("number", number) * self._spread("where", where), []
-        for one, wanted in zip(self._ones(), numbers, strict=True):
-            other, games = self._other(source, one), (wanted > 0).nonzero()[0]
-            last.append(np.full(len(wanted), NONE))
-            for drawn in range(1, 1 + wanted.max(initial=0)):
-                games, cards = other.take(games)
-                last[-1][games] = cards = self.state._as_drawn(cards, games, len(one.counts))
-                one.put(cards, games)
-                if drawn == 1:
-                    other.mix(one, games)
-                if not (games := games[wanted[games] > drawn]).size:
-                    break
-        return self._joined(last)
+        numbers = np.maximum(self._spread("number", number), 0) * self._spread("where", where)
+        lasts = np.full(numbers.shape, NONE)
+        for one, wanted, last in zip(self._ones(), numbers, lasts, strict=True):
+            one.draw(other := self._other(source, one), wanted, last)
+            if other.pile.reshuffle and (empty := wanted.nonzero()[0]).size:
+                for used in getattr(self.state, other.pile.reshuffle).beside(other):
+                    used.give_all(other, empty)
+                other.shuffle(empty)
+                one.draw(other, wanted, last)
+        return self._joined([*lasts])
 
     def refill(self, source: "Handle", size: ArrayLike, where: ArrayLike = True) -> None:
         """Draw until it has so many cards."""
@@ -379,7 +384,7 @@ class Handle:
                     f'@kit.verb("…", card="{self.name}"), or move the card only where= it is there.'
                 )
             one.remove(cards, games)
-            other.put(cards, games, under)
+            other.put(cards[None], games, under)
             one.mix(other, games)
 
     def move_all(
@@ -458,14 +463,15 @@ class Handle:
     def _spread(self, name: str, value: ArrayLike, each: bool = True) -> Array:
         """[pile, game] an argument for each of its piles. Unless `each`, it is just [game]."""
         piles = (self.state.players if self._is_each else 1,) * each
-        kind = bool if name == "where" else np.int64
+        spread = np.empty((*piles, len(self.state)), bool if name == "where" else np.int64)
         try:
-            return np.broadcast_to(value, (*piles, len(self.state))).astype(kind)
+            spread[...] = value
         except (ValueError, TypeError):
             raise Slip(
                 f"{name} must be one value, or one for each game. "
                 "For the mover's own, write as in self.coins[self.mover]."
             ) from None
+        return spread
 
 
 class Counts(Handle, np.ndarray[Any, Any]):
