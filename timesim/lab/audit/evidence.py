@@ -68,8 +68,8 @@ class Values(NamedTuple):
         return self._replace(by_deal=by_deal)
 
 
-class Look(NamedTuple):
-    """The next look at an experiment."""
+class NextGames(NamedTuple):
+    """Those of an experiment's next look."""
 
     job: str
     number: int
@@ -243,7 +243,7 @@ class BotGames:
         cost: Cost | None = None,
         arms: int = 1,
         whole_effort: bool = False,
-    ) -> Look | None:
+    ) -> NextGames | None:
         """The experiment's next look, if it has one left.
 
         At the usual effort it has so many CPU `seconds` in all, and `games` bounds each arm's
@@ -265,7 +265,7 @@ class BotGames:
         done = sum(map(len, played.values()))
         # A batch is long enough to be worth its overhead.
         each = cost.game * arms / max(cost.batch, 1)
-        return Look(self.job_name(experiment, number), number, done, int(size), each)
+        return NextGames(self.job_name(experiment, number), number, done, int(size), each)
 
 
 def _next_look(

@@ -14,7 +14,7 @@ from timesim.language import say
 
 #: A better bot, and the one that it challenges.
 Step = tuple[str, str]
-_SECONDS, _DEALS = 14, (8, 250)
+_SECONDS, _DEALS, _SEARCHED_DEALS = 14, (8, 250), (8, 32)
 #: A bot that has won this part of the games beyond its fair share wins nearly every game.
 _NEARLY_ALL = 0.8
 _AFFORDABLE = 100, 40  # so many games of a second bot, in so many seconds
@@ -43,7 +43,8 @@ class Ladder:
     def jobs(self, step: Step, is_open: bool | None = None) -> Iterator[tuple[str, Job]]:
         """The next look at a step. By default it is open until it is clear whether it `pays`."""
         strong, table = step[0], self.evidence.games(step[1])
-        look = table.look(f"against-{strong}", _SECONDS, _DEALS, table.cost(strong), 1, True)
+        deals = _SEARCHED_DEALS if strong in ("search", "expert") else _DEALS
+        look = table.look(f"against-{strong}", _SECONDS, deals, table.cost(strong), 1, True)
         if look and (self.pays(step) == "unknown" if is_open is None else is_open):
             sized: Json = {"first": look.done, "seconds_a_game": look.seconds_a_game}
             challenger = {"": self.evidence.bot(strong)}

@@ -10,8 +10,9 @@ from math import inf
 from typing import NamedTuple
 
 Candidate = tuple[tuple[str, int], ...]
-#: From candidates and the number of the stage, their scores. Less is better, and `inf` is refused.
-Scoring = Callable[[list[Candidate], int], Iterable[float]]
+#: From candidates and the number of the stage, their scores, and any earlier ones that change.
+#: Less is better, and `inf` is out.
+Scoring = Callable[[list[Candidate], int], Mapping[Candidate, float]]
 
 
 class Stage(NamedTuple):
@@ -37,7 +38,7 @@ def search(
         for _ in range(stage.refinements + 1):
             if not (new := [*dict.fromkeys(alive)][: most and most - len(scores)]):
                 break
-            scores |= zip(new, scoring(new, number), strict=True)
+            scores |= scoring(new, number)
             ranked = sorted(scores, key=scores.__getitem__)
             near = ([*_neighbours(each, scores, amounts)] for each in best(ranked, stage))
             alive = [each for found in islice(filter(None, near), stage.leaders) for each in found]

@@ -141,7 +141,11 @@ def _by_seat(engine: Engine[Any], name: str, way: Ints, *amounts: Any) -> Knob:
 
     kind = NUMBER if engine.rules_model.takes(name).sight == Sight.START else FORMULA  # type: ignore[union-attr]
     return Knob(
-        f"{name} + {way.tolist()}", change, text, kind + way.astype(bool).sum() / 8, *amounts
+        f"{name} + {way.tolist()}",
+        change,
+        text,
+        kind + (way > 0).sum() / 8 + (way < 0).sum() / 2,
+        *amounts,
     )
 
 

@@ -12,7 +12,7 @@ from timesim.lab.run.runner import Runner
 from timesim.lab.stats.intervals import Interval
 
 #: Of the effort, for a first look at the checks that a change does not aim at.
-_HASTE = 0.25
+_HASTE = 0.2
 
 
 def asking(evidence: Evidence, checks: list[str], **more: object) -> Evidence:

@@ -29,9 +29,9 @@ from timesim.lab.vocabulary import steps
 
 MOST_FIXES = 3
 _STAGES = Stage(6, 2, refinements=3, leaders=4), Stage(4, 2), Stage(4, 1)
-_GROWTH = 1, 3, 6  # of the games, by stage
+_GROWTH = 1, 3, 5  # of the games, by stage
 _SECONDS, _GAMES = 0.2, (100, 400)  # of one candidate in the first stage
-#: These cost little more than the usual games, so the later stages mind their faults too.
+#: These cost little more than the usual games, so the last stage minds their faults too.
 _SIDE_CHECKS = ("seats", "dominant", "unused", "runaway", "endings")
 _CHEAP = 0.008  # seconds a game
 _SIZE = 0.15  # what a step in a change's size weighs against its miss
@@ -50,8 +50,9 @@ class Tried:
     stage: int = -1
     miss: float = inf
     score: float = inf
-    #: In its last screening.
+    #: Of its last screening: the finding, and a hash of how the games went.
     finding: Finding | None = None
+    games: int = 0
     proof: Proof | None = None
 
 
@@ -142,13 +143,13 @@ class Search:
             bot = Learned(next(learners(learned.bots)).weights_for(learned.engine.variant))
         return bot, np.clip(max(cost.batch, _SECONDS) / cost.game, *_GAMES)
 
-    def _scores(self, candidates: list[Candidate], stage: int) -> list[float]:
+    def _scores(self, candidates: list[Candidate], stage: int) -> dict[Candidate, float]:
         target, base = self.target, self.before.match.engine.variant
-        bot, games = self._cheap_bot()
+        (bot, games), is_last = self._cheap_bot(), stage == len(_STAGES) - 1
         size = max(int(games * _GROWTH[stage] * self.before.asked["effort"]), 20)
-        checks = list(dict.fromkeys([target.check, *_SIDE_CHECKS[: stage and None]]))
+        checks = list(dict.fromkeys([target.check, *(_SIDE_CHECKS if is_last else ())]))
         if not (tried := [each for each in map(self._get, candidates) if each]):
-            return [inf] * len(candidates)
+            return dict.fromkeys(candidates, inf)
 
         def evidence(variant: Variant) -> Evidence:
             match = Match(variant.engine(), (bot,) * variant.players, self.before.match.seed)
@@ -158,16 +159,16 @@ class Search:
             aim: Json = {"aim": target.subject, "facet": target.facet}
             return Evidence(match, asked, known, {}, prefix, screening=size, **aim)
 
-        variants = [*[base] * bool(stage), *(each.variant for each in tried)]
+        variants = [*[base] * is_last, *(each.variant for each in tried)]
         found = examine([*map(evidence, variants)], self.runner, 0.05)
         faults = set[tuple[str, str]]()
-        if stage:
+        if is_last:
             unchanged = found.pop(0)
             faults = {each.key[:2] for each in unchanged.findings if each.is_fault}
             self._as_it_is = unchanged.checks[0].miss(target.subject) - _CLEARLY
         for each, examination in zip(tried, found, strict=True):
             check = examination.checks[0]
-            harm = stage and any(
+            harm = is_last and any(
                 f.is_fault and f.key[:2] not in faults for f in examination.findings
             )
             own = (f for f in check.own if f.subject == target.subject)
@@ -177,8 +178,26 @@ class Search:
             )
             each.miss = check.miss(target.subject)
             each.score = max(each.miss, check.enough) + harm + _SIZE * self._size(each.candidate)
+            each.games = hash(
+                (stage, check.usual.winners.tobytes(), check.usual.decisions.tobytes(), each.miss)
+            )
+        self._drop_repeats(stage)
         self.on_news()
-        return [self.tried[each].score if each in self.tried else inf for each in candidates]
+        repeats = {
+            each: inf for each, own in self.tried.items() if own.stage == stage and own.score == inf
+        }
+        return (
+            dict.fromkeys(candidates, inf)
+            | {each.candidate: each.score for each in tried}
+            | repeats
+        )
+
+    def _drop_repeats(self, stage: int) -> None:
+        """Of changes that lead to the very same games, only the smallest is a fix of its own."""
+        seen: dict[int, Tried] = {}
+        for each in sorted(self.tried.values(), key=lambda each: self._size(each.candidate)):
+            if each.stage == stage and seen.setdefault(each.games, each) is not each:
+                each.score = inf
 
     # Proofs.
 

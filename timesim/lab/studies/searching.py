@@ -69,7 +69,7 @@ def search(
     first = (tuple(zip(space, point, strict=True)) for point in points)
     stage = halving.Stage(1, trials, refinements=trials)
     try:
-        halving.search(first, places, [stage], lambda new, _: map(score, new), trials)
+        halving.search(first, places, [stage], lambda new, _: {c: score(c) for c in new}, trials)
     except KeyboardInterrupt:
         if whole or not tried:
             raise
