@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+import timesim.kit
 from benchmarks.strength import PLANTED, SEED, UNSEEN
 from tests import known_games
 from timesim import catalog
@@ -53,13 +54,13 @@ def unmet() -> None:
 
 def kit() -> None:
     for game, players in KIT.items():
-        report(game, known_games.add(game), players, {}, trained=True)
+        report(game, timesim.kit.add(known_games.GAMES[game]).name, players, {}, trained=True)
 
 
 def untrained() -> None:
     """As a board meets a new game. Run it with an empty cache."""
     for game in ("pig", "orchard", "picnic"):
-        report(f"{game}, untrained", known_games.add(game), KIT[game], {})
+        report(f"{game}, untrained", timesim.kit.add(known_games.GAMES[game]).name, KIT[game], {})
 
 
 PARTS = {each.__name__: each for each in (printed, unmet, untrained, kit)}

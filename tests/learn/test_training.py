@@ -12,7 +12,7 @@ from timesim.games.trekking.features import TrekkingFeatures
 from timesim.lab.run.workers import Workers
 from timesim.learn import course, shipping
 from timesim.learn.cache import prepare, remarks
-from timesim.learn.descent import Student
+from timesim.learn.descent import FloatNetwork
 from timesim.learn.trials import trial
 
 pytestmark = pytest.mark.filterwarnings("ignore:The learned bot has not got past")
@@ -127,7 +127,7 @@ def test_it_says_so_if_it_has_not_got_past_greedy():
 def test_training_starts_from_exactly_the_weights_that_it_is_given():
     judge, rng = stored.shipped(catalog.find("trekking"), 2).judge, np.random.default_rng(1)
     examples = rng.integers(0, 64, (50, len(judge.names)), np.int16)
-    student = Student.of(judge, (), examples, rng)
+    student = FloatNetwork.of(judge, (), examples, rng)
     assert np.allclose(student.answers(examples).T, judge(examples.T), atol=0.02)
     assert np.allclose(student.network()(examples.T), judge(examples.T), atol=0.02)
 

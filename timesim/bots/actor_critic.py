@@ -13,12 +13,12 @@ from typing import Any
 import numpy as np
 
 from timesim.bots.calibration import softmax
+from timesim.bots.encoding import Encoder, Inputs
 from timesim.bots.features import features_of
 from timesim.bots.guesses import guess
 from timesim.bots.judge import Judge
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.search import STEPS, Guide
-from timesim.bots.senses import Inputs, Senses
 from timesim.bots.survey import survey_of
 from timesim.bots.weights import Weights
 from timesim.engine import chance
@@ -69,11 +69,11 @@ class ActorCritic(Judge):
 
     def __init__(self, engine: Engine[Any], weights: Weights) -> None:
         super().__init__(engine, weights)
-        self.senses, (moves, verdicts) = Senses(self.features), outputs(engine)
+        self.encoder, (moves, verdicts) = Encoder(self.features), outputs(engine)
         self.actor = weights.proposer.answering(moves)
         self.critic = weights.judge.answering(verdicts)
-        self.for_actor = Inputs(self.actor.names, self.senses.seen)
-        self.for_critic = Inputs(self.critic.names, self.senses.names)
+        self.for_actor = Inputs(self.actor.names, self.encoder.seen)
+        self.for_critic = Inputs(self.critic.names, self.encoder.names)
         legal, lucky = (0, 0) if self.features.has_secrets else branching(engine)
         tries = legal + lucky * (_THROWS - 1)
         #: The positions that it takes to try all moves of a decision; 0 if it does not do that.
@@ -87,7 +87,7 @@ class ActorCritic(Judge):
     def likings(self, state: Batch) -> Ratings:
         """Every legal move, with the actor's logit against that of its best."""
         engine, every = self.engine, np.arange(len(state))
-        numbers = self.senses.of(state, self.senses.leads(state), secrets=False)
+        numbers = self.encoder.of(state, self.encoder.leads(state), secrets=False)
         legal = engine.action_mask(state, every)
         rows, actions = legal.nonzero()
         logits = self.actor(self.for_actor(numbers).T)[actions, rows]
@@ -134,11 +134,11 @@ class ActorCritic(Judge):
 
     def verdicts(self, state: Batch, critic: Callable[[Array], Array] | None = None) -> Array:
         """[game, …] by its own critic, or by one from [game, input] to [game, output]."""
-        engine, leads = self.engine, self.senses.leads(state).T
+        engine, leads = self.engine, self.encoder.leads(state).T
         if (over := engine.over(state)).all():
             found = np.stack([leads, leads], axis=1)
         else:
-            inputs = self.for_critic(self.senses.of(state, leads.T, secrets=True))
+            inputs = self.for_critic(self.encoder.of(state, leads.T, secrets=True))
             found = self.read(critic(inputs) if critic else self.critic(inputs.T).T, leads)
         if (i := where(over)).size:
             winners = engine.winners(state.select(i))
@@ -230,7 +230,7 @@ def _from_the_top(rated: Ratings) -> Ratings:
 class _Guide:
     """Lets the actor play all seats for a while, and takes the critic's verdict."""
 
-    mind: ActorCritic
+    owner: ActorCritic
     looks: int = 1
     budget: int = 96
     caution: float = 2.5
@@ -240,16 +240,16 @@ class _Guide:
 
     def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
         """The move of `learned` comes first."""
-        mind, every = self.mind, np.arange(len(state))
-        usual = mind.rate(state, every, every * 0, avoided).without(avoided).best()
-        rows, moves, values = _from_the_top(mind.likings(state).without(avoided))
+        judge, every = self.owner, np.arange(len(state))
+        usual = judge.rate(state, every, every * 0, avoided).without(avoided).best()
+        rows, moves, values = _from_the_top(judge.likings(state).without(avoided))
         first = moves == usual[rows]
-        if mind.features.has_secrets:
+        if judge.features.has_secrets:
             i = where(first | (values >= log(_PLAUSIBLE)))
             return Ratings(rows[i], moves[i], np.where(first, np.inf, values)[i])
         # What the actor overlooks, the critic may see after one move.
-        values += mind.values_after(state, rows, moves, every * 0)
+        values += judge.values_after(state, rows, moves, every * 0)
         return Ratings(rows, moves, np.where(first, np.inf, values))
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
-        return (self.mind.merit(*self.mind.try_out(state, moves, luck)) * STEPS).round()
+        return (self.owner.merit(*self.owner.try_out(state, moves, luck)) * STEPS).round()

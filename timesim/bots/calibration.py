@@ -55,7 +55,8 @@ def fitted(signs: Array, shares: Array, games: int) -> Array:
 
     The first sign is the judge's own logit. Without evidence it counts in full, and no other does.
     """
-    weights = usual = np.eye(len(signs))[0]
+    weights: Array = np.eye(len(signs))[0]
+    usual = weights
     care = _OBSERVATIONS * games / shares.shape[1]
 
     def loss(weights: Array) -> float:

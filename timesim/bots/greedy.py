@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from timesim import catalog
-from timesim.bots import early_end, turns
+from timesim.bots import early_end, plain_greedy
 from timesim.bots.base import Rater
 from timesim.bots.ratings import Avoided, Ratings
 from timesim.bots.tactics import tactics
@@ -42,7 +42,7 @@ class Greedy(Rater):
         if engine.variant.game.tactics:
             rated = self.by_tactics(engine, state, games)
             return early_end.weighed(engine, state, games, decisions, rated, avoided)
-        return turns.rate(engine, state, games, decisions, avoided)
+        return plain_greedy.rate(engine, state, games, decisions, avoided)
 
     def games_a_second(self, engine: Engine[Any]) -> float:
         return 150 if engine.variant.game.tactics else 10

@@ -1,7 +1,7 @@
 """What a learned bot thinks of moves and positions."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -106,5 +106,5 @@ class Judge(ABC):
                 shares[:, i] = softmax(self._logits(going))
             else:
                 signs = zip(weights, self._signs(going), strict=True)
-                shares[:, i] = softmax(sum(weight * sign for weight, sign in signs))
+                shares[:, i] = softmax(reduce(np.add, (weight * sign for weight, sign in signs)))
         return shares

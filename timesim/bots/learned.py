@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from timesim import catalog
-from timesim.bots import early_end, stored, turns
+from timesim.bots import early_end, plain_greedy, stored
 from timesim.bots.actor_critic import ActorCritic
 from timesim.bots.base import Bot, Rater
 from timesim.bots.judge import Judge
@@ -99,7 +99,7 @@ class Learned(Rater):
             parts.append(solution.rate(state, games[i], avoided).of(i))
         if (i := where(~solved)).size:
             judge = self.judge(engine)
-            rate = partial(turns.rate, engine) if _untrained(judge) else judge.rate
+            rate = partial(plain_greedy.rate, engine) if _untrained(judge) else judge.rate
             parts.append(rate(state, games[i], decisions[i], avoided).of(i))
         return early_end.weighed(engine, state, games, decisions, Ratings.joined(parts), avoided)
 

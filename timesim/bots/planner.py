@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from timesim.bots import turns
+from timesim.bots import plain_greedy
 from timesim.bots.base import Rater
 from timesim.bots.greedy import Greedy, weights_of
 from timesim.bots.ratings import Avoided, Ratings
@@ -67,7 +67,7 @@ class PlainGuide:
 
     def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
         every = np.arange(len(state))
-        return turns.rate(self.engine, state, every, every * 0, avoided).shaken(state.key)
+        return plain_greedy.rate(self.engine, state, every, every * 0, avoided).shaken(state.key)
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
         engine = self.engine
@@ -76,9 +76,11 @@ class PlainGuide:
             if not (going := where(~engine.over(state))).size:
                 break
             engine.step(
-                state, going, turns.quick_moves(engine, state, going, going * 0 + number % 16)
+                state,
+                going,
+                plain_greedy.quick_moves(engine, state, going, going * 0 + number % 16),
             )
-        return (turns.worth(engine, state, seats) * STEPS).round()
+        return (plain_greedy.worth(engine, state, seats) * STEPS).round()
 
 
 @dataclass(frozen=True, repr=False)

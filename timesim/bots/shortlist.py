@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from timesim.bots import network, stored, turns
+from timesim.bots import network, plain_greedy, stored
 from timesim.bots.features import NOTHING, PROMISE, URGENT, Offers, Origin, lead
 from timesim.bots.guesses import guess
 from timesim.bots.judge import Judge
@@ -238,7 +238,7 @@ class Shortlist(Judge):
     def _choose(self, state: Batch, games: Ints, decisions: Ints) -> Ints:
         if not self.weights.judge.is_blank:
             return super()._choose(state, games, decisions)
-        return turns.rate(self.engine, state, games, decisions).best(state.key[games])
+        return plain_greedy.rate(self.engine, state, games, decisions).best(state.key[games])
 
     def _outlooks(self, state: Batch) -> tuple[Array, Array]:
         seats = (np.full(len(state), seat) for seat in range(self.engine.players))
@@ -282,39 +282,39 @@ _STEEPNESS = (0.87, 1.1, 1.2, 1.3)
 class _Guide:
     """Lets `learned` play all seats for a few decisions, and takes its verdict on the last."""
 
-    mind: Shortlist
+    owner: Shortlist
     looks: int = 1
     caution: float = 0
 
     @property
     def budget(self) -> int:
-        return self.mind.features.tries * self.mind.features.guesses
+        return self.owner.features.tries * self.owner.features.guesses
 
     def width(self, budget: int) -> int:
-        return self.mind.features.tries
+        return self.owner.features.tries
 
     def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
-        options = self.mind.consider(state, luck, self.mind.features.width * 3, avoided=avoided)
+        options = self.owner.consider(state, luck, self.owner.features.width * 3, avoided=avoided)
         return Ratings(options.rows, options.moves, options.values)
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
-        mind, engine, features = self.mind, self.mind.engine, self.mind.features
+        owner, engine, features = self.owner, self.owner.engine, self.owner.features
         verdicts, decided = np.zeros(len(state)), np.zeros(len(state), np.intp)
         judged = features.is_last_word(moves)
         if (i := where(judged)).size:
             last_words = Offers(np.arange(len(i)), moves[i], np.full(len(i), NOTHING), {})
-            verdicts[i] = mind.outcomes(state.select(i), last_words, luck[i]).values
+            verdicts[i] = owner.outcomes(state.select(i), last_words, luck[i]).values
         going = where(~judged)
         engine.step(state, going, moves[going])
         for _ in range(features.depth * engine.players * _PATIENCE):
             if not (going := going[~engine.over(state)[going]]).size:
                 break
-            moves, verdicts[going] = mind.decide(state, going, luck[going])
+            moves, verdicts[going] = owner.decide(state, going, luck[going])
             own = engine.decider(state, going) == seats[going]
             decided[going] += own
             done = own & ((decided[going] == features.depth) | features.is_last_word(moves))
             judged[going] = done
             engine.step(state, going := going[~done], moves[~done])
         if (i := where(~judged)).size:
-            verdicts[i] = mind.outlook(state.select(i), seats[i])[0]
+            verdicts[i] = owner.outlook(state.select(i), seats[i])[0]
         return (verdicts * STEPS).round()

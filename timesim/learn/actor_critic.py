@@ -1,7 +1,7 @@
 """Training an actor and a critic, for a game without features of its own.
 
 The critic learns by TD(λ). Where a position has few moves and no secrets, all of them are tried on
-copies, and the actor learns the critic's verdicts on them: that takes the luck out of its lessons.
+copies, and the actor learns the critic's verdicts on them: that takes the luck out of its targets.
 Elsewhere it learns from the moves that it played, by proximal policy optimisation (PPO).
 
 A round needs nothing but the weights before it, and runs in one process.
@@ -16,22 +16,22 @@ import numpy as np
 
 from timesim.bots.actor_critic import POINTS, ActorCritic, branching, by_place, outputs
 from timesim.bots.calibration import softmax
+from timesim.bots.encoding import Encoder
 from timesim.bots.features import features_of
 from timesim.bots.network import Network
 from timesim.bots.ratings import Ratings
-from timesim.bots.senses import Senses
 from timesim.bots.survey import survey_of
 from timesim.bots.weights import Weights
 from timesim.engine.batch import Array, Ints, keep_freed_memory, where
 from timesim.engine.contract import Engine
-from timesim.learn.descent import Lesson, Student
-from timesim.learn.table import Decisions, Table, odds_of
+from timesim.learn.actor_play import Decisions, Table, odds_of
+from timesim.learn.descent import FloatNetwork, Minibatch
 
 #: A default training's limits: positions judged, games, and positions times the weights they meet.
 _POSITIONS, _GAMES, _WORK = 1_600_000, 10_000, 1.6e11
 _UPDATES = 160  # that a training aims at
 _MOST_AT_ONCE, _FEWEST_AT_ONCE = 1024, 16  # games
-_LESSON = 256  # positions to a step, at least
+_MINIBATCH = 256  # positions to a step, at least
 _CLIP = 0.2  # how far PPO lets a move's probability move in one update
 _HINDSIGHT = 0.6  # the λ: how far a target rests on what followed, not on the next verdict
 #: The share of a win that PPO pays in a game for staying unpredictable. With less, bluffs and calls
@@ -55,7 +55,7 @@ def _hidden(inputs: int) -> tuple[int, int]:
 
 def _blank(engine: Engine[Any], start: Weights) -> Weights:
     """Weights with the inputs and outputs that this game needs, which have learned nothing."""
-    inputs = Senses(features_of(engine)).inputs(lucky=branching(engine)[1] > 0)
+    inputs = Encoder(features_of(engine)).inputs(lucky=branching(engine)[1] > 0)
     actor, critic = (
         replace(Network.blank(len(answers)).reading(names), outputs=answers)
         for names, answers in zip(inputs, outputs(engine), strict=True)
@@ -65,12 +65,12 @@ def _blank(engine: Engine[Any], start: Weights) -> Weights:
 
 def effort(engine: Engine[Any]) -> int:
     """The games of a default training. It is counted, not timed, so any machine plays as many."""
-    mind = ActorCritic(engine, _blank(engine, Weights.blank(engine.name, engine.players)))
-    actor, critic = len(mind.actor.names), len(mind.critic.names)
+    judge = ActorCritic(engine, _blank(engine, Weights.blank(engine.name, engine.players)))
+    actor, critic = len(judge.actor.names), len(judge.critic.names)
     first, second = _hidden(critic)
     weights = (actor + critic + 2 * second) * first + len(engine.actions) * (actor + second)
     # A position that is only tried costs less than one that is learned from.
-    decisions = min(_POSITIONS, _WORK / (weights + 100 * critic)) / (1 + 0.6 * mind.tries)
+    decisions = min(_POSITIONS, _WORK / (weights + 100 * critic)) / (1 + 0.6 * judge.tries)
     return int(np.clip(decisions / max(survey_of(engine).decisions, 1), 100, _GAMES))
 
 
@@ -81,41 +81,47 @@ def train(
     if not (length := survey_of(engine).decisions):
         return weights
     keep_freed_memory()
-    mind = ActorCritic(engine, weights if weights.is_actor_critic else _blank(engine, weights))
-    stretch, unit = 8 if mind.tries else 16, mind.spread
+    judge = ActorCritic(engine, weights if weights.is_actor_critic else _blank(engine, weights))
+    stretch, unit = 8 if judge.tries else 16, judge.spread
     size = np.clip(total * length / _UPDATES / stretch, _FEWEST_AT_ONCE, _MOST_AT_ONCE)
-    table = Table(mind, int(size), rng)
+    table = Table(judge, int(size), rng)
     table.stagger(round(length))
-    actor, critic = _students(mind, table, rng)
+    actor, critic = _trainable(judge, table, rng)
 
     done, decisions, memory = 0.0, 0, list[tuple[Array, Array]]()
     while done < len(games):
-        schedule = _RATE_AHEAD if mind.tries else _RATE, _ENTROPY, _POINTS, _WHIMS, mind.tolerances
+        schedule = (
+            _RATE_AHEAD if judge.tries else _RATE,
+            _ENTROPY,
+            _POINTS,
+            _WHIMS,
+            judge.tolerances,
+        )
         progress = (games.start + done) / total
         rate, entropy, points, whims, tolerance = (a * (b / a) ** progress for a, b in schedule)
-        sights, made, positions = table.play(actor, stretch, whims * bool(mind.tries))
+        observed, made, positions = table.play(actor, stretch, whims * bool(judge.tries))
         worth = np.array([points / unit, 1])
-        seen, known = (_flat(inputs[:-1]) for inputs in (sights.actor, sights.critic))
-        said = mind.read(critic.answers(_flat(sights.critic)), _flat(sights.leads))
-        said = said.reshape(*sights.seats.shape, *said.shape[1:])
-        if mind.tries:
+        seen, known = (_flat(inputs[:-1]) for inputs in (observed.actor, observed.critic))
+        said = judge.read(critic.answers(_flat(observed.critic)), _flat(observed.leads))
+        said = said.reshape(*observed.seats.shape, *said.shape[1:])
+        if judge.tries:
             values, expected = _tried(
-                mind, actor.answers(seen), critic, positions, _flat(made.legal), worth / tolerance
+                judge, actor.answers(seen), critic, positions, _flat(made.legal), worth / tolerance
             )
-            followed = _followed(said, expected.reshape(made.finals.shape), sights.seats, made)
-            lessons = _preferences(seen, _flat(made.legal), values, rng)
+            followed = _followed(said, expected.reshape(made.finals.shape), observed.seats, made)
+            minibatches = _preferences(seen, _flat(made.legal), values, rng)
         else:
-            later = by_place(_flat(said[1:]), _flat(sights.seats[:-1] - sights.seats[1:]))
+            later = by_place(_flat(said[1:]), _flat(observed.seats[:-1] - observed.seats[1:]))
             then = np.where(made.over[..., None, None], made.finals, later.reshape(said[1:].shape))
-            followed = _followed(said, then, sights.seats, made)
+            followed = _followed(said, then, observed.seats, made)
             advantages = _flat(followed - said[:-1])[..., 0] @ worth
-            lessons = _choices(
+            minibatches = _choices(
                 seen, Decisions(*map(_flat, made)), advantages, entropy, _BLUFFS / length, rng
             )
-        actor = actor.taught(lessons, rate, 0)
-        followed[..., 0, :] = (followed[..., 0, :] - sights.leads[:-1]) / unit
+        actor = actor.taught(minibatches, rate, 0)
+        followed[..., 0, :] = (followed[..., 0, :] - observed.leads[:-1]) / unit
         memory.append((known, followed.reshape(len(known), -1).astype(np.float32)))
-        del memory[: -_MEMORY if mind.tries else -1]
+        del memory[: -_MEMORY if judge.tries else -1]
         critic = critic.taught(_verdicts(memory, rng), rate, 0)
         # If the games grow much longer than the survey's, it goes by their decisions.
         decisions += len(seen)
@@ -123,24 +129,28 @@ def train(
 
     if len(table.finals) > 30:  # better play may spread the leads far more than the survey's did
         unit = max(float(np.std(table.finals)), unit / 2, 1)
-        critic = critic.scaled(np.repeat([mind.spread / unit, 1], engine.players))
+        critic = critic.scaled(np.repeat([judge.spread / unit, 1], engine.players))
     trained = Weights(
-        mind.weights.record,
-        replace(critic.network(), outputs=mind.critic.outputs),
-        replace(actor.network(), outputs=mind.actor.outputs),
+        judge.weights.record,
+        replace(critic.network(), outputs=judge.critic.outputs),
+        replace(actor.network(), outputs=judge.actor.outputs),
     ).noting(unit=unit)
     return trained.noting(foresight=_foresight(ActorCritic(engine, trained), table.state))
 
 
-def _students(mind: ActorCritic, table: Table, rng: np.random.Generator) -> tuple[Student, Student]:
+def _trainable(
+    judge: ActorCritic, table: Table, rng: np.random.Generator
+) -> tuple[FloatNetwork, FloatNetwork]:
     """The actor and the critic, scaled for the table's positions and as many of the survey's."""
-    others, now = survey_of(mind.engine).positions, table.sight()
+    others, now = survey_of(judge.engine).positions, table.observe()
     others = others.select(rng.integers(len(others), size=max(len(table.state), 256)))
-    numbers = mind.senses.of(others, mind.senses.leads(others), secrets=True)
-    hidden = _hidden(len(mind.critic.names))
+    numbers = judge.encoder.of(others, judge.encoder.leads(others), secrets=True)
+    hidden = _hidden(len(judge.critic.names))
     return (
-        Student.of(mind.actor, hidden, np.vstack([mind.for_actor(numbers), now.actor]), rng),
-        Student.of(mind.critic, hidden, np.vstack([mind.for_critic(numbers), now.critic]), rng),
+        FloatNetwork.of(judge.actor, hidden, np.vstack([judge.for_actor(numbers), now.actor]), rng),
+        FloatNetwork.of(
+            judge.critic, hidden, np.vstack([judge.for_critic(numbers), now.critic]), rng
+        ),
     )
 
 
@@ -150,16 +160,21 @@ def _flat(numbers: Array) -> Array:
 
 
 def _tried(
-    mind: ActorCritic, logits: Array, critic: Student, positions: Any, legal: Array, worth: Array
+    judge: ActorCritic,
+    logits: Array,
+    critic: FloatNetwork,
+    positions: Any,
+    legal: Array,
+    worth: Array,
 ) -> tuple[Array, Array]:
     """[position, action] the logits that the actor should have, and the verdict on its play."""
     rows, actions = legal.nonzero()
     salt = np.arange(len(positions))  # a game's key is the same at each of its decisions
-    verdicts = mind.after(positions, rows, mind.engine.actions[actions], salt, critic.answers)
+    verdicts = judge.after(positions, rows, judge.engine.actions[actions], salt, critic.answers)
     values = np.zeros(legal.shape, np.float32)
     values[rows, actions] = verdicts[..., 0] @ worth
-    logits = logits + mind.weights.record.foresight * (values - logits)
-    verdicts *= odds_of(logits * mind.sharpness, legal)[rows, actions, None, None]
+    logits = logits + judge.weights.record.foresight * (values - logits)
+    verdicts *= odds_of(logits * judge.sharpness, legal)[rows, actions, None, None]
     return values, np.add.reduceat(verdicts, rows.searchsorted(salt))
 
 
@@ -175,13 +190,13 @@ def _followed(said: Array, then: Array, seats: Ints, made: Decisions) -> Array:
     return followed
 
 
-def _foresight(mind: ActorCritic, positions: Any) -> float:
+def _foresight(judge: ActorCritic, positions: Any) -> float:
     """How far a few tries of each move should count against the actor, as fresh tries bear out."""
-    if not mind.tries:
+    if not judge.tries:
         return 0
     every = np.arange(len(positions))
-    rows, moves, liked = mind.likings(positions)
-    tries = [mind.values_after(positions, rows, moves, every * 0 + n) for n in range(17)]
+    rows, moves, liked = judge.likings(positions)
+    tries = [judge.values_after(positions, rows, moves, every * 0 + n) for n in range(17)]
     fresh, options = np.mean(tries[5:], axis=0), np.arange(len(rows))
 
     def gain(share: float) -> float:
@@ -197,7 +212,7 @@ def _batches(examples: Ints, rng: np.random.Generator) -> Iterator[Ints]:
         yield from np.array_split(rng.permutation(examples), min(1 + len(examples) // 64, 12))
 
 
-def _verdicts(memory: list[tuple[Array, Array]], rng: np.random.Generator) -> Iterator[Lesson]:
+def _verdicts(memory: list[tuple[Array, Array]], rng: np.random.Generator) -> Iterator[Minibatch]:
     """Squared errors of the gains, and the cross-entropy of the wins."""
     inputs, targets = map(np.concatenate, zip(*memory, strict=True))
     players = targets.shape[1] // 2
@@ -208,14 +223,14 @@ def _verdicts(memory: list[tuple[Array, Array]], rng: np.random.Generator) -> It
         slopes: Array = errors / len(wanted)
         return slopes
 
-    steps = int(np.clip(2 * len(inputs) // _LESSON, 8, 40 if len(memory) > 1 else 24))
+    steps = int(np.clip(2 * len(inputs) // _MINIBATCH, 8, 40 if len(memory) > 1 else 24))
     for i in rng.integers(len(inputs), size=(steps, max(2 * len(inputs) // steps, 32))):
         yield inputs[i], partial(slope, targets[i])
 
 
 def _preferences(
     seen: Array, legal: Array, values: Array, rng: np.random.Generator
-) -> Iterator[Lesson]:
+) -> Iterator[Minibatch]:
     """Squared errors of the logits, most of all of the moves that it plays."""
 
     def slope(i: Ints, logits: Array) -> Array:
@@ -238,7 +253,7 @@ def _choices(
     entropy: float,
     least: float,
     rng: np.random.Generator,
-) -> Iterator[Lesson]:
+) -> Iterator[Minibatch]:
     """Make the moves that turned out well more likely, within the clip.
 
     `entropy` is in the spread of the advantages, and `least` in shares of a win.

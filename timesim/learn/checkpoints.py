@@ -10,7 +10,7 @@ from timesim.bots.weights import Weights, pack, unpack
 from timesim.engine.batch import Array
 from timesim.errors import InputError
 from timesim.formats.files import write_atomically
-from timesim.learn.descent import Student
+from timesim.learn.descent import FloatNetwork
 from timesim.learn.learner import Learner
 from timesim.learn.self_play import Experience
 
@@ -43,15 +43,15 @@ def load(path: Path) -> Stage | None:
         if "judge weights" not in arrays:
             return Stage(int(arrays["rounds"]), weights, None)
         memory = Experience(*(arrays[f"memory {each.name}"] for each in fields(Experience)))
-        proposer = _student(arrays, "proposer") if "proposer weights" in arrays else None
-        learner = Learner(_student(arrays, "judge"), proposer, weights.record.unit, memory)
+        proposer = _network(arrays, "proposer") if "proposer weights" in arrays else None
+        learner = Learner(_network(arrays, "judge"), proposer, weights.record.unit, memory)
         return Stage(int(arrays["rounds"]), weights, learner)
     except (OSError, ValueError, KeyError, InputError):
         return None
 
 
-def _student(arrays: dict[str, Array], name: str) -> Student:
-    names, sizes, *numbers, steps = (arrays[f"{name} {each.name}"] for each in fields(Student))
+def _network(arrays: dict[str, Array], name: str) -> FloatNetwork:
+    names, sizes, *numbers, steps = (arrays[f"{name} {each.name}"] for each in fields(FloatNetwork))
     mean, spread, weights, anchor, moments = numbers
     shape = tuple(names.tolist()), tuple(sizes.tolist())
-    return Student(*shape, mean, spread, weights, anchor, moments, int(steps))
+    return FloatNetwork(*shape, mean, spread, weights, anchor, moments, int(steps))

@@ -15,11 +15,11 @@ from timesim.engine.batch import Array
 _F = np.float32
 _LEAST_SPREAD = 0.5 * INPUT_STEPS  # so that a rare feature is not blown up
 #: [example, input] whole numbers, and the loss's slope for the [example, output] answers to them.
-Lesson = tuple[Array, Callable[[Array], Array]]
+Minibatch = tuple[Array, Callable[[Array], Array]]
 
 
 @dataclass(frozen=True)
-class Student:
+class FloatNetwork:
     """A network in floats, on inputs of mean 0 and spread 1, with the state of its optimiser."""
 
     names: tuple[str, ...]
@@ -34,7 +34,7 @@ class Student:
     @classmethod
     def of(
         cls, network: Network, hidden: Sequence[int], examples: Array, rng: np.random.Generator
-    ) -> "Student":
+    ) -> "FloatNetwork":
         """One that answers as the network does. [example, input] set the scale of the inputs."""
         mean = examples.mean(axis=0, dtype=float).astype(_F)
         spread = np.maximum(examples.std(axis=0, dtype=float), _LEAST_SPREAD).astype(_F)
@@ -72,7 +72,7 @@ class Student:
 
         return Network(self.names, tuple(map(whole, layers)), whole(shortcut))
 
-    def scaled(self, factor: float | Array) -> "Student":
+    def scaled(self, factor: float | Array) -> "FloatNetwork":
         """One whose answers are so many times as large, or each by its own factor."""
         weights, anchor = self.weights.copy(), self.anchor.copy()
         for each in (weights, anchor):
@@ -98,13 +98,13 @@ class Student:
         signals[-1] += signals[0] @ shortcut
         return signals
 
-    def taught(self, lessons: Iterable[Lesson], rate: float, decay: float) -> "Student":
+    def taught(self, minibatches: Iterable[Minibatch], rate: float, decay: float) -> "FloatNetwork":
         """After a step of AdamW for each lesson. It ends on a running mean, which is steadier."""
         weights, moments, steps = self.weights.copy(), self.moments.copy(), self.steps
         slope, steady = np.empty_like(weights), weights.copy()
         layers, _ = _unfolded(weights, self.sizes)
         layer_slopes, shortcut_slope = _unfolded(slope, self.sizes)
-        for count, (examples, loss) in enumerate(lessons):
+        for count, (examples, loss) in enumerate(minibatches):
             *signals, answers = self._signals(weights, examples)
             error = loss(answers).astype(_F, copy=False)
             np.matmul(signals[0].T, error, out=shortcut_slope)

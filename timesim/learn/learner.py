@@ -15,18 +15,18 @@ from timesim.bots.features import PROMISE
 from timesim.bots.network import INPUT_STEPS, Network
 from timesim.bots.weights import DOUBT, GAIN
 from timesim.engine.batch import Array, where
-from timesim.learn.descent import Lesson, Student
+from timesim.learn.descent import FloatNetwork, Minibatch
 from timesim.learn.self_play import Experience
 
 JUDGE_LAYERS = 96, 32
 _MEMORY = 40_000_000  # inputs of past positions that are kept, two bytes each
-_LESSON = 256  # positions to a step
+_MINIBATCH = 256  # positions to a step
 _LEAST_STEPS, _MOST_PROPOSER_STEPS = 50, 400
 _PROPOSER_DECAY = 0.01
 _CLOSE = 0.04  # in the judge's unit: a move this much worse is proposed e times less
 
 
-class Manner(NamedTuple):
+class Caution(NamedTuple):
     #: The λ: how far a position's target rests on what really followed, not on the next verdict.
     hindsight: float
     #: For each sweep: the more often the same games are gone over, the more is needed.
@@ -34,15 +34,15 @@ class Manner(NamedTuple):
 
 
 #: A new judge with few games to learn from has to be wary of their luck.
-USUAL, WARY = Manner(0.6, 0.1), Manner(0.35, 0.25)
+USUAL, WARY = Caution(0.6, 0.1), Caution(0.35, 0.25)
 
 
 @dataclass(frozen=True)
 class Learner:
     """All that training carries from one round to the next. A round makes a new one."""
 
-    judge: Student
-    proposer: Student | None  # none for a game without traits
+    judge: FloatNetwork
+    proposer: FloatNetwork | None  # none for a game without traits
     unit: float
     memory: Experience | None = None
 
@@ -56,29 +56,29 @@ class Learner:
         rng: np.random.Generator,
     ) -> "Learner":
         """One that starts from these networks, with its scales set by the first games."""
-        student = Student.of(judge, JUDGE_LAYERS, first.seen, rng)
+        network = FloatNetwork.of(judge, JUDGE_LAYERS, first.seen, rng)
         spread = 2.0 ** round(np.log2(max(np.std(first.finals - first.leads), 1)))
         if judge.is_blank or not unit / 2 <= spread <= unit * 2:  # the rules pay on another scale
-            student, unit = student.scaled(unit / spread), spread
+            network, unit = network.scaled(unit / spread), spread
         offered = first.traits[first.values > -1e8]
         layers = (48, 24) if len(proposer.names) > 30 else (24,)
         return cls(
-            student, Student.of(proposer, layers, offered, rng) if offered.size else None, unit
+            network, FloatNetwork.of(proposer, layers, offered, rng) if offered.size else None, unit
         )
 
     def taught(
-        self, new: Experience, rate: float, sweeps: int, manner: Manner, rng: np.random.Generator
+        self, new: Experience, rate: float, sweeps: int, caution: Caution, rng: np.random.Generator
     ) -> "Learner":
         """Each sweep works the targets out anew, and goes over about twice the new positions."""
         memory, judge, proposer = self._remembering(new), self.judge, self.proposer
-        steps = max(2 * len(new.seen) // _LESSON, 1 if judge.anchor.any() else _LEAST_STEPS)
+        steps = max(2 * len(new.seen) // _MINIBATCH, 1 if judge.anchor.any() else _LEAST_STEPS)
         # Weights that many games have taught would soon be spoilt by the luck of a few.
         aside = memory.spare & judge.anchor.any() & ~memory.spare.all()
         taught = where(~aside)
         for _ in range(sweeps):
-            targets = self._targets(judge, memory, manner.hindsight)
-            lessons = _verdicts(memory.seen, targets, rng.choice(taught, (steps, _LESSON)))
-            before, judge = judge, judge.taught(lessons, rate, manner.decay * sweeps)
+            targets = self._targets(judge, memory, caution.hindsight)
+            minibatches = _verdicts(memory.seen, targets, rng.choice(taught, (steps, _MINIBATCH)))
+            before, judge = judge, judge.taught(minibatches, rate, caution.decay * sweeps)
             if aside.any():
                 judge = _borne_out(before, judge, memory.seen[aside], targets[aside])
         if proposer and len(new.values):
@@ -93,7 +93,7 @@ class Learner:
         most = max(min(_MEMORY // max(new.seen.shape[1], 1), 12 * len(new.seen)), len(new.seen))
         return Experience(*(numbers[-most:] for numbers in vars(both).values()))
 
-    def _targets(self, judge: Student, memory: Experience, trust: float) -> Array:
+    def _targets(self, judge: FloatNetwork, memory: Experience, trust: float) -> Array:
         """[position, output] what the judge should have said."""
         said = memory.leads + judge.answers(memory.seen)[:, GAIN] * self.unit
         hindsight, outcome = memory.finals + memory.regrets, memory.finals + memory.regrets
@@ -107,7 +107,9 @@ class Learner:
         return targets / np.float32(self.unit)
 
 
-def _borne_out(before: Student, after: Student, seen: Array, targets: Array) -> Student:
+def _borne_out(
+    before: FloatNetwork, after: FloatNetwork, seen: Array, targets: Array
+) -> FloatNetwork:
     """As much of a change as positions that had no part in it bear out, by least squares."""
     said = before.answers(seen)[:, GAIN].astype(float)
     change, error = after.answers(seen)[:, GAIN] - said, targets[:, GAIN] - said
@@ -115,21 +117,21 @@ def _borne_out(before: Student, after: Student, seen: Array, targets: Array) -> 
     return replace(after, weights=before.weights + share * (after.weights - before.weights))
 
 
-def _verdicts(seen: Array, targets: Array, lessons: Array) -> Iterator[Lesson]:
-    """`lessons` are [step, place] positions."""
-    care = np.array([1, 0.05], np.float32) / _LESSON
+def _verdicts(seen: Array, targets: Array, minibatches: Array) -> Iterator[Minibatch]:
+    """`minibatches` are [step, place] positions."""
+    care = np.array([1, 0.05], np.float32) / _MINIBATCH
 
     def slope(wanted: Array, answers: Array) -> Array:
         errors: Array = (answers - wanted) * care
         return errors
 
-    for i in lessons:
+    for i in minibatches:
         yield seen[i], partial(slope, targets[i])
 
 
 def _choices(
     new: Experience, names: tuple[str, ...], unit: float, rng: np.random.Generator
-) -> Iterator[Lesson]:
+) -> Iterator[Minibatch]:
     """The cross-entropy between the proposer's and the judge's softened choice."""
     decisions, width, inputs = new.traits.shape
 

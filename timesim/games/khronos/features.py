@@ -6,9 +6,9 @@ from timesim.bots.features import PROMISE, Features, Named, Offers, Origin, by_s
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine
-from timesim.games.khronos.bots import estates, greedy, lookahead, offers
-from timesim.games.khronos.bots.estates import COUNTS, PROSPECTS, Estates
-from timesim.games.khronos.bots.holdings import Paydays
+from timesim.games.khronos.bots import era_features, greedy, lookahead, offers
+from timesim.games.khronos.bots.control import Paydays
+from timesim.games.khronos.bots.era_features import COUNTS, PROSPECTS, EraFeatures
 from timesim.games.khronos.rules import actions, moves, pawns, rounds, scoring
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import (
@@ -39,7 +39,7 @@ class KhronosFeatures(Features):
 
     def __init__(self, engine: Engine[State]) -> None:
         super().__init__(engine)
-        self._surveys = [estates.Survey(engine, era) for era in range(len(ERAS))]
+        self._surveys = [era_features.Surveyor(engine, era) for era in range(len(ERAS))]
         assert engine.house
         # Room for the urgent offers.
         self.width += 3 * bool(engine.house["final_bonus"]) + 2 * engine.rules.holdem
@@ -150,7 +150,7 @@ def _paid(state: State, worth: Ints) -> Array:
     return coins.reshape(worth.shape).astype(_F)
 
 
-def _in_coins(state: State, eras: list[Estates], worth: Ints, income: Array) -> list[Named]:
+def _in_coins(state: State, eras: list[EraFeatures], worth: Ints, income: Array) -> list[Named]:
     """By era what is held, and what could be won or lost, at the rate that a house rule pays it."""
     if not state.tables.house["income"]:
         return [era.held for era in eras]

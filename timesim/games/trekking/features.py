@@ -17,8 +17,8 @@ from timesim.bots.features import (
 )
 from timesim.engine.batch import Array, Ints, Mask, at, first_lowest, of_player
 from timesim.engine.chance import Keys
-from timesim.games.trekking.bots.almanac import ALL_YEARS, Almanac
 from timesim.games.trekking.bots.greedy import rate, wilds
+from timesim.games.trekking.bots.lookups import ALL_YEARS, Lookups
 from timesim.games.trekking.bots.weights import Weights
 from timesim.games.trekking.rules import clock, moves
 from timesim.games.trekking.rules.state import State
@@ -50,7 +50,7 @@ class TrekkingFeatures(Features):
     def __init__(self, engine: "Trekking") -> None:
         super().__init__(engine)
         self._tables = tables = engine.tables
-        self._known, self._rewards = Almanac(tables), tables.rewards.astype(_F)
+        self._known, self._rewards = Lookups(tables), tables.rewards.astype(_F)
         if tables.house["final_bonus"] or tables.house.counters:  # which no trait foresees
             self.width *= 2
         self.width += min(len(tables.house.actions), 4)

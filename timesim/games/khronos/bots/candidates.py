@@ -11,11 +11,11 @@ import numpy as np
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, where
 from timesim.engine.chance import Keys
-from timesim.games.khronos.bots.holdings import (
-    Holdings,
+from timesim.games.khronos.bots.control import (
+    Incomes,
     Paydays,
+    PayingDomains,
     Standing,
-    Yield,
     adds_up,
     collected,
     stakes,
@@ -104,7 +104,7 @@ def preferring(sites: Plane, better: Plane) -> Plane:
     return preferred
 
 
-def gather(mover: Mover, possible: Open, known: list[Holdings], luck: Keys) -> Candidates:
+def gather(mover: Mover, possible: Open, known: list[PayingDomains], luck: Keys) -> Candidates:
     """For each action, a site beside each domain where it could pay, and one anywhere."""
     state, tables = mover.state, mover.state.tables
     rows, action, sites = possible
@@ -175,8 +175,8 @@ def gains(
     mover: Mover,
     found: Candidates,
     quote: Quote,
-    worth: Yield,
-    known: list[Holdings],
+    worth: Incomes,
+    known: list[PayingDomains],
     weights: Weights,
 ) -> tuple[Array, Array]:
     """What each candidate is worth in coins, leaving aside the cards and any journey.

@@ -8,8 +8,8 @@ from timesim.bots.ratings import Ratings
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, at, where
 from timesim.engine.chance import Keys
-from timesim.games.khronos.bots import candidates, extras, holdings
-from timesim.games.khronos.bots.holdings import Holdings, Paydays, Yield
+from timesim.games.khronos.bots import candidates, control, extras
+from timesim.games.khronos.bots.control import Incomes, Paydays, PayingDomains
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.rules import board, legal, moves, pawns, prices
@@ -19,7 +19,7 @@ from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import CIVIL, ERAS, KINDS, NO_QUESTION, SETTLING, Verb
 
 #: Journeys in a turn: so many to play cards, and two more to collect, even if they are free.
-_ERRANDS = 3
+_JOURNEYS = 3
 #: `end` has the value 0. A journey to collect comes before it, but after every action.
 _LAST, _LEAST_GAIN = 1e-3, 0.05
 _ERAS = np.arange(len(ERAS))[:, None]
@@ -45,8 +45,8 @@ def _moves(mover: Mover, weights: Weights, luck: Keys) -> list[Ratings]:
     due |= (has_extras := state.tables.rules.holdem or bool(state.tables.house.actions))
     if (i := where(due | (mover.held > 0) & (pawns.together(state, games) > 0))).size:
         mover = mover.only(i)
-        known = holdings.survey(state, mover.games, mover.player)
-        worth = Yield.of(state, mover.games, mover.player, known)
+        known = control.survey(state, mover.games, mover.player)
+        worth = Incomes.of(state, mover.games, mover.player, known)
         rated = [*_actions(mover, known, worth, weights, luck[i]), _collecting(mover, worth.income)]
         if has_extras:
             # One that pays comes after an exchange, and before all else. A swap cannot wait.
@@ -61,7 +61,7 @@ def _moves(mover: Mover, weights: Weights, luck: Keys) -> list[Ratings]:
 
 
 def extra_gains(
-    mover: Mover, known: list[Holdings], worth: Yield, weights: Weights, luck: Keys
+    mover: Mover, known: list[PayingDomains], worth: Incomes, weights: Weights, luck: Keys
 ) -> Ratings:
     """The swaps and extra actions, with the coins that each would bring."""
 
@@ -86,7 +86,7 @@ def _fares(mover: Mover) -> Array:
     return np.broadcast_to(fare, (len(ERAS), len(mover.games)))
 
 
-def _errands(mover: Mover, income: Array) -> tuple[Ints, Ints]:
+def _after_a_journey(mover: Mover, income: Array) -> tuple[Ints, Ints]:
     """[era, game] the allowance there after one more journey, and where that would start."""
     state, games, (first, second) = mover.state, mover.games, mover.pawns
     left, every = pawns.alone(state, games), np.arange(len(games))
@@ -95,15 +95,15 @@ def _errands(mover: Mover, income: Array) -> tuple[Ints, Ints]:
     here = mover.pawns[:, None] == _ERAS
     origin = np.where(here[0], second, np.where(here[1], first, free))
     reach = np.where(here[0] | here[1], pawns.together(state, games), left.max(axis=0))
-    return np.where(_may_travel(mover, origin, _ERRANDS), reach, mover.allowance), origin
+    return np.where(_may_travel(mover, origin, _JOURNEYS), reach, mover.allowance), origin
 
 
 def _plays(
-    mover: Mover, known: list[Holdings], worth: Yield, weights: Weights, luck: Keys
+    mover: Mover, known: list[PayingDomains], worth: Incomes, weights: Weights, luck: Keys
 ) -> tuple[candidates.Candidates, Ints, Array, Ints]:
     """Some actions; the cards and the gain of each; and its move, or the journey that it needs."""
     state, income = mover.state, worth.income
-    reach, origin = _errands(mover, income)
+    reach, origin = _after_a_journey(mover, income)
     found = candidates.gather(
         mover, candidates.open_actions(replace(mover, allowance=reach)), known, luck
     )
@@ -125,7 +125,7 @@ def _plays(
 
 
 def _actions(
-    mover: Mover, known: list[Holdings], worth: Yield, weights: Weights, luck: Keys
+    mover: Mover, known: list[PayingDomains], worth: Incomes, weights: Weights, luck: Keys
 ) -> list[Ratings]:
     """Actions, or the journeys that they need; and an exchange of the cards that have no use."""
     found, cards, gain, move = _plays(mover, known, worth, weights, luck)
@@ -161,7 +161,7 @@ def _collecting(mover: Mover, income: Array) -> Ratings:
     origin = np.where(income[second, every] < income[first, every], second, first)
     vacant = (first != _ERAS) & (second != _ERAS)
     gain = due * (income * vacant - income[origin, every] * (first != second)) - _fares(mover)
-    era, i = ((gain > 0) & _may_travel(mover, origin, _ERRANDS + 2)).nonzero()
+    era, i = ((gain > 0) & _may_travel(mover, origin, _JOURNEYS + 2)).nonzero()
     return Ratings(i, moves.journey(origin[i], era), _LAST * (1 - 0.5 / (1 + gain[era, i])))
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from timesim.engine.batch import Array, Ints, where
-from timesim.games.khronos.bots import holdings
-from timesim.games.khronos.bots.holdings import Paydays, Yield
+from timesim.games.khronos.bots import control
+from timesim.games.khronos.bots.control import Incomes, Paydays
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.rules import rounds
 from timesim.games.khronos.rules.state import State
@@ -35,12 +35,12 @@ def outlook(state: State, weights: Weights) -> Array:
         player = np.full(len(games), seat)
         paydays = Paydays.of(state, games, player)
         by_era = []
-        known = holdings.survey(state, games, player)
-        worth = Yield.of(state, games, player, known)
+        known = control.survey(state, games, player)
+        worth = Incomes.of(state, games, player, known)
         for era, each in enumerate(known):
-            own, _ = holdings.stakes(era, each.standing, paydays.only(each.rows), weights)
+            own, _ = control.stakes(era, each.standing, paydays.only(each.rows), weights)
             by_era.append(getattr(weights, ERAS[era]) * each.total(own) * worth.held[era])
-        coins[seat, games] += weights.income * holdings.collected(np.array(by_era), weights)
+        coins[seat, games] += weights.income * control.collected(np.array(by_era), weights)
     if state.tables.house["final_bonus"]:
         coins[:, games] += state.tables.house.for_all("final_bonus", state, games)
     return coins

@@ -14,9 +14,9 @@ from timesim.bots.ratings import Ratings
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, at, of_player, runs, where
 from timesim.engine.chance import Keys
-from timesim.games.khronos.bots import candidates, greedy, holdings, sites
+from timesim.games.khronos.bots import candidates, control, greedy, sites
 from timesim.games.khronos.bots.candidates import ERA, KIND, SIZE, STEM, Candidates
-from timesim.games.khronos.bots.holdings import Holdings, Paydays, Yield
+from timesim.games.khronos.bots.control import Incomes, Paydays, PayingDomains
 from timesim.games.khronos.bots.weights import Weights
 from timesim.games.khronos.grid.planes import bit, row_of
 from timesim.games.khronos.rules import board, legal, moves, pawns, prices
@@ -134,8 +134,8 @@ def offers(state: State, games: Ints, luck: Keys) -> Offers:
 
 def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     state, every = mover.state, np.arange(len(mover.games))
-    known = holdings.survey(state, mover.games, mover.player)
-    pay = Yield.of(state, mover.games, mover.player, known)
+    known = control.survey(state, mover.games, mover.player)
+    pay = Incomes.of(state, mover.games, mover.player, known)
     endings = _handfuls(mover, every, Verb.END)
     yield endings
     yield _handfuls(mover, where(legal.met(legal.exchange_needs(mover))), Verb.EXCHANGE)
@@ -162,9 +162,9 @@ def _turn(mover: Mover, luck: Keys) -> Iterator[Part]:
     yield _and_end(going, journeys[pawn, to, going], traits, collects, endings)
 
     anywhere = replace(mover, allowance=np.maximum(mover.allowance, reach.max(axis=0)))
-    ideas, traits = _ideas(anywhere, known, pay, luck)
-    rows, era, cards = ideas.rows, ERA[ideas.action], traits["cards"]
-    action, away = ideas.moves, cards > mover.allowance[era, rows]
+    actions, traits = _actions(anywhere, known, pay, luck)
+    rows, era, cards = actions.rows, ERA[actions.action], traits["cards"]
+    action, away = actions.moves, cards > mover.allowance[era, rows]
     i = where(~away)
     yield rows[i], action[i], NOTHING, {name: each[i] for name, each in traits.items()}
     pawn, i = (away & (cards <= reach[:, era, rows])).nonzero()
@@ -235,10 +235,10 @@ def _named_by_final_bonus(tables: Tables) -> Array:
     return named
 
 
-def _ideas(
-    mover: Mover, known: list[Holdings], pay: Yield, luck: Keys
+def _actions(
+    mover: Mover, known: list[PayingDomains], pay: Incomes, luck: Keys
 ) -> tuple[Candidates, dict[str, Array]]:
-    """Greedy's ideas and some that it never has, each once, with their traits."""
+    """Greedy's candidates and some that it passes over, each once, with their traits."""
     state = mover.state
     kinds, richest = sites.classify(mover, known)
     possible = candidates.open_actions(mover, every=True)
@@ -246,11 +246,11 @@ def _ideas(
     others = sites.propose(mover, possible, kinds, luck)
     rows, action, cell = map(np.concatenate, zip(usual, others, strict=True))
     once = np.unique((rows * len(STEM) + action) << 10 | cell, return_index=True)[1]
-    ideas = rows, action, cell = Candidates(rows[once], action[once], cell[once])
+    actions = rows, action, cell = Candidates(rows[once], action[once], cell[once])
 
     era, kind, size = ERA[action], KIND[action], SIZE[action]
-    quote = prices.quote(state, mover.games[rows], ideas.moves)
-    gain, beside = candidates.gains(mover, ideas, quote, pay, known, GREEDY)
+    quote = prices.quote(state, mover.games[rows], actions.moves)
+    gain, beside = candidates.gains(mover, actions, quote, pay, known, GREEDY)
     cards = quote.cards + quote.surcharge
     column = sites.column_of_action(len(mover.games), rows, action)
     site = kinds[:, row_of(cell), column] & bit(cell) != 0
@@ -261,7 +261,7 @@ def _ideas(
     urgent, i = np.zeros(len(rows), bool), where(named == 1)
     urgent[i[np.diff(rows[i] * len(STEM) + action[i], prepend=-1) != 0]] = True  # one site each
     kept = at(mover.hand, rows) - quote.cards * (kind == np.arange(len(KINDS))[:, None])
-    return ideas, {
+    return actions, {
         **dict(zip(_LEFT, kept, strict=True)),
         **dict(zip(_BESIDE, np.concatenate(beside[:REASON, [0, 2, 3]]), strict=True)),
         "surcharge": quote.surcharge,

@@ -14,7 +14,7 @@ from timesim.games.khronos.bots.candidates import (
     Open,
     preferring,
 )
-from timesim.games.khronos.bots.holdings import Holdings
+from timesim.games.khronos.bots.control import PayingDomains
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.grid.planes import Plane
 from timesim.games.khronos.rules import board
@@ -66,7 +66,7 @@ def column_of_action(games: int, rows: Ints, action: Ints) -> Ints:
     return column
 
 
-def classify(mover: Mover, known: list[Holdings]) -> tuple[Plane, Array]:
+def classify(mover: Mover, known: list[PayingDomains]) -> tuple[Plane, Array]:
     """[kind of site, row, era and size and game], and [era, game] what rivals' richest pay."""
     state, games = mover.state, mover.games
     kinds = np.zeros((len(KINDS_OF_SITE), len(ERAS), 3, state.tables.height, len(games)), np.uint32)

@@ -44,7 +44,7 @@ class Inputs:
         return table.astype(np.int16)
 
 
-class Senses:
+class Encoder:
     """All numbers of a position from the decider's seat: first those that it sees."""
 
     def __init__(self, features: Features) -> None:

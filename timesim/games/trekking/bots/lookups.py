@@ -14,7 +14,7 @@ _AGES, _LONGEST, _HOURS = 48, 16, 120  # steps of the trek table
 _BITS = 63
 
 
-class Almanac:
+class Lookups:
     def __init__(self, tables: Tables) -> None:
         self._tables, rules = tables, tables.rules
         self.treks, self.plans = trek_outlook.of(tables), itinerary_outlook.of(tables)

@@ -40,7 +40,7 @@ PROSPECTS = frozenset(
 )
 
 
-class Estates(NamedTuple):
+class EraFeatures(NamedTuple):
     held: dict[str, Array]  # each [player, game]
     tiles: Array  # [tile, player, game] how many carry a cube of theirs
     open: dict[str, Array]  # each [game]: what is there for the taking
@@ -104,14 +104,14 @@ def _marked_tiles(state: State, era: int, games: Ints, anchors: Plane) -> Array:
     return planes.count(anchors[:, None] & marked).astype(_F)
 
 
-class Survey:
+class Surveyor:
     """Of one era. Most moves leave some boards as they were, and those are not surveyed again."""
 
     def __init__(self, engine: Engine[State], era: int) -> None:
         self._era, self._memo = era, Memo()
         self._model = self._surveyed(engine.start(chance.keys(0, ONLY)), ONLY)
 
-    def _surveyed(self, state: State, games: Ints) -> Estates:
+    def _surveyed(self, state: State, games: Ints) -> EraFeatures:
         return _reason(state, games) if self._era == REASON else _ruled(state, self._era, games)
 
     def _boards(self, state: State) -> list[Plane]:
@@ -127,21 +127,21 @@ class Survey:
             boards += [state.ruins, code.view(np.uint32).reshape(-1, 2).T]
         return boards
 
-    def of(self, state: State) -> Estates:
+    def of(self, state: State) -> EraFeatures:
         def work_out(games: Ints) -> Array:
             held, tiles, free = self._surveyed(state, games)
             return np.vstack([*held.values(), *tiles, *free.values()], dtype=_F)
 
         table, (held, _, free) = self._memo.numbers(self._boards(state), work_out), self._model
         by_player = table[: -len(free)].reshape(-1, state.tables.players, len(state))
-        return Estates(
+        return EraFeatures(
             dict(zip(held, by_player, strict=False)),
             by_player[len(held) :],
             dict(zip(free, table[-len(free) :], strict=True)),
         )
 
 
-def _ruled(state: State, era: int, games: Ints) -> Estates:
+def _ruled(state: State, era: int, games: Ints) -> EraFeatures:
     """Might or Faith."""
     tables, kind = state.tables, RULING_KIND[era]
     buildings = board.buildings(state, era, games)
@@ -207,14 +207,14 @@ def _ruled(state: State, era: int, games: Ints) -> Estates:
         )
     owned = np.concatenate(buildings[:CIVIL])
     free = planes.count(unclaimed)
-    return Estates(
+    return EraFeatures(
         held,
         _marked_tiles(state, era, games, owned),
         {"free hamlets": free[SMALL], "free towns and cities": free[MEDIUM] + free[LARGE]},
     )
 
 
-def _reason(state: State, games: Ints) -> Estates:
+def _reason(state: State, games: Ints) -> EraFeatures:
     tables, buildings = state.tables, board.buildings(state, REASON, games)
     ranked, civil = buildings[:CIVIL, MEDIUM:], planes.union(buildings[CIVIL])
     found = _Domains(state, REASON, games, planes.union(ranked, (0, 1)))
@@ -235,7 +235,7 @@ def _reason(state: State, games: Ints) -> Estates:
         "large ruins": found.total(ruins[0, 1] + ruins[1, 1]),
     }
     begun = planes.union(ranked, (0, 1))[None]
-    return Estates(
+    return EraFeatures(
         held,
         _marked_tiles(state, REASON, games, np.concatenate([buildings[CIVIL], begun])),
         {

@@ -63,7 +63,7 @@ class Paydays(NamedTuple):
         return Paydays(*(each[rows] for each in self))
 
 
-class Yield(NamedTuple):
+class Incomes(NamedTuple):
     """[era, game] what the engine says that a player's domains pay. House rules can change it."""
 
     income: Array  # with a pawn there
@@ -72,7 +72,7 @@ class Yield(NamedTuple):
     first: Array  # the same, for a player without any
 
     @classmethod
-    def of(cls, state: State, games: Ints, player: Ints, known: list["Holdings"]) -> "Yield":
+    def of(cls, state: State, games: Ints, player: Ints, known: list["PayingDomains"]) -> "Incomes":
         held = [each.total(each.standing.worth * each.standing.held) for each in known]
         worth = np.array(held, np.int64)
         nothing, little, now, more = (
@@ -110,7 +110,7 @@ def adds_up(state: State, era: int) -> bool:
 
 
 @dataclass(frozen=True)
-class Holdings:
+class PayingDomains:
     """The domains of one era that could pay, by game. All lone printed hamlets count as one."""
 
     games: int
@@ -119,7 +119,7 @@ class Holdings:
     standing: Standing
 
     @classmethod
-    def of(cls, state: State, era: int, games: Ints, player: Ints) -> "Holdings":
+    def of(cls, state: State, era: int, games: Ints, player: Ints) -> "PayingDomains":
         occupied = board.occupied(state, era, games)
         if era == REASON:
             seeds = planes.union(at(state.tiles[era, :CIVIL], games), (0, 1))
@@ -187,6 +187,6 @@ def _standing(
     return Standing(worth, ruins, mine, power.max(axis=0))
 
 
-def survey(state: State, games: Ints, player: Ints) -> list[Holdings]:
+def survey(state: State, games: Ints, player: Ints) -> list[PayingDomains]:
     """By era."""
-    return [Holdings.of(state, era, games, player) for era in range(len(ERAS))]
+    return [PayingDomains.of(state, era, games, player) for era in range(len(ERAS))]

@@ -8,10 +8,10 @@ from timesim.bots.actor_critic import ActorCritic, by_place
 from timesim.bots.calibration import softmax
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, joined, where
-from timesim.learn.descent import Student
+from timesim.learn.descent import FloatNetwork
 
 
-class Sight(NamedTuple):
+class Observed(NamedTuple):
     """[game, …] positions as the networks get them."""
 
     actor: Array
@@ -37,8 +37,8 @@ def odds_of(logits: Array, legal: Array) -> Array:
 
 
 class Table:
-    def __init__(self, mind: ActorCritic, size: int, rng: np.random.Generator) -> None:
-        self._mind, self._engine, self._rng = mind, mind.engine, rng
+    def __init__(self, judge: ActorCritic, size: int, rng: np.random.Generator) -> None:
+        self._judge, self._engine, self._rng = judge, judge.engine, rng
         self.state = self._dealt(size)
         self._spare, self._used = self.state, size
         #: The final lead of each finished game's last mover.
@@ -64,39 +64,41 @@ class Table:
         """Bring the games to all stages, so that each update sees the whole game."""
         for number in range(1, decisions + 1):
             if (games := np.arange(len(self.state) * number // (decisions + 1))).size:
-                self._engine.step(self.state, games, self._mind.at_once(self.state, games, number))
+                self._engine.step(self.state, games, self._judge.at_once(self.state, games, number))
                 if (ended := where(self._engine.over(self.state))).size:
                     self._renew(ended)
 
-    def sight(self) -> Sight:
-        mind, state = self._mind, self.state
-        leads = mind.senses.leads(state)
-        numbers = mind.senses.of(state, leads, secrets=True)
+    def observe(self) -> Observed:
+        judge, state = self._judge, self.state
+        leads = judge.encoder.leads(state)
+        numbers = judge.encoder.of(state, leads, secrets=True)
         seats = self._engine.decider(state, np.arange(len(state)))
-        return Sight(mind.for_actor(numbers), mind.for_critic(numbers), seats, leads.T)
+        return Observed(judge.for_actor(numbers), judge.for_critic(numbers), seats, leads.T)
 
-    def play(self, actor: Student, decisions: int, whims: float) -> tuple[Sight, Decisions, Any]:
-        """The first two are [decision, game, …], with the sight after the last decision too.
+    def play(
+        self, actor: FloatNetwork, decisions: int, whims: float
+    ) -> tuple[Observed, Decisions, Any]:
+        """The first two are [decision, game, …], with what is observed after the last one too.
 
         The third is a batch of all the positions, if they are needed to look ahead from.
         `whims` is the share of the moves that are drawn by lot.
         """
-        sights, made, positions = [self.sight()], [], []
+        observed, made, positions = [self.observe()], [], []
         for _ in range(decisions):
-            if self._mind.tries:
+            if self._judge.tries:
                 positions.append(self.state.copy())
-            made.append(self._move(actor, sights[-1], whims))
-            sights.append(self.sight())
+            made.append(self._move(actor, observed[-1], whims))
+            observed.append(self.observe())
         return (
-            Sight(*map(np.array, zip(*sights, strict=True))),
+            Observed(*map(np.array, zip(*observed, strict=True))),
             Decisions(*map(np.array, zip(*made, strict=True))),
             joined(positions) if positions else None,
         )
 
-    def _move(self, actor: Student, sight: Sight, whims: float) -> Decisions:
+    def _move(self, actor: FloatNetwork, seen: Observed, whims: float) -> Decisions:
         engine, state, every = self._engine, self.state, np.arange(len(self.state))
         legal = engine.action_mask(state, every)
-        odds = odds_of(actor.answers(sight.actor), legal)
+        odds = odds_of(actor.answers(seen.actor), legal)
         explored = self._rng.random(len(every)) < whims
         ends = np.where(explored[:, None], legal, odds).cumsum(axis=1)
         actions = (ends <= ends[:, -1:] * self._rng.random((len(every), 1))).sum(axis=1)
@@ -106,7 +108,7 @@ class Table:
         if (i := where(over)).size:
             ended = state.select(i)
             last = engine.decider(ended, np.arange(len(i)))
-            finals[i] = by_place(self._mind.verdicts(ended), sight.seats[i] - last)
+            finals[i] = by_place(self._judge.verdicts(ended), seen.seats[i] - last)
             self.finals += finals[i, 0, 0].tolist()
             self._renew(i)
         return Decisions(legal, actions, odds[every, actions], explored, over, finals)
