@@ -341,3 +341,9 @@ def test_a_draw_from_a_copy_is_explained_but_one_that_is_written_back_is_not():
 def test_a_faulty_pile_is_refused(members, message):
     with pytest.raises(timesim.InputError, match=message):
         timesim.new(kit.add(changed(**members)).name)
+
+
+@pytest.mark.slow
+def test_a_bot_learns_a_game_with_ordered_piles():
+    bot = timesim.train(kit.add(Table).name, games=64, seed=1, workers=1)
+    assert len(timesim.simulate("table", games=4, bots=bot, seed=1).scores) == 4

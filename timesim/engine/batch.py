@@ -41,7 +41,7 @@ class Batch:
 def joined(batches: Sequence[B]) -> B:
     """The games of several batches of one engine, one after the other."""
     arrays: dict[str, Any] = {
-        name: np.concatenate([getattr(batch, name) for batch in batches], axis=-1)
+        name: np.concatenate([vars(batch)[name] for batch in batches], axis=-1)
         for name, value in vars(batches[0]).items()
         if isinstance(value, np.ndarray)
     }

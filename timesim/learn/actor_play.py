@@ -57,7 +57,7 @@ class Table:
             self._spare, self._used = self._dealt(2 * len(self.state)), 0
         for name, part in vars(self._spare).items():
             if isinstance(part, np.ndarray):
-                getattr(self.state, name)[..., games] = part[..., self._used :][..., : len(games)]
+                vars(self.state)[name][..., games] = part[..., self._used :][..., : len(games)]
         self._used += len(games)
 
     def stagger(self, decisions: int) -> None:
