@@ -120,11 +120,6 @@ class Actions:
             legal &= ~self._house.forbids(scope.using(np.arange(len(self))[:, None]))
         return legal
 
-    def allows(self, scope: Scope, numbers: Ints) -> Mask:
-        """[game] the same for one action in each game, whose number may be any."""
-        chosen = numbers == np.arange(len(self))[:, None]
-        return np.asarray((self.legal(scope) & chosen).any(axis=0))
-
     def amounts(self, scope: Scope, numbers: Ints) -> dict[str, Ints]:
         """By effect, [game] what one action in each game would add."""
         amounts: dict[str, Ints] = {key: np.zeros(len(numbers), np.int64) for key in self.effects}
