@@ -62,7 +62,9 @@ def weighed(
     ending, verdict = prospects(engine, after, engine.decider(guessed, every)[tried.rows])
     ending = (ending & (features.rounds_left(after) == left)) | (left == 0)
     best, ends = np.full(len(every), -1.0), np.bincount(tried.rows, ending)
-    np.maximum.at(best, tried.rows, verdict := verdict * ending)
+    # An extra action can wait until the lead is clear.
+    verdict = ending * (verdict - (verdict == 0) * np.isin(tried.moves, engine.extra_moves) / 2)
+    np.maximum.at(best, tried.rows, verdict)
     # An end that comes whatever is played is left to the bot's own ratings.
     is_open = (ends > 0) & (ends < np.bincount(tried.rows))
     i = where(~is_open[tried.rows] | (verdict == best[tried.rows]))

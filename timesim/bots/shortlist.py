@@ -295,7 +295,11 @@ class _Guide:
 
     def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
         options = self.owner.consider(state, luck, self.owner.features.width * 3, avoided=avoided)
-        return Ratings(options.rows, options.moves, options.values)
+        # An extra action is made or left as `learned` would: simulations favour any delay.
+        best, extra = options.best(), np.isin(options.moves, self.owner.engine.extra_moves)
+        wanted = ~extra & ~extra[best][options.rows]
+        wanted[best] = True
+        return Ratings(options.rows[wanted], options.moves[wanted], options.values[wanted])
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:
         owner, engine, features = self.owner, self.owner.engine, self.owner.features

@@ -22,6 +22,7 @@ from timesim.games.khronos.terms import CIVIL, ERAS, KINDS, NO_QUESTION, SETTLIN
 _JOURNEYS = 3
 #: `end` has the value 0. A journey to collect comes before it, but after every action.
 _LAST, _LEAST_GAIN = 1e-3, 0.05
+_GOOD_SWAP = 1.5  # coins
 _ERAS = np.arange(len(ERAS))[:, None]
 
 
@@ -49,15 +50,20 @@ def _moves(mover: Mover, weights: Weights, luck: Keys) -> list[Ratings]:
         worth = Incomes.of(state, mover.games, mover.player, known)
         rated = [*_actions(mover, known, worth, weights, luck[i]), _collecting(mover, worth.income)]
         if has_extras:
-            # One that pays comes after an exchange, and before all else. A swap cannot wait.
-            rows, move, gain = extra_gains(mover, known, worth, weights, luck[i])
-            top = np.zeros(len(i))
-            np.maximum.at(top, rated[0].rows, rated[0].values)
-            first = 0.1 + 0.2 * (moves.verb_of(move) == Verb.SWAP) + 0.1 * gain / (1 + abs(gain))
-            value = np.where(gain >= _LEAST_GAIN, top[rows] + first, gain - 1)
-            rated.append(Ratings(rows, move, value))
+            rated.append(_in_order(extra_gains(mover, known, worth, weights, luck[i]), *rated[:2]))
         parts += [part.of(i) for part in rated]
     return parts
+
+
+def _in_order(extra: Ratings, actions: Ratings, exchanges: Ratings) -> Ratings:
+    """Those that pay come before any action, a swap first. A good one spares an exchange."""
+    (rows, move, gain), swaps = extra, moves.verb_of(extra.moves) == Verb.SWAP
+    top = np.zeros((2, max(each.rows.max(initial=0) for each in (extra, actions, exchanges)) + 1))
+    np.maximum.at(top[0], actions.rows, actions.values)
+    np.maximum.at(top[1], exchanges.rows, exchanges.values)
+    above = np.where(swaps & (gain > _GOOD_SWAP), top.max(axis=0)[rows], top[0, rows])
+    place = 0.1 + 0.2 * swaps + 0.1 * gain / (1 + abs(gain))
+    return Ratings(rows, move, np.where(gain >= _LEAST_GAIN, above + place, gain - 1))
 
 
 def extra_gains(
