@@ -37,6 +37,10 @@ HOUSE_RULES: dict[str, dict[str, Any]] = {
         "counters": {"jumps": "jumps + (not in_order)"},
     },
 }
+EXTRA_ACTIONS: dict[str, dict[str, Any]] = {
+    "khronos": {"holdem": True, "house_rules": "race, most_keeps, buy_card, later_seat_wins_ties"},
+    "trekking": {"house_rules": "race, most_crystals, sell_crystal", "tie_break": "crystals"},
+}
 
 
 def fresh(measure: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -63,10 +67,11 @@ def peers() -> Rows:
 
 
 def house_rules() -> Rows:
-    for game, rules in HOUSE_RULES.items():
-        runs = [fresh(measures.simulation, game, 20_000, **rules).rate for _ in range(3)]
-        what = f"{GAMES[game]} with house rules against without, time per decision"
-        yield what, f"{standard(game).rate / sorted(runs)[1]:.2f}×"
+    for kind, by_game in (("formulas", HOUSE_RULES), ("actions and endings", EXTRA_ACTIONS)):
+        for game, rules in by_game.items():
+            runs = [fresh(measures.simulation, game, 20_000, **rules).rate for _ in range(3)]
+            what = f"{GAMES[game]} with {kind} against without, time per decision"
+            yield what, f"{standard(game).rate / sorted(runs)[1]:.2f}×"
 
 
 def scale() -> Rows:

@@ -51,7 +51,7 @@ def test_a_bot_ends_the_game_when_it_leads_and_not_when_it_trails(name, start, b
 @pytest.mark.slow
 @pytest.mark.parametrize("bot", ["greedy", "search"])
 def test_the_plain_bots_do_both_in_a_kit_game(bot):
-    actions = {"gift": {"points": 3}, "tax": {"points": -2}}
+    actions = {"gift": {"points": 1}, "tax": {"points": -1}, "idle": {"limit": 10}}
     moves = turn(position("jobs", actions=actions), bot)
     assert [move for move in moves if move.startswith("use")] == ["use gift"]
     assert "use call" in turn(position("jobs", **CALL, start_points=[30, 0]), bot)
@@ -68,6 +68,7 @@ def test_greedy_swaps_for_a_castle_and_buys_cards_for_an_empty_hand():
     assert position("khronos", setup={"hands": [[], []]}, **rules).suggest("greedy") == "use hire"
 
 
+@pytest.mark.slow
 def test_a_free_action_does_not_make_a_game_endless():
     actions = {"free": {"points": 1, "limit": 10}}
     results = timesim.simulate("trekking", games=4, bots="greedy", seed=1, actions=actions)

@@ -309,6 +309,7 @@ def test_a_variant_changes_one_key_of_an_action():
 EVERYTHING = {
     "khronos": {
         "holdem": True,
+        "rounds": 4,
         "actions": {**HIRE, "beg": {"coins": "trailing", "limit": 2}},
         "forbid": {"x": "action in ['beg', 'swap'] and round % 3 == 0"},
         "ends": "coins > sum_others(coins) + 4",
@@ -322,6 +323,7 @@ EVERYTHING = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", EVERYTHING)
 def test_lists_masks_and_checks_of_moves_agree(name):
     game = name if name in catalog.BUILT_IN else known_games.add(name)

@@ -295,10 +295,9 @@ class _Guide:
 
     def propose(self, state: Batch, luck: Keys, avoided: Avoided | None = None) -> Ratings:
         options = self.owner.consider(state, luck, self.owner.features.width * 3, avoided=avoided)
-        # An extra action is made or left as `learned` would: simulations favour any delay.
-        best, extra = options.best(), np.isin(options.moves, self.owner.engine.extra_moves)
-        wanted = ~extra & ~extra[best][options.rows]
-        wanted[best] = True
+        # An extra action is left where `learned` would leave it: simulations favour any delay.
+        wanted = ~np.isin(options.moves, self.owner.engine.extra_moves)
+        wanted[options.best()] = True
         return Ratings(options.rows[wanted], options.moves[wanted], options.values[wanted])
 
     def judge(self, state: Batch, moves: Ints, seats: Ints, luck: Keys) -> Array:

@@ -71,7 +71,7 @@ def _play(engine: Engine[Any], known: Survey, whims: float) -> Survey:
         positions.append(state.select(games[games % (1 + number // 8) == 0]))
     finals = lead(engine.scores(state), np.arange(_GAMES) % engine.players)
     return Survey(
-        gains / np.maximum(times, 1),
+        gains / np.maximum(times, 1) - np.isin(engine.actions, engine.extra_moves) / 512,
         np.where(times > 0, kept / np.maximum(times, 1), 0.5),
         times.sum() / _GAMES,
         times.sum() / max(times.sum() - kept.sum(), 1),

@@ -120,6 +120,13 @@ class Actions:
             legal &= ~self._house.forbids(scope.using(np.arange(len(self))[:, None]))
         return legal
 
+    def only_scores(self) -> Mask:
+        """[action] whether it can change nothing but the mover's score."""
+        plain = {key for key, effect in self.effects.items() if not (effect.held or effect.supply)}
+        return np.array(
+            [each.amounts.keys() <= plain and not self._house.counters for each in self], bool
+        )
+
     def amounts(self, scope: Scope, numbers: Ints) -> dict[str, Ints]:
         """By effect, [game] what one action in each game would add."""
         amounts: dict[str, Ints] = {key: np.zeros(len(numbers), np.int64) for key in self.effects}
