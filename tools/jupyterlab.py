@@ -33,6 +33,7 @@ expect.set_options(timeout=20_000)
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         path = os.environ.get("TIMESIM_CHROMIUM") or shutil.which("chromium")
+        path = path or shutil.which("chromium-headless-shell")
         yield playwright.chromium.launch(executable_path=path)
 
 

@@ -19,32 +19,31 @@ def lab(browser, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def spare_tabs():
-    """Loading JupyterLab would take most of a test's time, so a plain tab serves the next."""
-    return []
+    """By its options, a tab that serves the next test: loading JupyterLab would take longer."""
+    return {}
 
 
 @pytest.fixture
 def notebook(lab, spare_tabs, request):
     """Opens a notebook from cells or by name. Afterwards, fails on any trouble in the browser."""
-    opened, plain, failures = [], [], request.session.testsfailed
+    opened, failures = [], request.session.testsfailed
 
-    def open_notebook(*cells, name=None, **options):
-        tab = spare_tabs.pop() if spare_tabs and not options else None
-        opened.append(
-            lab.open(name, tab, **options) if name else lab.run(*cells, tab=tab, **options)
-        )
-        plain.append(not options)
-        return opened[-1]
+    def open_notebook(*cells, name=None, width=1500, height=1100, **options):
+        if tab := spare_tabs.pop(kind := repr(options), None):
+            tab.page.set_viewport_size({"width": width, "height": height})
+        options |= {"tab": tab, "width": width, "height": height}
+        opened.append((kind, lab.open(name, **options) if name else lab.run(*cells, **options)))
+        return opened[-1][1]
 
     yield open_notebook
-    problems = [problem for each in opened for problem in each.problems]
+    problems = [problem for _, each in opened for problem in each.problems]
     themes = list(lab.folder.parent.rglob("themes.jupyterlab-settings"))
     unspoilt = not themes and request.session.testsfailed == failures
-    for each, is_plain in zip(opened, plain, strict=True):
-        if is_plain and unspoilt:
+    for kind, each in opened:
+        if unspoilt and kind not in spare_tabs:
             each.put_away()
             each.problems.clear()
-            spare_tabs.append(each)
+            spare_tabs[kind] = each
         else:
             each.close()
     for chosen in themes:

@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -7,20 +8,27 @@ from PIL import Image
 from support import ROOT
 
 import timesim
+from timesim.cli import main
 from timesim.ui import notebooks
 
 BRIDGE = ROOT / "notebooks/scenarios/bridge.toml"
 
 
-def cli(*arguments):
-    command = [sys.executable, "-m", "timesim", *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert "Traceback" not in done.stderr
-    return done
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs a command in this process, since starting another takes seconds."""
+    monkeypatch.setattr(signal, "signal", lambda number, handler: None)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["timesim", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return subprocess.CompletedProcess(arguments, ended.value.code, *capsys.readouterr())
+
+    return run
 
 
-@pytest.mark.slow
-def test_run_reports_each_file_and_exits_with_the_worst(tmp_path):
+def test_run_reports_each_file_and_exits_with_the_worst(cli, tmp_path):
     wrong = tmp_path / "wrong.toml"
     wrong.write_text(BRIDGE.read_text().replace("[13, 14]", "[1, 1]"))
     assert cli("run", BRIDGE).returncode == 0
@@ -36,13 +44,13 @@ def test_run_reports_each_file_and_exits_with_the_worst(tmp_path):
 
 
 @pytest.mark.slow
-def test_run_plots(tmp_path):
+def test_run_plots(cli, tmp_path):
     assert cli("run", BRIDGE, "--plot", tmp_path / "out.png").returncode == 0
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.slow
-def test_replays_and_worksheets_are_written(tmp_path):
+def test_replays_and_worksheets_are_written(cli, tmp_path):
     short = ROOT / "notebooks/scenarios/settling.toml"
     for command, source, name in (
         ("replay", short, "a.html"),
@@ -57,8 +65,7 @@ def test_replays_and_worksheets_are_written(tmp_path):
     assert "must end in .html or .gif" in cli("replay", short, "--out", tmp_path / "a.doc").stderr
 
 
-@pytest.mark.slow
-def test_simulate_agrees_with_python():
+def test_simulate_agrees_with_python(cli):
     settings = ["travel_cost=0", "control=total_power", "stock.civil=[3,3,3]", "keep_cards=False"]
     options = [word for setting in settings for word in ("--set", setting)]
     done = cli(
@@ -73,7 +80,7 @@ def test_simulate_agrees_with_python():
 
 
 @pytest.mark.slow
-def test_simulate_sets_a_lists_entry_and_a_setup():
+def test_simulate_sets_a_lists_entry_and_a_setup(cli):
     options = ["--set", "trek_points[0]=5", "--set", "setup.crystals=[1,9]"]
     printed = json.loads(cli("simulate", "trekking", "--seed", 1, "--json", *options).stdout)
     scale = [5, *timesim.new("trekking").rules["trek_points"][1:]]
@@ -81,7 +88,6 @@ def test_simulate_sets_a_lists_entry_and_a_setup():
     assert printed["mean_score"] == results.scores.mean(axis=0).tolist()
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "text"),
     [
@@ -93,7 +99,7 @@ def test_simulate_sets_a_lists_entry_and_a_setup():
         (["--games", "0"], "games: must be"),
     ],
 )
-def test_simulate_refuses_bad_input(options, text):
+def test_simulate_refuses_bad_input(cli, options, text):
     done = cli("simulate", "khronos", *options)
     assert done.returncode == 2
     assert text in done.stderr

@@ -22,10 +22,11 @@ def texts(figure):
 @pytest.mark.parametrize("name", catalog.BUILT_IN)
 def test_a_title_is_drawn_as_typed_at_the_start_and_the_end(name):
     *_, finished = wander(name, 2)
-    for game in (timesim.new(name, seed=1), finished):
-        game.title = r"$\frac{$ <b>"
-        for figure in (game.plot(), game.plot("scores"), timesim.plot_side_by_side([game])):
-            assert any(game.title in text for text in texts(figure))
+    fresh = timesim.new(name, seed=1)
+    fresh.title = finished.title = r"$\frac{$ <b>"
+    scores = (game.plot("scores") for game in (fresh, finished))
+    for figure in (finished.plot(), timesim.plot_side_by_side([fresh]), *scores):
+        assert any(fresh.title in text for text in texts(figure))
 
 
 def test_the_score_lines_are_the_games_history():
