@@ -35,7 +35,7 @@ class Problem(str):
 
 
 class Offer(str):
-    """A line of an `InputError` that tells a way on. A page shows it as a button instead.
+    """A line of an `InputError` with an option that would let the input load. Pages show a button.
 
     `label` is the button's text, and `rules` are the rule parameters to try again with.
     """
@@ -61,7 +61,7 @@ class InputError(ValueError):
 
     @property
     def offers(self) -> list[Offer]:
-        """Those of the lines that tell a way on."""
+        """The options that would let the input load."""
         return [line for line in self.problems if isinstance(line, Offer)]
 
 

@@ -83,7 +83,7 @@ def test_a_rule_from_the_shelf_takes_its_constants_along(page):
     assert page.viewer.sheet()["kept"] == []
 
 
-def test_a_pasted_deck_with_a_bad_row_offers_the_way_on():
+def test_a_pasted_deck_with_a_bad_row_offers_to_skip_it():
     page = only_screen(timesim.new("trekking", seed=1))
     deck = "title,year\nUndated,soon\n" + "".join(f"Event {n},{n}\n" for n in range(1, 21))
     refusal = page.ask("rule", key="cards", text=deck)

@@ -86,10 +86,10 @@ class OpenTable:
                 log_error(f"the bot at table {self.record.code}", error)
                 self._time_the_bot(BOT_RETRY_SECONDS)
 
-        self.choose_lane("bot")
+        self.choose_queue("bot")
         attempt(lambda: self.table.move_bot(attempt))
 
-    def choose_lane(self, request: object) -> None:
+    def choose_queue(self, request: object) -> None:
         """For the slow work of the next request, which is of that type."""
         table, workers = self.table, self._tables.workers
         if request == "bot":

@@ -21,7 +21,7 @@ from timesim.play.session import session
 class Upload:
     name: str
     data: bytes
-    #: The rule switches of a way on that was offered, and that the teacher has taken.
+    #: The rule switches of an option that was offered, and that the teacher has taken.
     ways: list[str]
     language: str
 

@@ -17,7 +17,7 @@ from timesim.lab.run.pools import Processes
 Value = TypeVar("Value")
 
 
-class Lane(Executor):
+class WorkQueue(Executor):
     """A pool of processes, as the event loop and the boards take one."""
 
     def __init__(self, size: int, niceness: int) -> None:
@@ -32,19 +32,19 @@ class Lane(Executor):
 
 
 class Workers:
-    """Three lanes, so that no bot's move queues behind a search, nor that behind 10,000 games."""
+    """Three queues, so that no bot's move queues behind a search, nor that behind 10,000 games."""
 
     def __init__(self) -> None:
         spare_cores = max(1, min((os.cpu_count() or 1) - 1, 4))
-        self.quick = Lane(1, niceness=5)
-        self.searching = Lane(spare_cores, niceness=10)
-        self.slow = Lane(spare_cores, niceness=19)
+        self.quick = WorkQueue(1, niceness=5)
+        self.searching = WorkQueue(spare_cores, niceness=10)
+        self.slow = WorkQueue(spare_cores, niceness=19)
 
-    def for_bot(self, bot: Any, engine: Engine[Any]) -> Lane:
+    def for_bot(self, bot: Any, engine: Engine[Any]) -> WorkQueue:
         plain = bot is None or isinstance(bot_library.seat([bot], engine)[0], Random | Greedy)
         return self.quick if plain else self.searching
 
     def close(self) -> None:
         """Work that is under way is not waited for."""
-        for lane in (self.quick, self.searching, self.slow):
-            lane.pool.stop()
+        for queue in (self.quick, self.searching, self.slow):
+            queue.pool.stop()

@@ -57,7 +57,7 @@ class Header:
     rivals: dict[str, list[str]] = field(default_factory=dict)
     #: Each with the number of its row.
     problems: list[tuple[int, str]] = field(default_factory=list)
-    #: The ways on in spite of them.
+    #: The options that would let the table load all the same.
     offers: list[Offer] = field(default_factory=list)
 
     def typed(self, name: str) -> str:

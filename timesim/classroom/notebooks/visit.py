@@ -31,7 +31,7 @@ class _WithKernels(Handler):
         return self.room.kernels
 
 
-class Leave(_WithKernels):
+class PageClosed(_WithKernels):
     """A page that is closed says so, perhaps twice."""
 
     async def post(self, kernel: str) -> None:

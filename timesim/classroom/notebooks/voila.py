@@ -56,7 +56,7 @@ async def serving(room: Room) -> AsyncIterator[tuple[list[Any], dict[str, Any]]]
         }
         base = re.escape(base_url)
         routes = [
-            (f"{base}voila/api/shutdown/(.+)", visit.Leave),
+            (f"{base}voila/api/shutdown/(.+)", visit.PageClosed),
             *((base + page.path, visit.Visit, {"page": page, **options}) for page in pages),
             *(r for r in voila.init_handlers() if _KEPT_ROUTES.match(r[0], len(base_url) - 1)),
         ]

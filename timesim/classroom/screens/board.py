@@ -56,5 +56,5 @@ class Board:
         return old if viewer.plays or not self.table.record.played else None
 
     def handle(self, request: Json) -> None:
-        self.table.choose_lane(request.get("type"))
+        self.table.choose_queue(request.get("type"))
         self.viewer.handle(request)

@@ -27,7 +27,7 @@ def application(room: Room, more_routes: list[Any], more_settings: dict[str, Any
         ("teacher/games.zip", teacher.Games),
         (r"teacher/games/(\w+)\.toml", teacher.SavedGame),
         ("teacher/decks", teacher.Decks),
-        (r"((?:game|pair|puzzle|lesson|own)/[\w-]+)", pages.Material),
+        (r"((?:game|pair|puzzle|lesson|own)/[\w-]+)", pages.OfferedPage),
     ]
     settings = {
         **more_settings,

@@ -21,14 +21,14 @@ def is_loopback(host: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Pass:
+class AccessCookie:
     """The cookie that a browser gets for a secret. Ports share cookies, so its name varies."""
 
     name: str
     value: str
 
     @classmethod
-    def of(cls, purpose: str, secret: str) -> "Pass":
+    def of(cls, purpose: str, secret: str) -> "AccessCookie":
         digest = hashlib.sha256(f"{purpose} {secret.lower()}".encode()).hexdigest()
         return cls(f"timesim-{digest[:4]}", digest[4:])
 
@@ -42,8 +42,8 @@ class Gate(web.Application):
 
     def __init__(self, room: Room, **settings: Any) -> None:
         self.room = room
-        self.class_pass = Pass.of("class", room.options.token)
-        self.teacher_pass = Pass.of("teacher", room.options.teacher_key)
+        self.class_pass = AccessCookie.of("class", room.options.token)
+        self.teacher_pass = AccessCookie.of("teacher", room.options.teacher_key)
         super().__init__(**settings)
 
     def find_handler(self, request: httputil.HTTPServerRequest, **kwargs: Any) -> Any:

@@ -28,7 +28,7 @@ from timesim.language.english import player_name
 from timesim.ui import assets, frames
 
 if TYPE_CHECKING:
-    from timesim.classroom.web.gate import Gate, Pass
+    from timesim.classroom.web.gate import AccessCookie, Gate
 
 TEMPLATES = Path(__file__).parent / "templates"
 HEADERS = {
@@ -121,7 +121,7 @@ class Handler(web.RequestHandler):
         options: dict[str, Any] = {"samesite": "Lax", "httponly": True}
         self.set_cookie(name, value, path=self.home, expires_days=_COOKIE_DAYS, **options)
 
-    def hand_out(self, given: "Pass") -> None:
+    def hand_out(self, given: "AccessCookie") -> None:
         self.remember(given.name, given.value)
 
     def become_a_new_device(self) -> None:

@@ -42,7 +42,7 @@ class Start(Handler):
         )
 
 
-class Material(Handler):
+class OfferedPage(Handler):
     """A game, a puzzle or a lesson."""
 
     def get(self, path: str) -> None:

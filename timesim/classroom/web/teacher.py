@@ -81,7 +81,7 @@ class SavedGame(TeacherOnly):
 
 class Decks(TeacherOnly):
     async def post(self) -> None:
-        """The body is the file. The answer says what was read, or what is wrong and the ways on."""
+        """The body is the file. The answer says what was read, or what is wrong and would help."""
         name, ways = self.typed("name"), self.typed("ways").split()
         upload = uploads.Upload(name, self.request.body, ways, self.language)
         report, deck = await self.room.workers.slow.compute(uploads.check, upload)

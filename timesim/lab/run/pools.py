@@ -59,7 +59,7 @@ class Pool(ABC):
             future.cancel()
 
 
-class Borrowed(Pool):
+class CallersExecutor(Pool):
     """A caller's own executor, which is given one call at a time."""
 
     def __init__(self, executor: futures.Executor) -> None:
@@ -138,7 +138,7 @@ class Processes(Pool):
         return False
 
 
-class Reused(Processes):
+class ReusedProcesses(Processes):
     """Processes that wait for the next map, because starting them takes a second or so."""
 
     def release(self, unfinished: list[Any]) -> None:
@@ -147,19 +147,19 @@ class Reused(Processes):
         _idle.append(self)
 
 
-_idle: list[Reused] = []
+_idle: list[ReusedProcesses] = []
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)  # they are the parent's
 
 
-def processes(needed: int, most: int) -> Reused:
+def processes(needed: int, most: int) -> ReusedProcesses:
     """The idle processes if they will do, or else new ones."""
     with suppress(IndexError):
         pool = _idle.pop()
         if needed <= pool.size <= most and not pool.outdated():
             return pool
         pool.stop()
-    return Reused(needed)
+    return ReusedProcesses(needed)
 
 
 @atexit.register  # later, while Python is being taken apart, loky would complain

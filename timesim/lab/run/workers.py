@@ -49,7 +49,8 @@ class Workers:
         elif isinstance(workers, Pool):
             self._pool = workers
         elif hasattr(workers, "submit"):
-            self._pool = (Cluster if hasattr(workers, "nthreads") else pools.Borrowed)(workers)
+            kind = Cluster if hasattr(workers, "nthreads") else pools.CallersExecutor
+            self._pool = kind(workers)
         else:
             asked = _number_of_processes(workers)
             self._processes = 1 if current_process().daemon else asked  # which may have no children

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Right(Enum):
+class Permission(Enum):
     """What a viewer must have for a request."""
 
     WATCH = auto()  # everybody

@@ -43,7 +43,7 @@ def compare(request: Request) -> None:
 def rule(request: Request) -> None:
     """A text that will not do is answered as by `check`, so that it stays in its field.
 
-    `way` takes one of the ways on that the answer offered, by its label.
+    `way` takes one of the options that the answer offered, by its label.
     """
     key, text, own = request.field("key", str), request.field("text", str), request.session
     try:

@@ -10,7 +10,7 @@ from timesim.language.english import player_name, player_names
 from timesim.play.history import Start
 from timesim.ui import frames, rule_sheet
 from timesim.ui.table import opponents, recent_games, requests, reviewing, secrets
-from timesim.ui.table.request import Request, Right
+from timesim.ui.table.request import Permission, Request
 from timesim.ui.table.table import Table
 
 Send = Callable[[Json, bytes | None], None]
@@ -170,7 +170,7 @@ class Viewer:
                 "revision": table.revision,
                 "since": table.since,
                 "may": sorted(may),
-                "tools": Right.TOOLS in self._rights(),
+                "tools": Permission.TOOLS in self._rights(),
                 "seats": None if self.seats is None else sorted(self.seats),
                 "bots": seated,
                 "botNames": offered,
@@ -187,7 +187,7 @@ class Viewer:
                 "veiled": self.veiled,
                 "withheld": now.decider in self.plays & self.withheld,
                 "undoesNewGame": self.undoes_new_game,
-                "firstTime": table.first_time and Right.TOOLS in self._rights(),
+                "firstTime": table.first_time and Permission.TOOLS in self._rights(),
                 **recent_games.notes(table),
             }
         if "switch" not in may:  # a branch's name may tell of rules and lines that were tried
@@ -196,7 +196,7 @@ class Viewer:
 
     def _can_undo(self) -> bool:
         history = self.table.session.history
-        if Right.HISTORY not in self._rights():
+        if Permission.HISTORY not in self._rights():
             return self.table.place_to_undo(self.plays) is not None
         return history.cursor > history.floor or history.left is not None
 
@@ -227,19 +227,19 @@ class Viewer:
 
     # What it may ask for.
 
-    def _rights(self) -> set[Right]:
+    def _rights(self) -> set[Permission]:
         whole, table = self.seats is None, self.table
         # Each tool could show a hand, so at a shared screen they wait for the game's end.
         tools = self.tools and (not self.shared_screen or table.game.over)
         held = {
-            Right.WATCH: True,
-            Right.PLAY: whole or bool(self.plays),
-            Right.HISTORY: whole or (bool(self.plays) and self.plays == table.people),
-            Right.HOST: whole,
-            Right.KEEP: whole and table.autosave is not None,
-            Right.FILES: whole and self.tools,
-            Right.TOOLS: whole and tools,
-            Right.SANDBOX: whole and (tools or self.in_sandbox),
+            Permission.WATCH: True,
+            Permission.PLAY: whole or bool(self.plays),
+            Permission.HISTORY: whole or (bool(self.plays) and self.plays == table.people),
+            Permission.HOST: whole,
+            Permission.KEEP: whole and table.autosave is not None,
+            Permission.FILES: whole and self.tools,
+            Permission.TOOLS: whole and tools,
+            Permission.SANDBOX: whole and (tools or self.in_sandbox),
         }
         return {right for right, holds in held.items() if holds}
 

@@ -177,7 +177,7 @@ FAULTY = (
 )
 
 
-def test_a_refusal_offers_ways_on_that_each_suffice(tmp_path):
+def test_a_refusal_offers_options_that_each_suffice(tmp_path):
     (file := tmp_path / "unit.csv").write_text(FAULTY, encoding="utf-8")
     with pytest.raises(timesim.InputError) as error:
         timesim.new("trekking", cards_file=file)
@@ -204,7 +204,7 @@ def test_only_what_helps_is_offered():
     assert refusal(nothing).offers == refusal(nothing, skip_bad_rows=True).offers == []
 
 
-def test_the_ways_on_from_a_scenario_and_the_command_line(tmp_path):
+def test_the_offers_from_a_scenario_and_the_command_line(tmp_path):
     (tmp_path / "unit.csv").write_text(FAULTY, encoding="utf-8")
     scenario = tmp_path / "s.toml"
     scenario.write_text('game = "trekking"\n[rules]\ncards_file = "unit.csv"\n')

@@ -10,7 +10,7 @@ from timesim.language import say, say_number
 def settle(rows: list[Row], spans: set[int], skip: bool, first_years: bool) -> set[int]:
     """The numbers of the rows with problems. Those are forgiven if `skip`, unless none is left.
 
-    Otherwise the header gets the ways on, each of which is enough by itself.
+    Otherwise the header gets offers, each of which is enough by itself.
     """
     header = rows[0].header
     problems = Counter(number for number, _ in header.problems)
