@@ -182,7 +182,7 @@ def serving(command: Sequence[str], url: str, home: Path, **env: str) -> Iterato
 
 
 @contextmanager
-def lab(browser: Browser, home: Path, python: str = sys.executable, **env: str) -> Iterator[Lab]:
+def lab(browser: Browser, home: Path, **env: str) -> Iterator[Lab]:
     """Start `timesim lab` on loopback, with all of its files under `home`."""
     overrides = home / "config/lab/user-settings/@jupyterlab"
     for plugin, settings in _SETTINGS.items():
@@ -192,8 +192,12 @@ def lab(browser: Browser, home: Path, python: str = sys.executable, **env: str) 
     port, token = free_port(), secrets.token_hex(16)
     url = f"http://127.0.0.1:{port}"
     command = [
-        *(python, "-m", "timesim", "lab", "--no-browser", "--ip=127.0.0.1", f"--port={port}"),
-        *(f"--IdentityProvider.token={token}", "--LabApp.expose_app_in_browser=True"),
+        *(sys.executable, "-m", "timesim", "lab", "--no-browser", "--ip=127.0.0.1"),
+        *(
+            f"--port={port}",
+            f"--IdentityProvider.token={token}",
+            "--LabApp.expose_app_in_browser=True",
+        ),
         "--LabApp.extension_manager=readonly",
     ]
     with serving(command, f"{url}/api", home, **env):

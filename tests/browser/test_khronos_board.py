@@ -40,6 +40,7 @@ def test_the_first_notebook_works_as_it_says(notebook):
     tab = notebook(name="01-first-game.ipynb")
     tab.run_all()
     board = tab.board()
+    expect(board.locator(".kh-map").first).to_be_in_viewport()  # where Run All ends
     press(board, "keep")
     keeps = [m.split()[-1] for m in tab.python("game.legal_moves()") if "might keep" in m]
     ground = {(ord(k[0]) + i % 2, int(k[1:]) + i // 2) for k in keeps for i in range(4)}
