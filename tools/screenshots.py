@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
+import timesim
 from tools import classroom, jupyterlab
 from tools.clicks import hover_cell, press
 
@@ -26,6 +27,14 @@ game.go_to(next(n for n, move in enumerate(game.moves) if n > 33 and move.starts
 game
 """
 
+BOOMTOWN = f"""
+import timesim
+file = {str(IMAGES.parents[1] / "examples/boomtown/boomtown.py")!r}
+game = timesim.simulate(file, games=1, bots="greedy", seed=3, rounds=6).replay(0)
+game.go_to(next(n for n, move in enumerate(game.moves) if n > 45 and move == "end") + 4)
+game.board(tools=False)
+"""
+
 
 def khronos(lab: jupyterlab.Lab) -> None:
     board = lab.run(KHRONOS).board()
@@ -40,6 +49,12 @@ def trekking(lab: jupyterlab.Lab) -> None:
     board.locator('[data-key="take 2"]').hover()
     board.locator(".ts-coming").wait_for()
     board.screenshot(path=IMAGES / "trekking.png")
+
+
+def boomtown(lab: jupyterlab.Lab) -> None:
+    lab.run(BOOMTOWN).board().screenshot(path=IMAGES / "plain-board.png")
+    values = timesim.card_values(str(IMAGES.parents[1] / "examples/boomtown/boomtown.py"), seed=1)
+    values.plot().savefig(IMAGES / "card-values.png", dpi=90)
 
 
 def teachers_page(browser: Browser, home: Path) -> None:
@@ -81,4 +96,5 @@ if __name__ == "__main__":
     ):
         khronos(running)
         trekking(running)
+        boomtown(running)
         teachers_page(browser, Path(home))

@@ -6,6 +6,8 @@ from support import ROOT
 
 from tools.clicks import after, control, enter, press
 
+TEAHOUSE = str(ROOT / "examples/teahouse/teahouse.py")
+HANDS = {"hand": [["durian", "sencha"], ["oolong", "oolong"]]}
 START = f"""
 import sys
 sys.path += [{str(FOLDER)!r}, {str(ROOT / "tests")!r}]
@@ -19,6 +21,7 @@ def test_games_are_played_and_set_up_by_clicking(notebook):
     tab = notebook(
         START + "game = timesim.new('lowtide', seed=1, rounds=2)\ngame",
         "quilt = timesim.new('quilt', seed=1)\nquilt",
+        f"tea = timesim.new({TEAHOUSE!r}, seed=1, setup={HANDS})\ntea",
     )
     table = tab.board()
     message = table.locator(".ts-message")
@@ -50,3 +53,21 @@ def test_games_are_played_and_set_up_by_clicking(notebook):
         press(quilt, move)
         after(quilt, played)
     expect(control(quilt, "sew B 3")).to_have_text(tab.python("quilt.snapshot()['sewn'][1][2]"))
+
+    tea = tab.board(2)
+    expect(control(tea, "keep durian")).to_contain_text("5Points−2Aroma")
+    expect(tea.locator("[data-pile=deck] .pl-size")).to_have_text("78")
+    press(tea, "keep durian")
+    after(tea, 1)
+    expect(tea.locator("[data-seat=p1] .pl-chosen")).to_be_visible()
+    control(tea, "keep oolong").press("Enter")
+    after(tea, 2)
+    expect(tea.locator("[data-seat=p1] [data-pile=tray] .pl-title")).to_have_text("Durian")
+    press(tea, "sandbox")
+    control(tea, "tray 0").select_option("incense")
+    expect(control(tea, "tray 0 1")).to_be_visible()
+    press(tea, "tray 0 1")
+    expect(control(tea, "tray 0 1")).to_have_count(0)
+    press(tea, "play_on")
+    after(tea, 0)
+    assert tab.python("tea.snapshot()['tray']") == [["incense"], ["oolong"]]

@@ -128,6 +128,17 @@ def test_every_cell_is_a_rule_parameter(tmp_path):
     assert gain("take inn", cards=pd.DataFrame(rows[1:], columns=rows[0])) == 7
 
 
+def test_of_a_workbooks_tables_the_cards_are_the_one_that_the_rules_can_read(tmp_path):
+    book = Workbook()
+    book.active.append(["Name", "Idea"]), book.active.append(["Eclipse", "A wild card?"])
+    for line in SHEET.splitlines():
+        (book["Deck"] if "Deck" in book else book.create_sheet("Deck")).append(line.split(","))
+    book.save(tmp_path / "cards.xlsx")
+    shop(tmp_path / "cards.xlsx")
+    assert gain() == 3
+
+
+@pytest.mark.slow
 def test_a_cell_can_be_swept():
     study = timesim.sweep(
         shop(SHEET), {"cards.hut.cost": [0, 5]}, games=20, bots="random", seed=1, workers=1

@@ -115,7 +115,8 @@ def test_an_empty_deck_is_shuffled_anew_and_every_card_is_as_likely():
     drawn = state.hand.mine.draw(state.deck)
     assert np.bincount(drawn) / 4000 == pytest.approx([0.3, 0.2, 0.4, 0.1], abs=0.025)
     assert (state.deck.count() == 9).all() and not state.discard.count().any()
-    assert (state.hand.mine.draw(state.deck, 20) == -1).all() or (state.hand.count()[0] == 10).all()
+    state.hand.mine.draw(state.deck, 20)
+    assert (state.hand.count()[0] == 10).all() and (state.row.draw(state.deck) == -1).all()
 
 
 def test_a_guess_mixes_just_the_piles_that_a_card_may_be_in():
@@ -277,6 +278,10 @@ def with_a_range(self, card):
         self.hand.mine.draw(self.deck)
 
 
+def across_the_axes(self, card):
+    self.row.move_all(self.discard, only=self.cards.value < self.cards.value[card])
+
+
 def without_an_owner(self, card):
     self.row.move("ant", self.hand, where=self.row.has("ant"))
 
@@ -302,6 +307,7 @@ def making_a_card(self, card):
     [
         (with_an_if, r"test_piles.py, line \d+, in with_an_if: .*np.where.*\n +if self.hand.mine"),
         (with_a_range, r"in with_a_range: .* no single number.*\n +for _ in range"),
+        (across_the_axes, r"in across_the_axes: .* different axes.*\[:, None\]"),
         (without_an_owner, r"in without_an_owner: .* Say whose: self.hand.mine"),
         (with_an_absent_card, r"in with_an_absent_card: there is no \w+ in row"),
         (by_hand, r"in by_hand: .* changes only by draw"),
@@ -344,6 +350,7 @@ def test_a_faulty_pile_is_refused(members, message):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:The learned bot has not got past")
 def test_a_bot_learns_a_game_with_ordered_piles():
     bot = timesim.train(kit.add(Table).name, games=64, seed=1, workers=1)
     assert len(timesim.simulate("table", games=4, bots=bot, seed=1).scores) == 4

@@ -1,15 +1,17 @@
 """A designer's table of cards: a name, a number of copies, and any columns of numbers or words."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from timesim.errors import InputError, not_known, shown, suggest
 from timesim.formats import copies, delimited, sheets, sources
 from timesim.formats.cells import Faulty, Sheet, tidy
-from timesim.formats.headers import Column, Header, find, identifier, in_row
+from timesim.formats.headers import Column, Header, Recognise, find, identifier, in_row
 from timesim.formats.number_columns import MAX_NUMBER
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
@@ -51,6 +53,14 @@ class CardTable:
 
     def holds_numbers(self, heading: str) -> bool:
         return isinstance(self.columns[heading][0], int)
+
+    @property
+    def numbers(self) -> list[str]:
+        """The names of its columns of numbers."""
+        return [
+            COPIES if heading == self.heading(COPIES) else word(heading)
+            for heading in filter(self.holds_numbers, self.columns)
+        ]
 
     def written(self) -> str:
         """As a game stores it."""
@@ -120,11 +130,26 @@ def _first_words_are_names(header: Header) -> None:
             return
 
 
-def place(source: object) -> tuple[Sheet, list[Row]]:
+def _recogniser(source: object, needed: Collection[str]) -> Recognise:
+    """Of a workbook's several tables, the cards are the one with the columns that are needed."""
+
+    def only_with_those(header: Header) -> None:
+        _first_words_are_names(header)
+        if not all(_heading(name, header.words) for name in needed if name != COPIES):
+            header.names = [""] * len(header.names)
+
+    if isinstance(source, os.PathLike) and needed:
+        with suppress(InputError):
+            if find(sources.sheets(source), [_NAMES], only_with_those)[1].is_complete():
+                return only_with_those
+    return _first_words_are_names
+
+
+def place(source: object, needed: Collection[str]) -> tuple[Sheet, list[Row]]:
     """The whole sheet that holds the cards, and their rows in it."""
-    rows = sheets.read(source, [_NAMES], _without_notes, _first_words_are_names, every_row=True)
-    found = find(sources.sheets(source), [_NAMES], _first_words_are_names)[0]
-    every = sources.sheets(source)
+    recognise = _recogniser(source, needed)
+    rows = sheets.read(source, [_NAMES], _without_notes, recognise, every_row=True)
+    found, every = find(sources.sheets(source), [_NAMES], recognise)[0], sources.sheets(source)
     return next(s for s in every if (s.name, s.separator) == (found.name, found.separator)), rows
 
 
@@ -137,7 +162,7 @@ def read(
     `numbers` must hold numbers.
     """
     build = partial(_table, needed=needed, numbers=numbers)
-    return sheets.read(source, [_NAMES], build, _first_words_are_names, every_row=True)
+    return sheets.read(source, [_NAMES], build, _recogniser(source, needed), every_row=True)
 
 
 @lru_cache(maxsize=64)

@@ -27,13 +27,12 @@ Results = Mapping[str, Mapping[str, float | None]]
 Grid = dict[int, list[Any]]  # by the row's number
 
 
-def save(path: Path, source: Path | CardTable, results: Results) -> None:
-    """Write the source with these columns at its right, in place of any from an earlier time."""
+def save(path: Path, source: Path | None, table: CardTable, results: Results) -> None:
+    """Write the table's source, or else the table, with these columns in place of earlier ones."""
     if (kind := path.suffix.lower()) not in (".csv", ".xlsx"):
         endings = ".csv, .xlsx"
         raise InputError(say("{file} must end in one of {endings}.", file=path, endings=endings))
-    table = source.written() if isinstance(source, CardTable) else source
-    sheet, rows = card_tables.place(table)
+    sheet, rows = card_tables.place(source or table.written(), table.numbers)
     grid: Grid = dict(sheet.rows)
     header, width = rows[0].header, max(map(len, grid.values()))
     earlier = [place for place, heading in enumerate(header.words) if MEASURED in heading]
@@ -46,9 +45,9 @@ def save(path: Path, source: Path | CardTable, results: Results) -> None:
         for number, values in added.items()
         for n, place in enumerate(places)
     }
-    data = read_bytes(source) if isinstance(source, Path) else b""
+    data = read_bytes(source) if source else b""
     if kind == ".xlsx" and _is_excel(data):
-        if isinstance(source, Path) and path.exists() and os.path.samefile(path, source):
+        if source and path.exists() and os.path.samefile(path, source):
             _refuse_a_loss(path, data)
         with located(f"{source}: "):
             content = _into_workbook(data, sheet.name, cells, header.number)

@@ -25,6 +25,10 @@ _CAUSES = {
         "a part holds many games at once, so it is no single number for int, range or a list. "
         "Index a numpy array with it, or loop to its .max() with where=."
     ),
+    "could not be broadcast": (
+        "these arrays have different axes. A part's last axis is the game, and a column has just "
+        "the card's. To set one against the other, write as in self.cards.cost[:, None] <= coins."
+    ),
     "read-only": (
         "this cannot be changed by hand. A column of the cards is fixed, and a pile with an order "
         "changes only by draw, move and the like."

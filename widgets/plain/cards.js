@@ -35,8 +35,11 @@ export function face(card) {
 
 /** One kind of card in a pile, with the moves that choose it. @param {Scene} scene @param {Pile} pile @param {number[]} held */
 function lying(scene, pile, [card, copies]) {
-  const { faces, verbs } = scene.view.plain;
-  const offers = (scene.isInReach(pile) ? pile.verbs : []).map((number) => ({ ...verbs[number], move: verbs[number].moves[card] }));
+  const { faces, verbs, legal } = scene.view.plain;
+  const every = (scene.isInReach(pile) ? pile.verbs : []).map((number) => verbs[number]);
+  // A verb of another phase would only be in the way.
+  const open = every.filter(({ moves }) => moves.some((move) => legal.includes(move)));
+  const offers = (open.length ? open : every).map((verb) => ({ ...verb, move: verb.moves[card] }));
   const picture = face(faces[pile.axis][card]);
   const deeds = offers.map(({ move, title, help }) =>
     offers.length === 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, starmap
 
 import numpy as np
 
@@ -22,6 +22,9 @@ _UNPRINTED = {
     *("art", "artist", "image", "notiz", "notizen", "kommentar", "anmerkung", "bild", "nota"),
     *("start", "starter", "starting"),
 }
+_TICKS = dict.fromkeys(("x", "yes", "y", "true", "ja", "sì", "✓"), True) | dict.fromkeys(
+    ("no", "n", "false", "nein", "-"), False
+)
 _LONGEST_KIND = 16  # letters of a word such as a card's type
 _MOST_SPREAD = 8  # cards of an open pile with an order, beyond which only its top is shown
 
@@ -58,7 +61,8 @@ def _faces(table: CardTable, starts: list[str]) -> Iterator[Json]:
     numbers = [heading for heading in printed if table.holds_numbers(heading)]
     words = [heading for heading in printed if heading not in numbers]
     short = (h for h in words if max(len(str(cell)) for cell in columns[h]) <= _LONGEST_KIND)
-    kind = next((h for h in short if len({*columns[h]}) < len(table.names)), None)
+    varied = (h for h in short if {str(cell).lower() for cell in columns[h]} - {"", *_TICKS})
+    kind = next((h for h in varied if len({*columns[h]}) < len(table.names)), None)
     kinds = list(dict.fromkeys(columns[kind])) if kind else []
     for row, name in enumerate(table.names):
         texts = {h: str(columns[h][row]) for h in words if h != kind and columns[h][row]}
@@ -68,8 +72,14 @@ def _faces(table: CardTable, starts: list[str]) -> Iterator[Json]:
             "costs": [[h, columns[h][row]] for h in costs if columns[h][row] or len(costs) == 1],
             "kind": columns[kind][row] if kind else "",
             "numbers": [[sentence(h), columns[h][row]] for h in numbers if columns[h][row]],
-            "text": " ".join(t if " " in t else f"{sentence(h)}: {t}." for h, t in texts.items()),
+            "text": " ".join(filter(None, starmap(_printed, texts.items()))),
         }
+
+
+def _printed(heading: str, text: str) -> str:
+    if text.lower() in _TICKS:
+        return f"{sentence(heading.rstrip('?'))}." * _TICKS[text.lower()]
+    return text if " " in text else f"{sentence(heading)}: {text}."
 
 
 def piles(plan: Plan, state: Game) -> list[Json]:

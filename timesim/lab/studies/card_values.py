@@ -20,7 +20,7 @@ from timesim.formats.files import FilePath
 from timesim.lab.audit import worth
 from timesim.lab.audit.evidence import USUAL, Evidence, Values
 from timesim.lab.audit.findings import Finding, Judgement, worst_first
-from timesim.lab.audit.hints import CARD
+from timesim.lab.audit.hints import CARD, hints_of
 from timesim.lab.audit.ladder import Ladder
 from timesim.lab.checks import cards
 from timesim.lab.checks.registry import THRESHOLDS
@@ -104,6 +104,22 @@ def _check(match: Match, parts: Parts) -> cards.Cards:
     return cards.Cards(evidence.main, Ladder(evidence))
 
 
+def _source(table: CardTable, file: object, target: Path) -> Path | None:
+    """The file to add results to. They must not stand beside other numbers than were measured."""
+    for path in (file, target):
+        with suppress(InputError):
+            if isinstance(path, Path):
+                there = card_tables.read(path, table.numbers)[0]
+                # A game that reads its sheet itself tells nothing but the cards' names.
+                shared = {*map(word, there.names)} & {*map(word, table.names)}
+                if there == table or (shared and not table.columns):
+                    return path
+    if target.exists():  # it may be the designer's, and must lose nothing
+        cause = say("holds other cards than were measured. Choose another name.")
+        raise InputError(f"{target}: {cause}")
+    return None
+
+
 class CardValues(Study):
     """Each card's worth in points of the final lead. `timesim.card_values` makes one.
 
@@ -172,7 +188,9 @@ class CardValues(Study):
         from timesim.formats import measured_sheets  # with openpyxl, which is slow to load
 
         table, target = self.table, Path(os.path.expanduser(path))
-        source = Path(os.path.expanduser(sheet)) if sheet else self._source(target)
+        hints = hints_of(self.engine)
+        measured, file = hints.sheet() or (CardTable(tuple(table.index), {}), None)
+        source = Path(os.path.expanduser(sheet)) if sheet else _source(measured, file, target)
         with speaking(self._language):
             priced = "cost" in table
             columns = {
@@ -188,25 +206,7 @@ class CardValues(Study):
             for heading, column in columns.items()
             if len(own := column[np.isfinite(column)])
         }
-        measured_sheets.save(target, source, results)
-
-    def _source(self, target: Path) -> Path | CardTable:
-        """The designer's file, unless the results would stand there beside other numbers."""
-        check = _check(self._match, {})
-        cards = [item.id for item in check.items.values() if item.kind == CARD]
-        table, file = check.hints.sheet() or (CardTable(tuple(cards), {}), None)
-        with suppress(InputError):
-            if isinstance(file, Path) and card_tables.read(file)[0] == table:
-                return file
-        if target.is_file():  # which may be the designer's, and must then lose nothing
-            with suppress(InputError):
-                there = card_tables.read(target)[0]
-                shared = {*map(word, there.names)} & {*map(word, table.names)}
-                if there == table or (shared and not check.hints.sheet()):
-                    return target
-            cause = say("holds other cards than were measured. Choose another name.")
-            raise InputError(f"{target}: {cause}")
-        return table
+        measured_sheets.save(target, source, measured, results)
 
     @property
     def itineraries(self) -> pd.DataFrame:
