@@ -28,6 +28,7 @@ from timesim.engine.contract import Engine
 _PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
 _LEAST_GAIN = 0.1  # points, for which an extra action is worth a move
 _TEST_DECISIONS = 10_000  # of `greedy`, to calibrate the chances before any training
+_MOST_COPIES = 8000  # at once; more take more memory and no less time
 _RANKS = 2**20  # a proposer's answers are told apart up to this many steps from 0
 
 #: Changes the proposer's ratings of some offers, to explore.
@@ -56,14 +57,14 @@ class Options(NamedTuple):
 class Shortlist(Judge):
     def __init__(self, engine: Engine[Any], weights: Weights) -> None:
         super().__init__(engine, weights)
-        #: How many games to consider at once, so that all of their copies make about one batch.
-        self.batch_size = max(engine.batch_size // self.features.width // 2, 1)
-        variant = engine.variant
+        variant, features = engine.variant, self.features
         shipped = stored.is_shipped(variant) and stored.shipped(variant.game, variant.players)
-        self._width, self._gap = (weights == shipped and self.features.practised) or (
-            self.features.width,
+        self._width, self._gap = (weights == shipped and features.practised) or (
+            features.width,
             inf,
         )
+        #: How many games to consider at once, so that all of their copies make about one batch.
+        self.batch_size = max(min(engine.batch_size, _MOST_COPIES) // self._width, 1)
 
     @cached_property
     def networks(self) -> tuple[Network, Network]:
@@ -275,7 +276,7 @@ def _promise(reader: Network, table: Array) -> Array | float:
 
 
 #: From two players up: the logit of a lead that is as large as its standard deviation.
-_STEEPNESS = (0.87, 1.1, 1.2, 1.3)
+_STEEPNESS = (0.84, 1.05, 1.07, 1.1)
 
 
 @dataclass(frozen=True)

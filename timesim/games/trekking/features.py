@@ -41,7 +41,7 @@ class TrekkingFeatures(Features):
     """
 
     width, samples = 6, 1
-    practised = 4, 2
+    practised = 5, 2.25
     effort = 9000
     schooling = 75_000, 18_000
     whims = ("ancestor", "deck", "crystals spent", "in order", "hours")
