@@ -150,6 +150,15 @@ def test_a_study_trains_once_for_each_variant_but_the_printed_one(rounds, cache)
 
 
 @pytest.mark.slow
+def test_a_head_start_takes_a_brief_course_from_the_weights_without_it(rounds, cache):
+    for head_start in ({"start_points": [0, 3]}, {"start_crystals": "seat"}):
+        engine = catalog.configure("trekking", 2, SHORT | head_start, None)
+        prepare(bots.seat("learned", engine), engine)
+    assert [len(games) for games in rounds[-2:]] == [8, 8]
+    assert sum(map(len, rounds)) == 48 + 16
+    assert len(list(cache.glob("*.npz"))) == 3
+
+
 def test_a_folder_keeps_its_weights_and_has_the_last_word(tmp_path, rounds, cache):
     engine, folder = catalog.configure("trekking", 2, SHORT, None), tmp_path / "study"
     prepare(first := bots.seat("learned", engine), engine, folder=folder)

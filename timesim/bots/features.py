@@ -100,7 +100,7 @@ class Features:
     width: int = 24
     #: The same for the shipped weights under the printed rules, whose proposer has had practice;
     #: and how far below its favourite it may rate one of them.
-    practised: ClassVar[tuple[int, float] | None] = None
+    practised: tuple[int, float] | None = None
     #: How often each is played, with other luck. Once is enough if `position` leaves luck out.
     samples: ClassVar[int] = 12
     #: The games that a study trains for, and `train` unless it is told otherwise.

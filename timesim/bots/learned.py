@@ -28,6 +28,8 @@ from timesim.language import numeral, say
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+_BEHIND = 0.03  # of the wins
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Learned(Rater):
@@ -105,8 +107,11 @@ class Learned(Rater):
 
     def remarks(self, variant: Variant) -> list[str]:
         weights = self.weights_for(variant)
-        curve = weights.record.curve
-        return [verdict(weights)] if curve and not _past_greedy(weights) else []
+        if not (curve := weights.record.curve):
+            return []
+        if weights.is_actor_critic:  # in many small games, greedy cannot be beaten
+            return [verdict(weights)] * (curve[-1].win_rate < 1 / weights.record.players - _BEHIND)
+        return [verdict(weights)] * (not _past_greedy(weights))
 
     def _trained(self) -> Weights:
         if self.own is None:

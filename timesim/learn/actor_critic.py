@@ -75,9 +75,14 @@ def effort(engine: Engine[Any]) -> int:
 
 
 def train(
-    engine: Engine[Any], weights: Weights, games: range, total: int, rng: np.random.Generator
+    engine: Engine[Any],
+    weights: Weights,
+    games: int,
+    span: tuple[float, float],
+    total: int,
+    rng: np.random.Generator,
 ) -> Weights:
-    """The weights after these games, which are some of a training's `total`."""
+    """The weights after so many games of a training's `total`, over a `span` of its schedule."""
     if not (length := survey_of(engine).decisions):
         return weights
     keep_freed_memory()
@@ -89,7 +94,7 @@ def train(
     actor, critic = _trainable(judge, table, rng)
 
     done, decisions, memory = 0.0, 0, list[tuple[Array, Array]]()
-    while done < len(games):
+    while done < games:
         schedule = (
             _RATE_AHEAD if judge.tries else _RATE,
             _ENTROPY,
@@ -97,7 +102,7 @@ def train(
             _WHIMS,
             judge.tolerances,
         )
-        progress = (games.start + done) / total
+        progress = span[0] + (span[1] - span[0]) * done / games
         rate, entropy, points, whims, tolerance = (a * (b / a) ** progress for a, b in schedule)
         observed, made, positions = table.play(actor, stretch, whims * bool(judge.tries))
         worth = np.array([points / unit, 1])

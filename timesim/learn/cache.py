@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from functools import lru_cache
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from timesim.bots.learned import learners
 from timesim.bots.solver import solve
 from timesim.bots.weights import Weights
 from timesim.engine.contract import Engine
+from timesim.engine.formulas.names import Sight
 from timesim.engine.variant import Variant, shared_engine
 from timesim.errors import InputError
 from timesim.lab.run.workers import Workers
@@ -19,6 +21,7 @@ from timesim.learn.course import Course, Interrupted, effort
 
 #: Not the study's, so that all studies of a variant share one training.
 SEED = 0
+_BRIEF = 0.15  # of a full training, to get used to a head start
 
 
 def prepare(
@@ -66,9 +69,14 @@ def _trained(variant: Variant, pool: Workers, progress: bool | None) -> Weights:
     if unsaved := _in_memory(path):
         return unsaved[0]
     engine = shared_engine(Variant.read(variant.game, variant.players, variant.rules.written()))
-    start = stored.shipped(variant.game, variant.players)
+    if even := _without_head_starts(engine.variant):
+        start = stored.found(even) or _trained(even, pool, progress)
+        course = Course(engine, start, ceil(effort(engine, start) * _BRIEF), SEED, brief=True)
+    else:
+        start = stored.shipped(variant.game, variant.players)
+        course = Course(engine, start, effort(engine, start), SEED)
     try:
-        weights = Course(engine, start, effort(engine, start), SEED).run(pool, progress)
+        weights = course.run(pool, progress)
     except Interrupted:
         raise KeyboardInterrupt from None
     try:
@@ -77,6 +85,18 @@ def _trained(variant: Variant, pool: Workers, progress: bool | None) -> Weights:
         unsaved.append(weights)
         warnings.warn(f"The learned bot cannot be cached: {error}", stacklevel=2)
     return weights
+
+
+def _without_head_starts(variant: Variant) -> Variant | None:
+    """The same with no start values that are set by seat. None if it has none."""
+    rules = variant.rules.written()
+    for name, value in stored.changed_rules(variant).items():
+        takes = getattr(variant.rules, "takes", lambda _: None)(name)
+        by_seat = name == "start_points" or not isinstance(value, int)
+        if takes and takes.sight == Sight.START and "seat" not in takes.without and by_seat:
+            del rules[name]
+    even = Variant.read(variant.game, variant.players, rules)
+    return None if even == variant else even
 
 
 def _save(weights: Weights, path: Path) -> None:

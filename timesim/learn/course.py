@@ -71,6 +71,8 @@ class Course:
     start: Weights
     games: int
     seed: int
+    #: For weights that have little to learn: in few rounds, and without a match.
+    brief: bool = False
 
     def _relearns(self, stage: Stage) -> bool:
         """Whether the rules overturn so much that a new judge learns faster than the old unlearns.
@@ -104,6 +106,7 @@ class Course:
         wanted = _RELEARNING_ROUNDS if self._relearns(stage) else _GENTLE_ROUNDS
         wanted = _ROUNDS if self.start.judge.is_blank else wanted
         wanted = _ACTOR_ROUNDS if _as_actor(self.engine, self.start) else wanted
+        wanted = 1 if self.brief else wanted
         most = max(self._effort // 3, 1)
         count = max(min(wanted, self.games // _FEWEST_GAMES), -(-self.games // most))
         return [
@@ -163,18 +166,25 @@ class Course:
     def _round(self, stage: Stage, pool: Workers) -> Stage:
         number, weights, learner = stage
         rounds, as_actor = self._rounds(stage), _as_actor(self.engine, self.start)
+        games = rounds[number]
         # A course that goes on from another with the same seed must not meet its games again.
         rng = np.random.default_rng([self.seed, number, weights.record.games])
         if as_actor:
-            weights = actor_critic.train(self.engine, weights, rounds[number], self.games, rng)
+            # Trained weights join the schedule halfway, and in steps as large as a full course's.
+            joins = self.start.is_actor_critic / 2
+            first, last = (joins + (1 - joins) * n / self.games for n in (games.start, games.stop))
+            total = max(self.games, self._effort * self.start.is_actor_critic)
+            weights = actor_critic.train(
+                self.engine, weights, len(games), (first, last), total, rng
+            )
         else:
             weights, learner = self._td_round(stage, pool, rng)
-        weights = weights.noting(games=weights.record.games + len(rounds[number]))
+        weights = weights.noting(games=weights.record.games + len(games))
 
         # The curve bends most at its start, so the matches come ever further apart.
-        done, last = number + 1, len(rounds)
-        if done in {last, last // 2, last // 4 * (last >= 8), last // 8 * (last >= 24)}:
-            weights = self._tried(weights, pool, final=done == last)
+        done, count = number + 1, len(rounds)
+        if done in {count, count // 2, count // 4 * (count >= 12), count // 8 * (count >= 24)}:
+            weights = self._tried(weights, pool, final=done == count)
         return Stage(done, weights, learner)
 
     def _td_round(
@@ -205,6 +215,8 @@ class Course:
 
     def _tried(self, weights: Weights, pool: Workers, final: bool) -> Weights:
         """With one more point on its curve. All matches of a course meet the same deals."""
+        if self.brief:
+            return weights
         games = min(max(self.games // 40, min(self.games // 4, 100), 10), 500) * (3 if final else 1)
         if _as_actor(self.engine, self.start):  # beside it, greedy is the dearer player
             games = min(games, max(round(_ACTOR_TRIAL / self._work), 20) * (3 if final else 1))

@@ -25,7 +25,7 @@ _WHIMSICAL = 0.3  # the share of the players who have a whim
 _BLUNDERS = 0.03  # the share of the moves that are drawn by lot from those judged
 _ONLOOKERS = 0.2  # the share of the positions that some seat, on turn or not, also learns from
 _SPARE = 0.2
-_STRAYS = 2  # about so many offers are judged at each decision whatever the proposer thinks
+_STRAYS = 2  # about so many of the offers that are judged get there whatever the proposer thinks
 _UNSEEN = -1e9  # the value in a decision's unused places
 
 
@@ -68,7 +68,7 @@ class _Table:
     def __init__(self, judge: Shortlist, keys: Keys) -> None:
         self.judge, self.engine, self.unit = judge, judge.engine, judge.weights.record.unit
         self.state = self.engine.start(keys)
-        self.width = judge.features.width + _STRAYS
+        self.width = judge.features.width
         seats = np.arange(self.engine.players)[:, None]
         self.regret = np.zeros((len(seats), len(keys)))  # [player, game] so far
 

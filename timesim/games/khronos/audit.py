@@ -24,9 +24,9 @@ class KhronosHints(Hints):
     costs: ClassVar = {
         "random": Cost(0.3, 0.0005),
         "greedy": Cost(0.9, 0.0045),
-        "learned": Cost(3.5, 0.04),
+        "learned": Cost(2, 0.018),
         "search": Cost(9, 0.4),
-        "expert": Cost(18, 0.7),
+        "expert": Cost(10, 0.45),
     }
 
     def reshuffle(self, state: State, keys: chance.Keys) -> State:

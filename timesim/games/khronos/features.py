@@ -35,7 +35,7 @@ class KhronosFeatures(Features):
     effort = 1500
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
     tries, guesses, depth = 14, 1, 5
-    schooling = 8000, 3000, 2000, 1500
+    schooling = 10_000, 7000, 3500, 2700
 
     def __init__(self, engine: Engine[State]) -> None:
         super().__init__(engine)

@@ -34,7 +34,7 @@ class TrekkingHints(Hints):
     costs: ClassVar = {
         "random": Cost(0.05, 0.0001),
         "greedy": Cost(0.1, 0.0004),
-        "learned": Cost(0.4, 0.003),
+        "learned": Cost(0.3, 0.0015),
         "search": Cost(2, 0.12),
         "expert": Cost(3, 0.17),
     }

@@ -41,9 +41,8 @@ class TrekkingFeatures(Features):
     """
 
     width, samples = 6, 1
-    practised = 5, 2.25
     effort = 9000
-    schooling = 75_000, 18_000
+    schooling = 75_000, 36_000, 27_000
     whims = ("ancestor", "deck", "crystals spent", "in order", "hours")
     tries, guesses, depth = 3, 8, 2
 
@@ -51,6 +50,8 @@ class TrekkingFeatures(Features):
         super().__init__(engine)
         self._tables = tables = engine.tables
         self._known, self._rewards = Lookups(tables), tables.rewards.astype(_F)
+        if tables.players > 2:  # between two, a shorter list costs 3 wins in 100
+            self.practised = 5, 2.25
         if tables.house["final_bonus"] or tables.house.counters:  # which no trait foresees
             self.width *= 2
         self.width += min(len(tables.house.actions), 4)
