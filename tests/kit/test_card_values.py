@@ -172,6 +172,26 @@ def test_the_audit_names_the_planted_card_and_no_other():
     assert found["level"][found["level"].isin(["broken", "warning"])].keys().tolist() == ["g"]
 
 
+class Shop(Row):
+    """A coin is a point. The cards gain 0 to 2, but g gains 8 until it costs 10 to 12."""
+
+    cards = kit.cards(
+        "Name,Qty,Points,Cost\na,9,1,1\nb,9,3,1\nc,9,3,2\nd,9,3,3\ne,9,5,3\nf,9,5,4\ng,9,12,4\n"
+    )
+
+    @kit.verb("{who} takes {card}.", card="row")
+    def take(self, card):
+        self.fame[self.mover] -= self.cards.cost[card]
+        Row.take.play(self, card)
+
+
+@pytest.mark.slow
+def test_a_fix_proposes_the_cost_that_makes_a_card_fair():
+    settings = {"bots": "greedy", "seed": 1, "workers": 1, "checks": ["cards"], "effort": 0.1}
+    best = timesim.fix(kit.add(Shop).name, **settings).best
+    assert 10 <= catalog.configure("cards", 2, best, None).rules.cells()["cards.g.cost"] <= 12
+
+
 def test_results_are_saved_beside_the_designers_columns(tmp_path):
     rows = [["My game"], [], ["Name", "Qty", "Points", "Notes"]]
     rows += [[card, 9, n, "=1+1" if card == "a" else "two\nlines"] for card, n in POINTS.items()]

@@ -25,7 +25,7 @@ class Trend(NamedTuple):
         slope = 0.0
         if len(costs) >= _FEWEST and np.ptp(costs):
             # Where dear cards are the worse buys, that is their fault and no trend.
-            slope = max(float(stats.theilslopes(worths, costs).slope), 0.0)
+            slope = max(float(stats.siegelslopes(worths, costs).slope), 0.0)
         above = worths - slope * costs
         scatter = stats.median_abs_deviation(above, scale="normal") if len(costs) > 2 else 0.0
         noise = np.median(np.nan_to_num(errors)) ** 2

@@ -27,8 +27,9 @@ if TYPE_CHECKING:
 WORTH, CONFIRM = "worth", "confirm"
 _SECONDS, _SECONDS_AN_ITEM, _MOST_SECONDS, _CONFIRM_SECONDS = 12, 0.6, 80, 20
 _POSITIONS, _FRESH_POSITIONS = (12, 150), (60, 300)
-#: Where cards are meant to differ, the gap counts as at least so many of their standard deviations.
-_OUTLIER = 5
+#: Where cards are meant to differ, the gap counts as at least so many of their standard deviations:
+#: without costs, and with costs that should make up for the difference.
+_OUTLIER, _PRICED_OUTLIER = 5, 3
 _SHOWN = 5  # of the best and of the worst
 _SEARCHED = 200  # games, for an example
 
@@ -40,6 +41,7 @@ class Cards(Check):
     #: A card's worth, as a part of the usual gap between two players' final scores.
     thresholds: ClassVar = {"cards": (0.5, 1.0)}
     order = 20
+    enough = 0.25  # a fair cost is as easy to print as one that just passes
 
     @cached_property
     def items(self) -> dict[str, Item]:
@@ -100,6 +102,11 @@ class Cards(Check):
         trends = self._trends if self.hints.cards_differ else {}
         return trends.get(self.items[subject].pile, Trend())
 
+    def _yardstick(self, subject: str) -> float:
+        """What the thresholds are parts of."""
+        deviations = _PRICED_OUTLIER if self.hints.prices else _OUTLIER
+        return max(self.gap, deviations * self.trend(subject).spread)
+
     def cost(self, subject: str) -> int:
         return self.hints.prices.get(subject, Price(0)).cost
 
@@ -145,7 +152,7 @@ class Cards(Check):
         """Unless it may be `named`, a fault is still open."""
         trend, item = self.trend(subject), self.items[subject]
         gains = gains.of(gains.by_deal - trend.at(self.cost(subject)))
-        figure, yardstick = gains.mean(), max(self.gap, _OUTLIER * trend.spread)
+        figure, yardstick = gains.mean(), self._yardstick(subject)
         if (factor := trend.widening(self.cost(subject))) > 1:
             figure = Interval(*(figure[0] + (value - figure[0]) * factor for value in figure))
         sign, card = -1 if figure.estimate < 0 else 1, self.hints.item_phrase(item)
@@ -226,8 +233,7 @@ class Cards(Check):
         return [text]
 
     def method(self) -> str:
-        spread = max((self.trend(subject).spread for subject in self.items), default=0)
-        yardstick = max(self.gap, _OUTLIER * spread)
+        yardstick = max(map(self._yardstick, self.items), default=self.gap)
         warning, broken = verdicts.numerals(part * yardstick for part in self.marks())
         return say(
             "A game is stopped where a player gets a card, and played to the end once with each "
