@@ -173,22 +173,24 @@ def test_the_audit_names_the_planted_card_and_no_other():
 
 
 class Shop(Row):
-    """A coin is a point. The cards gain 0 to 2, but g gains 8 until it costs 10 to 12."""
+    """Each card gains a point, and more if it is in fashion. But g gains 8, unless it costs 11."""
 
     cards = kit.cards(
-        "Name,Qty,Points,Cost\na,9,1,1\nb,9,3,1\nc,9,3,2\nd,9,3,3\ne,9,5,3\nf,9,5,4\ng,9,12,4\n"
+        "Name,Qty,Points,Cost\na,9,2,1\nb,9,2,1\nc,9,3,2\nd,9,4,3\ne,9,4,3\nf,9,5,4\ng,9,12,4\n"
     )
+    fashion = kit.part("In fashion")
 
     @kit.verb("{who} takes {card}.", card="row")
     def take(self, card):
-        self.fame[self.mover] -= self.cards.cost[card]
+        self.fame[self.mover] += (card + self.fashion) % 7 - self.cards.cost[card]
+        self.fashion = self.random(7)
         Row.take.play(self, card)
 
 
 @pytest.mark.slow
 def test_a_fix_proposes_the_cost_that_makes_a_card_fair():
     settings = {"bots": "greedy", "seed": 1, "workers": 1, "checks": ["cards"], "effort": 0.1}
-    best = timesim.fix(kit.add(Shop).name, **settings).best
+    best = timesim.fix(kit.add(Shop).name, **settings, progress=False).best
     assert 10 <= catalog.configure("cards", 2, best, None).rules.cells()["cards.g.cost"] <= 12
 
 

@@ -8,6 +8,7 @@ from scipy import stats
 from timesim.engine.batch import Array
 
 _FEWEST = 5  # cards, or one odd card could tilt the line
+_FEW = 10
 
 
 class Trend(NamedTuple):
@@ -26,6 +27,9 @@ class Trend(NamedTuple):
         if len(costs) >= _FEWEST and np.ptp(costs):
             # Where dear cards are the worse buys, that is their fault and no trend.
             slope = max(float(stats.siegelslopes(worths, costs).slope), 0.0)
+            # Among a few cards, a slope may be chance. It has to explain much.
+            if len(costs) < _FEW and _scatter(worths - slope * costs) > 0.75 * _scatter(worths):
+                slope = 0.0
         above = worths - slope * costs
         scatter = stats.median_abs_deviation(above, scale="normal") if len(costs) > 2 else 0.0
         noise = np.median(np.nan_to_num(errors)) ** 2
@@ -41,3 +45,8 @@ class Trend(NamedTuple):
             return 1.0
         tilt = (cost - np.mean(self.costs)) ** 2 / np.var(self.costs) if self.slope else 0
         return float(np.sqrt(1 + np.pi / 2 * (1 + tilt) / len(self.costs)))  # as for a median
+
+
+def _scatter(values: Array) -> float:
+    """How far they lie from their median in all, but for the furthest."""
+    return float(np.sort(np.abs(values - np.median(values)))[:-1].sum())
