@@ -184,7 +184,9 @@ class Vocabulary:
         if path == "house_rules" and value:
             names = value.split(",") if isinstance(value, str) else value
             return "; ".join(self.house_rule(str(name)) for name in names)
-        if value is None:
+        if value is None or (
+            value == 0 and path in ("ends", "tie_break") and self._is_common(path)
+        ):
             return say("not set")
         if isinstance(value, bool):
             return say("yes") if value else say("no")
@@ -220,6 +222,10 @@ class Vocabulary:
         """The title of a ready-made house rule."""
         rule = self.shelf.get(folded(name))
         return translated(rule.title) if rule else name
+
+    def _is_common(self, name: str) -> bool:
+        model = self.engine.rules_model
+        return issubclass(model, HouseRules) and model.is_common(name)
 
     def _constant(self, name: str, whole: Term) -> Term:
         """The number in a ready-made house rule that is switched on, or a user's own."""

@@ -131,6 +131,7 @@ class House:
         if isinstance(given, int) and number is not None and not (takes.gain or takes.truth):
             number = given
         elif given not in ("usual", number):
+            given = bool(given) if parameter == "ends" and given == 1 and takes.truth else given
             own.append((parameter, str(given) if isinstance(given, int) else given))
         for name, rule in self.rules.shelved().items():
             own += [(name, rule.formulas[parameter])] if parameter in rule.formulas else []

@@ -111,8 +111,9 @@ class TrekkingHints(Hints):
         if (i := i[self.engine.choices(state, i).counts > 0]).size:
             rated = rate(state, i, Weights())  # to choose how many crystals to spend
             there = encoding.choice_of(rated.moves) == choice[i][rated.rows]
+            there &= encoding.verb_of(rated.moves) == Verb.TAKE
             best = rated._replace(values=np.where(there, rated.values, -np.inf)).best()
-            taking[i] = np.where(encoding.choice_of(best) == choice[i], best, NONE)
+            taking[i] = np.where(np.bincount(rated.rows, there) > 0, best, NONE)
         return taking
 
 
