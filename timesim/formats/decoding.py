@@ -10,6 +10,8 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "mac_roman", "cp850"),
 )
+#: A few accents tell little, and then the encoding that most files are in is the best guess.
+_ODDS: dict[str | None, float] = {"cp1252": 1.5}
 #: chardet knows prose. Lines without an accent, digits and separators only mislead it.
 _PLAIN_LINES = re.compile(rb"(?<![^\r\n])(?:[\t -~]*+[\r\n])++")
 _NO_PROSE = bytes.maketrans(b'0123456789,;|"\t\r\n', b" " * 17)
@@ -23,9 +25,10 @@ def decode(data: bytes) -> str:
     if data.startswith((b"{\\rtf", b"PK\x03\x04", b"%PDF")):
         raise InputError(say("is a formatted document, not a text file. Save it as plain text."))
     prose = _PLAIN_LINES.sub(b" ", data.rstrip(b"\x1a")).translate(_NO_PROSE)
-    encoding = chardet.detect(
-        prose, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(data) + 1
-    )["encoding"]
+    guesses = chardet.detect_all(
+        prose, True, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(data) + 1
+    )
+    encoding = max(guesses, key=lambda g: g["confidence"] * _ODDS.get(g["encoding"], 1))["encoding"]
     try:
         text = plain_lines(data.decode(encoding or "utf-8").rstrip("\x1a"))  # as MS-DOS ends a file
     except UnicodeDecodeError:
