@@ -265,7 +265,7 @@ def test_a_column_of_copies(heading):
 def test_a_count_that_is_no_number_of_copies():
     assert events(table("Year,Event,Count", "{Y},{T},{N}000")) == EVENTS
     assert events(table("Year,Event,Count", "{Y},{T},Dracula")) == EVENTS
-    assert events(table("Year,Event,Count", "{Y},{T},3"), wanted={"count"}) == EVENTS
+    assert events(table("Year,Event,Count", "{Y},{T},3"), wanted=frozenset({"count"})) == EVENTS
     assert "row 4, column 'Qty': 'two'" in str(refusal("Year,Event,Qty\n1,a,1\n2,b,2\n3,c,two"))
     assert "has no cards" in str(refusal("Year,Event,Qty\n1,a,0"))
     assert "has 5,100 cards" in str(refusal("Year,Event,Qty\n" + "1,a,100\n" * 51))

@@ -1,7 +1,7 @@
 """The tables of cards and itineraries: reading them, and writing them in their plain form."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -87,7 +87,7 @@ def read_deck(
     *,
     skip_bad_rows: bool = False,
     first_year_of_spans: bool = False,
-    wanted: Collection[str] = (),
+    wanted: frozenset[str] = frozenset(),
 ) -> tuple[list[Card], Filled]:
     """A table's cards, completed for a game of that length, and what that took.
 
