@@ -58,6 +58,14 @@ def test_the_plain_bots_do_both_in_a_kit_game(bot):
     assert "use call" not in turn(position("jobs", **CALL, start_points=[0, 30]), bot)
 
 
+@pytest.mark.slow
+def test_learned_wastes_no_move_on_them_in_a_kit_game():
+    actions = {"gift": {"points": 1}, "tax": {"points": -1}, "idle": {"limit": 2}}
+    bot = timesim.train(known_games.add("jobs"), seed=1, games=200, workers=1, actions=actions)
+    counts = timesim.simulate("jobs", games=4, bots=bot, seed=1, actions=actions).per_game()
+    assert [counts[f"actions_{name}"].mean() for name in actions] == [20, 0, 0]
+
+
 def test_greedy_swaps_for_a_castle_and_buys_cards_for_an_empty_hand():
     hands = [["military", "military", "religious", "civil"], []]
     setup = {"hands": hands, "open_cards": ["military", "military", "civil"], "round": 4}

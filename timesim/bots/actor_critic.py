@@ -14,6 +14,7 @@ import numpy as np
 
 from timesim.bots.calibration import softmax
 from timesim.bots.encoding import Encoder, Inputs
+from timesim.bots.extra_actions import sensible_mask
 from timesim.bots.features import features_of
 from timesim.bots.guesses import guess
 from timesim.bots.judge import Judge
@@ -84,12 +85,16 @@ class ActorCritic(Judge):
         #: Where dice vary the games, fewer moves need to count as equal in play than in training.
         self.sharpness = 6 if lucky and self.tries else 1
 
-    def likings(self, state: Batch) -> Ratings:
-        """Every legal move, with the actor's logit against that of its best."""
+    def likings(self, state: Batch, avoided: Avoided | None = None) -> Ratings:
+        """Every sensible move, with the actor's logit against that of its best."""
         engine, every = self.engine, np.arange(len(state))
         numbers = self.encoder.of(state, self.encoder.leads(state), secrets=False)
         legal = engine.action_mask(state, every)
-        rows, actions = legal.nonzero()
+        if engine.extra_moves.size:
+            legal[:, -len(engine.extra_moves) :] &= (
+                ~avoided(engine.extra_moves) if avoided else True
+            )
+        rows, actions = sensible_mask(engine, state, legal).nonzero()
         logits = self.actor(self.for_actor(numbers).T)[actions, rows]
         return _from_the_top(Ratings(rows, engine.actions[actions], logits))
 
@@ -99,7 +104,7 @@ class ActorCritic(Judge):
         parts, foresight = [], self._foresight
         size = max(self.engine.batch_size // (1 + int(self.tries * bool(foresight))), 1)
         for i in np.array_split(np.arange(len(games)), max(-(-len(games) // size), 1)):
-            rated = self.likings(some := state.select(games[i]))
+            rated = self.likings(some := state.select(games[i]), avoided)
             if foresight:
                 rows, moves, values = _from_the_top(rated.without(avoided))
                 rows, moves, values = (each[values > _HOPELESS] for each in (rows, moves, values))

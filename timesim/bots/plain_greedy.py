@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from timesim.bots.early_end import prospects
+from timesim.bots.extra_actions import sensible
 from timesim.bots.features import lead, some_moves
 from timesim.bots.guesses import guess
-from timesim.bots.ratings import Avoided, Ratings, allowed, unless
+from timesim.bots.ratings import Avoided, Ratings, allowed
 from timesim.bots.survey import by_habit, survey_of
 from timesim.engine.batch import Array, Batch, Ints, Mask, of_player, runs, where
 from timesim.engine.contract import Engine
@@ -35,20 +36,6 @@ def worth(engine: Engine[Any], state: Batch, seats: Ints) -> Array:
     return values
 
 
-def _sensible(engine: Engine[Any], seen: Batch, rows: Ints, moves: Ints) -> tuple[Ints, Ints]:
-    """An extra action that only changes the score is made first if it gains, and else never."""
-    if not (engine.house and engine.house.actions):
-        return rows, moves
-    plain, gains = np.isin(moves, engine.extra_moves[engine.house.actions.only_scores()]), rows < 0
-    if (i := where(plain)).size:
-        after, seats = seen.select(rows[i]), engine.decider(seen, rows[i])
-        before = lead(engine.scores(after), seats)
-        engine.step(after, np.arange(len(i)), moves[i])
-        gains[i] = lead(engine.scores(after), seats) > before
-    i = unless(rows, np.where(np.bincount(rows, gains)[rows] > 0, ~gains, plain))
-    return rows[i], moves[i]
-
-
 def rate(
     engine: Engine[Any], state: Batch, games: Ints, decisions: Ints, avoided: Avoided | None = None
 ) -> Ratings:
@@ -56,7 +43,7 @@ def rate(
     seen, every = guess(engine, state, games, decisions), np.arange(len(games))
     rows, moves = some_moves(engine, seen, every, _MOST_MOVES)
     rows, moves = rows[i := allowed(rows, moves, avoided)], moves[i]
-    rows, moves = _sensible(engine, seen, rows, moves)
+    rows, moves = sensible(engine, seen, rows, moves)
     seats, values = engine.decider(state, games)[rows], np.zeros(len(rows))
 
     def tried(i: Ints, numbers: range) -> Array:
@@ -105,7 +92,7 @@ def quick_moves(engine: Engine[Any], guessed: Batch, games: Ints, made: Ints) ->
         return by_habit(engine, survey, guessed, games, made >= _LONG_TURN)
     # A guess of its own, or it would know the luck that the move is about to have.
     seen, every = guess(engine, guessed, games, made), np.arange(len(games))
-    rows, moves = _sensible(engine, seen, *some_moves(engine, seen, every))
+    rows, moves = sensible(engine, seen, *some_moves(engine, seen, every))
     engine.step(after := seen.select(rows), np.arange(len(rows)), moves)
     values = worth(engine, after, engine.decider(seen, every)[rows])
     return Ratings(rows, moves, values).best(seen.key)

@@ -104,6 +104,7 @@ class Solution:
                 # Or a winner would wander until the game is about to be cut off.
                 far = distances[self._find(after)[0]] * ~engine.over(after)
                 values -= (values == 1) * far / len(self._results.table) / 1024
+            values -= np.isin(moves, engine.extra_moves) * 2.0**-30  # none is made for nothing
             parts.append(Ratings(rows, moves, values))
         return Ratings.joined(parts)
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from timesim.bots.actor_critic import ActorCritic, by_place
 from timesim.bots.calibration import softmax
+from timesim.bots.extra_actions import sensible_mask
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, joined, where
 from timesim.learn.descent import FloatNetwork
@@ -97,7 +98,7 @@ class Table:
 
     def _move(self, actor: FloatNetwork, seen: Observed, whims: float) -> Decisions:
         engine, state, every = self._engine, self.state, np.arange(len(self.state))
-        legal = engine.action_mask(state, every)
+        legal = sensible_mask(engine, state, engine.action_mask(state, every))
         odds = odds_of(actor.answers(seen.actor), legal)
         explored = self._rng.random(len(every)) < whims
         ends = np.where(explored[:, None], legal, odds).cumsum(axis=1)
