@@ -1,52 +1,37 @@
-"""The examples of docs/your-own-game.md show what the page says that they show."""
+"""The card game of docs/your-own-game.md is the example's, and its calls run."""
 
-import ast
-import json
 import re
-import subprocess
-import sys
+import shutil
 
 import pytest
-from example import install, lowtide  # noqa: F401
+from example import lowtide  # noqa: F401
 from support import ROOT
 
 import timesim
-from timesim import catalog
 
 pytestmark = pytest.mark.usefixtures("lowtide")
-PAGE = (ROOT / "docs/your-own-game.md").read_text("utf-8")
+PAGE, FOLDER = (ROOT / "docs/your-own-game.md").read_text("utf-8"), ROOT / "examples/boomtown"
 
 
 def blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
 
 
-def shown(cell, names):
-    """The value of the cell's last line, which a notebook would show."""
-    *lines, last = ast.parse(cell).body
-    exec(compile(ast.Module(lines, []), "cell", "exec"), names)
-    return eval(compile(ast.Expression(last.value), "cell", "eval"), names)
+def test_the_sheet_and_the_rules_are_those_of_the_example():
+    (sheet,), rules = blocks("csv"), blocks("py")[0]
+    assert {*sheet.splitlines()} <= {*(FOLDER / "boomtown.csv").read_text("utf-8").splitlines()}
+    assert (FOLDER / "boomtown.py").read_text("utf-8").endswith(rules)
 
 
 @pytest.mark.slow
-def test_the_cells():
-    names = {"__name__": "__main__"}
-    orchard, move, comparison, _check, secrets = blocks("python")
-    board = shown(orchard, names)
-    assert "application/vnd.jupyter.widget-view+json" in str(board._repr_mimebundle_())
-    assert [f"{shown(move, names)}\n"] == blocks("text")
-    assert shown(comparison, names).table["difference_low"]["rich top", "mean_score_p1"] > 0
-    exec(secrets, names)
-    catalog.configure("highcard", 4, {}, None).check()
-    assert "pile" not in timesim.new("highcard").snapshot()
-
-
-@pytest.mark.slow
-def test_the_package(tmp_path, monkeypatch):
-    rules = blocks("python")[0].replace("@kit.add\n", "").partition("game = ")[0]
-    (tmp_path / "orchard.py").write_text(rules)
-    (tmp_path / "pyproject.toml").write_text(*blocks("toml"))
-    monkeypatch.setenv("PYTHONPATH", install(tmp_path, tmp_path))
-    command = [sys.executable, "-m", "timesim", "simulate", "orchard", "--games=20", "--json"]
-    told = json.loads(subprocess.check_output([*command, "--set", "rounds=1"]))
-    assert told["games"] == 20 and told["decisions"] < 20 * 6 * len(told["win_rate"])
+def test_its_calls_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FOLDER, tmp_path / "boomtown"))
+    quick = "seed=1, games=4, bots='random', workers=1, rounds=4)"
+    _, board, measuring = blocks("py")
+    names = {"timesim": timesim}
+    assert "buy" not in str(eval(board, names).legal_moves())
+    exec(measuring.replace("seed=1)", quick), names)
+    eval(re.search(r"`(values\.save_sheet.*?)`", PAGE)[1], names)
+    assert (
+        timesim.new("boomtown", cards_file="measured.xlsx").rules == timesim.new("boomtown").rules
+    )
