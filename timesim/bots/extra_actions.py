@@ -32,7 +32,7 @@ def sensible_mask(engine: Engine[Any], state: Batch, legal: Mask) -> Mask:
     if not engine.extra_moves.size:
         return legal
     rows, actions = legal.nonzero()
-    rows, moves = sensible(engine, state, rows, engine.actions[actions])
+    kept, moves = sensible(engine, state, rows, engine.actions[actions])
     left = np.zeros_like(legal)
-    left[rows, engine.action_of(moves)] = True
+    left[kept, engine.action_of(moves)] = True
     return left

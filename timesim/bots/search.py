@@ -65,8 +65,8 @@ def search(
     rows, moves, _ = proposed.shortlist(min(guide.width(budget), budget))
     if engine.variant.game.tactics and engine.extra_moves.size:
         # An extra action that the guide likes best is just made. The search is for what follows.
-        first = rows.searchsorted(rows)
-        keep = ~np.isin(moves, engine.extra_moves)[first] | (first == np.arange(len(rows)))
+        best = rows.searchsorted(rows)
+        keep = ~np.isin(moves, engine.extra_moves)[best] | (best == np.arange(len(rows)))
         rows, moves = rows[keep], moves[keep]
 
     width = np.bincount(rows)[rows]
