@@ -1,9 +1,10 @@
-"""Whether the audit finds planted faults, and what it says of the printed games.
+"""Whether the audit says the truth and finds planted faults, and what it says of the printed games.
 
+python -m benchmarks.audits known [--only pig market]
 python -m benchmarks.audits planted [--effort 0.25] [--checks seats,cards]
 python -m benchmarks.audits printed [--only khronos-3] [--out DIR]
 
-Both run in one process, so the times are CPU seconds.
+All run in one process, so the times are CPU seconds.
 """
 
 import argparse
@@ -13,6 +14,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import timesim
+from tests import known_games
+from tests.known_games import verdicts
 from timesim.lab.studies.audit import Audit
 
 
@@ -35,7 +38,11 @@ FAULTS = {
     "ruins": Fault("khronos", {"ruin_values": [20, 40]}, "dominant", "reason"),
     "coins": Fault("khronos", {"start_coins": [4, 16, 4]}, "seats", "p2"),
 }
-TABLES = {f"{game}-{n}": (game, n) for n in (3, 2) for game in ("khronos", "trekking")}
+TABLES = {
+    f"{game}-{n}": (game, n)
+    for game, most in (("khronos", 5), ("trekking", 4))
+    for n in range(2, most + 1)
+}
 
 
 def audited(name: str, game: str, players: int, asked: argparse.Namespace, **more: Any) -> Audit:
@@ -56,19 +63,31 @@ def found(name: str, fault: Fault, asked: argparse.Namespace) -> bool:
 
 
 def sound(name: str, table: tuple[str, int], asked: argparse.Namespace) -> bool:
-    return "broken" not in set(audited(name, *table, asked).findings["level"])
+    return not {"broken", "unknown"} & set(audited(name, *table, asked).findings["level"])
+
+
+def true(name: str, truth: Any, asked: argparse.Namespace) -> bool:
+    audit = audited(name, known_games.add(truth.game), truth.players, asked, **truth.rules)
+    print(*(untrue := verdicts.untruths(truth, audit)), sep="\n")
+    return not untrue
+
+
+PARTS: dict[str, tuple[dict[str, Any], Any]] = {
+    "known": (verdicts.VERDICTS, true),
+    "planted": (FAULTS, found),
+    "printed": (TABLES, sound),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["planted", "printed"])
-    parser.add_argument("--only", nargs="+", choices=[*FAULTS, *TABLES])
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("--only", nargs="+", choices=[*FAULTS, *TABLES, *verdicts.VERDICTS])
     parser.add_argument("--effort", type=float, default=1)
     parser.add_argument("--checks")
     parser.add_argument("--out", type=Path, help="Keep each audit in a folder here.")
     asked = parser.parse_args()
-    cases: dict[str, Any] = FAULTS if asked.part == "planted" else TABLES
-    test: Any = found if asked.part == "planted" else sound
+    cases, test = PARTS[asked.part]
     chosen = [name for name in cases if name in (asked.only or cases)]
     if missed := [name for name in chosen if not test(name, cases[name], asked)]:
         sys.exit(f"\nNot as expected: {', '.join(missed)}")

@@ -35,6 +35,7 @@ RISK = 0.05 / LOOKS
 BOTS, OWN = ("random", "greedy", "search", "learned", "expert", "perfect"), "own"
 _BATCHES_A_LOOK = 4  # a look is worth having if it can last so many times a batch's overhead
 _FEWEST = 4
+_OVERDRAFT = 3  # a further look may cost so many times its share, to get its fewest games
 _SECOND_EFFORT = 0.35
 _SEARCH_BUDGET = 24  # simulations a decision
 #: From this effort on, a game without shipped weights gets a trained bot in any audit.
@@ -255,8 +256,8 @@ class BotGames:
             size = max(screening * self.cost().game / cost.game / max(arms - 1, 1), _FEWEST)
         else:
             effort = self.evidence.asked["effort"] * self.evidence.haste
-            games = max(int(games[0] * min(effort, 1)), _FEWEST), games[1]
             effort *= 1 if self.is_main or whole_effort else _SECOND_EFFORT
+            games = max(int(games[0] * min(effort, 1)), _FEWEST), games[1]
             is_first = experiment == USUAL and self.is_main and not played  # which shows the cost
             number, size = _next_look([*played], seconds, games, effort, cost, arms)
             number, size = (0, min(size, 2 * games[0])) if is_first else (number, size)
@@ -283,4 +284,6 @@ def _next_look(
     else:
         return LOOKS, 0
     affordable = (seconds * share - cost.batch) / cost.game / arms
-    return number, max(min(affordable, most * effort * growth), fewest * min(growth, 4))
+    if played and _OVERDRAFT * seconds * share < fewest * cost.game * arms:
+        return LOOKS, 0
+    return number, max(min(affordable, most * effort * growth), fewest)

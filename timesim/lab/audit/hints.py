@@ -235,7 +235,7 @@ class PlainHints(Hints):
     #: Seconds for each decision of a game: of a batch, and of a game for each of its options.
     costs: ClassVar = {
         "random": Cost(0.0004, 0.000001),
-        "greedy": Cost(0.004, 0.00002),
+        "greedy": Cost(0.008, 0.00003),
         "perfect": Cost(0.001, 0.000003),
         "learned": Cost(0.001, 0.000002),
         "search": Cost(0.05, 0.0005),

@@ -74,22 +74,30 @@ def uses(match: Match, deals: Ints, part: Part) -> dict[str, Array]:
 
     `seats ARM` counts the seats whose play that arm would change. Of the decisions between a choice
     and its rivals, `offered` counts all, `picked` those for it, and `by lot` how many that would be
-    by lot. `forced` counts those in which there was nothing else.
+    by lot. `forced` counts those in which there was nothing else, and `kept` those picks after
+    which the player could still choose every rival.
     """
     engine, parts = match.engine, hints_of(match.engine).parts()
     if not parts:
         return {}
-    names = ("used", "legal", "forced", "offered", "picked", "by lot")
+    names = ("used", "legal", "forced", "offered", "picked", "by lot", "kept")
     counts = np.zeros((len(names), len(parts), len(deals)), np.float32)
     changed = np.zeros((2, len(parts), engine.players, len(deals)), bool)  # by `Arm.insists`
+    rivals, mover = (
+        np.zeros((len(parts), len(deals))),
+        np.full(len(deals), NONE),
+    )  # of the last pick
     for state, games, moves in replay(match, deals, part.script):
         own, among, every = _legal_counts(engine, state, games, parts)
         used = np.array([each.used_by(moves) for each in parts])
         rival = np.array([Arm(each, True).breaks(moves) for each in parts]) & ~used & (own > 0)
         offered = rival | (used & (among > own))
         lot = offered * own / np.maximum(among, 1)
-        counts[:, :, games] += [used, own > 0, own == every, offered, offered & used, lot]
-        changed[:, :, engine.decider(state, games), games] |= [offered & used, rival]
+        seats, picked, before = engine.decider(state, games), offered & used, rivals[:, games]
+        kept = (mover[games] == seats) & (before > 0) & (among - own >= before)
+        counts[:, :, games] += [used, own > 0, own == every, offered, picked, lot, kept]
+        changed[:, :, seats, games] |= [picked, rival]
+        rivals[:, games], mover[games] = (among - own) * picked, seats
     found = {
         f"{n} {p.key}": c[i]
         for n, c in zip(names, counts, strict=True)

@@ -29,6 +29,8 @@ STRATEGY, FAVOURED = "strategy", "favoured"
 _SECONDS, _DEALS = 14, (16, 400)
 #: A choice is tried if the bot makes it so often, and by so much more often than by lot.
 _OFTEN, _BEYOND_LOT = 0.55, 0.1
+_KEPT = 0.9  # of its picks, after which an option that excludes nothing leaves the others open
+_CONTESTED = 0.25  # of the games, in which a source that players compete for pays them unequally
 
 
 def winners_leads(match: Match, deals: Ints, part: Part) -> dict[str, Array]:
@@ -41,6 +43,10 @@ def winners_leads(match: Match, deals: Ints, part: Part) -> dict[str, Array]:
             found[f"most {subject}"] = paid[metric].max(axis=0)
             found[f"lead {subject}"] = (leads * part.shares).sum(axis=1)
     return found
+
+
+def _contested(leads: dict[str, Array]) -> int:
+    return sum((own != 0).mean() >= _CONTESTED for own in leads.values())
 
 
 class Dominant(Check):
@@ -63,7 +69,7 @@ class Dominant(Check):
         rivals = {
             s: own for s, own in leads.items() if own.any() and columns[f"most {s}"].max() > 0
         }
-        return rivals if len(rivals) > 1 and max(map(np.mean, rivals.values())) > 0 else {}
+        return rivals if _contested(rivals) > 1 and max(map(np.mean, rivals.values())) > 0 else {}
 
     @cached_property
     def _whole_lead(self) -> Array:
@@ -75,10 +81,14 @@ class Dominant(Check):
 
     @cached_property
     def _choices(self) -> list[hints.Part]:
-        """A verb with options is no single choice."""
+        """A verb with options is no single choice. Nor is it one to play a hand in some order."""
         parts, columns = self.hints.parts(), self.usual.columns
         choices = [p for p in parts if p.among and all(p.key != other.verb for other in parts)]
-        return [each for each in choices if np.sum(columns.get(f"offered {each.key}", 0))]
+        choices = [each for each in choices if np.sum(columns.get(f"offered {each.key}", 0))]
+        in_order = [
+            p for p in choices if p.verb and self._picked(p, "kept") > _KEPT * self._picked(p)
+        ]
+        return [each for each in choices if each not in in_order]
 
     def _picked(self, part: hints.Part, how: str = "picked") -> float:
         columns = self.usual.columns
@@ -131,13 +141,15 @@ class Dominant(Check):
         # A ratio's error is that of what each game brings beyond its share.
         values = self.games.of_usual(share + (lead - share * total) / total.mean())
         figure, name = values.mean().clipped(0, 1), self.hints.sources()[subject][1]
-        if len(self._leads) > 2:
+        if _contested(self._leads) > 2:
             judgement = Scale(0, *self.marks()).judge(figure)
         else:  # one of two has half of it at least
             marks = (1 - (1 - mark) / 2 for mark in self.marks())
             judgement = Scale(0, *marks).judge(figure).at_most_warning()
         fields = {"source": name, "unit": self.unit, **in_hundred(figure)}
-        amount, whole = verdicts.numerals([max(lead.mean(), 0), total.mean()], 1)
+        amount, whole = verdicts.numerals(
+            [round(max(each.mean(), 0), 1) for each in (lead, total)], 1
+        )
         return self.finding(
             subject,
             judgement=judgement,

@@ -46,7 +46,9 @@ class Bulletin:
     def where_wanted(progress: bool | None) -> "Bulletin":
         if not _is_wanted(progress):
             return Bulletin()
-        return _InNotebook() if "ipykernel" in sys.modules else _InTerminal()
+        from IPython.core.getipython import get_ipython
+
+        return _InNotebook() if hasattr(get_ipython(), "kernel") else _InTerminal()  # type: ignore[no-untyped-call]
 
     def __call__(self, done: float) -> None:
         self.done = done

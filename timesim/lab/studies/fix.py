@@ -86,7 +86,8 @@ class Change:
     def _shifted(self, way: str) -> dict[str, str]:
         assert self.proof
         found = (each for each in shifts(*self.proof.examinations) if each.way == way)
-        others = [each for each in found if each.after.check != self.proof.target.check]
+        faulty = (each for each in found if each.before.is_fault or each.after.is_fault)
+        others = [each for each in faulty if each.after.check != self.proof.target.check]
         return {each.after.check: each.sentence for each in reversed(others)}
 
 

@@ -86,8 +86,14 @@ def design(
     with problems.noted("subject: "):
         notes["subject"] = None if subject in (None, "") else _subject(match, subject)
     problems.report()
-    if notes["subject"] and checks is None:
-        notes["checks"] = _subjects(match)[notes["subject"]]
+    if notes["subject"]:
+        having = _subjects(match)[notes["subject"]]
+        notes["checks"] = [check for check in notes["checks"] if check in having]
+        if not notes["checks"]:
+            text = say(
+                "{it} belongs to other checks: {names}.", it=shown(subject), names=", ".join(having)
+            )
+            raise InputError(f"subject: {text}")
     notes |= {"change": plain(change), "paths": [key for key in request.rules if steps(key)[1:]]}
     return Design(Fix, audit.matches, 1, notes)
 
