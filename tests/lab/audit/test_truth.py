@@ -49,7 +49,7 @@ class Reordered(Jobs):
 def test_a_change_that_changes_nothing_leaves_every_level():
     def levels(game, **rules):
         checks = ["seats", "dominant", "unused", "runaway", "endings"]
-        return timesim.audit(game, checks=checks, **QUICK | {"effort": 0.5}, **rules).table["level"]
+        return timesim.audit(game, checks=checks, **QUICK, **rules).table["level"]
 
     usual = levels(known_games.add("jobs")).to_dict()
     assert {"broken", "fine"} <= set(usual.values())

@@ -56,9 +56,10 @@ class Values(NamedTuple):
         return len(self.by_deal)
 
     def rate(self) -> Interval:
-        """The mean of values from 0 to 1."""
+        """The mean of values from 0 to 1. Half a game on each side keeps it true near the ends."""
         sample = Sample.of(self.by_deal, self.distinct)
-        return Interval(*map(float, sample.interval(True, self.risk)))
+        (rate, low, high), half = sample.interval(True, self.risk), 0.5 / sample.games
+        return Interval(rate, low - half, high + half).clipped(0, 1)
 
     def mean(self, reach: float = 0.0) -> Interval:
         sample = Sample.of(self.by_deal, self.distinct)

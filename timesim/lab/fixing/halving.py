@@ -32,15 +32,19 @@ def search(
     most: int | None = None,
 ) -> list[Candidate]:
     """Those that survive all stages, the best first. A stage tries at `most` so many."""
-    alive = list(first)
+    alive, tried = list(first), set[Candidate]()
     for number, stage in enumerate(stages):
         scores: dict[Candidate, float] = {}
         for _ in range(stage.refinements + 1):
             if not (new := [*dict.fromkeys(alive)][: most and most - len(scores)]):
                 break
             scores |= scoring(new, number)
+            tried.update(new)
             ranked = sorted(scores, key=scores.__getitem__)
-            near = ([*_neighbours(each, scores, amounts)] for each in best(ranked, stage))
+            near = (
+                [n for n in _neighbours(each, tried, amounts) if n not in scores]
+                for each in best(ranked, stage)
+            )
             alive = [each for found in islice(filter(None, near), stage.leaders) for each in found]
         ranked = sorted((each for each in scores if scores[each] < inf), key=scores.__getitem__)
         alive = best(ranked, stage)
@@ -60,7 +64,7 @@ def best(ranked: list[Candidate], stage: Stage) -> list[Candidate]:
 
 
 def _neighbours(
-    candidate: Candidate, tried: Mapping[Candidate, float], amounts: Mapping[str, range]
+    candidate: Candidate, tried: set[Candidate], amounts: Mapping[str, range]
 ) -> Iterator[Candidate]:
     for place, (name, amount) in enumerate(candidate):
         before, after = candidate[:place], candidate[place + 1 :]
@@ -71,6 +75,5 @@ def _neighbours(
             amount - max((amount - below) // 2, 1),
             amount + max((above - amount) // 2, 1),
         ):
-            near = (*before, (name, other), *after)
-            if other in amounts[name] and near not in tried:
-                yield near
+            if other in amounts[name]:
+                yield (*before, (name, other), *after)

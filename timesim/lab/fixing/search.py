@@ -28,14 +28,13 @@ from timesim.lab.run.runner import Runner
 from timesim.lab.vocabulary import steps
 
 MOST_FIXES = 3
-_STAGES = Stage(6, 2, refinements=3, leaders=4), Stage(4, 2), Stage(4, 1)
+_STAGES = Stage(6, 2, refinements=3, leaders=4), Stage(4, 2, refinements=2), Stage(4, 1)
 _GROWTH = 1, 3, 5  # of the games, by stage
 _SECONDS, _GAMES = 0.2, (100, 400)  # of one candidate in the first stage
 #: These cost little more than the usual games, so the last stage minds their faults too.
 _SIDE_CHECKS = ("seats", "dominant", "unused", "runaway", "endings")
 _CHEAP = 0.008  # seconds a game
 _SIZE = 0.15  # what a step in a change's size weighs against its miss
-_HOPELESS = 1.25 * WARNING
 _CLEARLY = 0.1
 _PROOFS = 4, 2  # of single changes, and of pairs
 _PAIRED = 4  # the best single changes
@@ -54,6 +53,12 @@ class Tried:
     finding: Finding | None = None
     games: int = 0
     proof: Proof | None = None
+
+    @property
+    def hope(self) -> float:
+        """Its miss, if its screening was rather unlucky."""
+        estimate, low, _ = self.finding.severity if self.finding else (0, 0, 0)
+        return float(self.miss - max((estimate - low) * 0.6, _CLEARLY))
 
 
 @dataclass
@@ -121,13 +126,16 @@ class Search:
                 return None
         return self.tried.setdefault(candidate, Tried(candidate, variant))
 
+    def _seed(self, step: int) -> int:
+        return (self.before.match.seed + step) % (MAX_SEED + 1)
+
     # Screening.
 
     def _screened(self, first: list[Candidate]) -> list[Candidate]:
         amounts = {name: range(1, knob.most + 1) for name, knob in self.knobs.items()}
         smallest_first = sorted(first, key=self._size)
         alive = halving.search(smallest_first, amounts, _STAGES, self._scores)
-        return [each for each in alive if self.tried[each].miss < min(_HOPELESS, self._as_it_is)]
+        return [each for each in alive if self.tried[each].hope < min(WARNING, self._as_it_is)]
 
     def _cheap_bot(self) -> tuple[Bot, float]:
         """One that finds the fault and needs no training; and the games that it gets at first."""
@@ -146,13 +154,13 @@ class Search:
     def _scores(self, candidates: list[Candidate], stage: int) -> dict[Candidate, float]:
         target, base = self.target, self.before.match.engine.variant
         (bot, games), is_last = self._cheap_bot(), stage == len(_STAGES) - 1
-        size = max(int(games * _GROWTH[stage] * self.before.asked["effort"]), 20)
+        size = max(int(games * _GROWTH[stage] * self.before.asked["effort"]), 40 * _GROWTH[stage])
         checks = list(dict.fromkeys([target.check, *(_SIDE_CHECKS if is_last else ())]))
         if not (tried := [each for each in map(self._get, candidates) if each]):
             return dict.fromkeys(candidates, inf)
 
         def evidence(variant: Variant) -> Evidence:
-            match = Match(variant.engine(), (bot,) * variant.players, self.before.match.seed)
+            match = Match(variant.engine(), (bot,) * variant.players, self._seed(-1 - stage))
             asked = self.before.asked | {"checks": checks, "measured": checks}
             known = facts(match) if self.before.facts["repeats"] else self.before.facts
             prefix = f"screening{stage}-{variant.digest}"
@@ -202,8 +210,8 @@ class Search:
     # Proofs.
 
     def prove(self, candidates: list[Candidate], most: int) -> None:
-        """In this order. One that fails is tried once more, stronger or weaker."""
-        waiting, first = list(candidates), set(candidates)
+        """In this order. One that fails is tried again, stronger or weaker."""
+        waiting = list(candidates)
         while waiting and most and len(self.fixes) < MOST_FIXES:
             tried = self._get(waiting.pop(0))
             if tried is None or any(each.variant == tried.variant for each in self.proofs):
@@ -214,15 +222,15 @@ class Search:
             tried.proof = self._proof(tried.variant).play(self.runner, 1 / (most + 2))
             self.proofs.append(tried)
             self.on_news()
-            if not tried.proof.confirmed and tried.candidate in first:
-                # While there is no fix, a near miss is the best hope.
-                place = len(waiting) if self.fixes else 1
+            if not tried.proof.confirmed:
+                # While there is no fix, another amount is the best hope.
+                place = len(waiting) if self.fixes or tried.proof.mends else 0
                 waiting[place:place] = self._again(tried.candidate, tried.proof)
 
     def _proof(self, variant: Variant) -> Proof:
         """Each has deals of its own, since an earlier one may have led to it."""
         before, games = self.before, self.target.bot or self.before.main
-        seed = (before.match.seed + 1 + len(self.proofs)) % (MAX_SEED + 1)
+        seed = self._seed(1 + len(self.proofs))
         match = replace(games.match, engine=variant.engine(), seed=seed)
         prefix = f"{before.prefix}-proof{len(self.proofs)}-{variant.digest}"
         after = Evidence(match, before.asked | {"proof": True}, facts(match), {}, prefix)
@@ -230,12 +238,25 @@ class Search:
 
     def _again(self, candidate: Candidate, proof: Proof) -> list[Candidate]:
         *others, (name, amount) = candidate
-        knob, now = self.knobs[name], proof.finding
+        knob = self.knobs[name]
         if knob.corrected and not others and not proof.mends:
             return self.add(filter(None, [knob.corrected(amount, proof.after.main.usual)]))
-        too_much = proof.mends or (now and now.too_low != self.target.too_low)
-        amount = min(amount * 2 // 3 if too_much else amount * 2, knob.most)
+        family = halving.family(candidate)
+        own = [each for each in self.proofs if halving.family(each.candidate) == family]
+        weak = [each.candidate[-1][1] for each in own if not self._overshoots(each)]
+        strong = [each.candidate[-1][1] for each in own if self._overshoots(each)]
+        if weak and strong:
+            amount = (max(weak) + min(strong)) // 2
+        else:  # a seat has a narrow range between too little and too much
+            step = max(amount // 3, 1) if proof.check.stand_together or strong else amount
+            amount = min(amount - step if strong else amount + step, knob.most)
         return [(*others, (name, amount))] * (amount > 0)
+
+    def _overshoots(self, tried: Tried) -> bool:
+        """Whether it has caused another fault, or the opposite one."""
+        assert tried.proof
+        now = tried.proof.finding
+        return tried.proof.mends or bool(now and now.too_low != self.target.too_low)
 
 
 def _touched(before: Variant, after: Variant) -> set[str]:
