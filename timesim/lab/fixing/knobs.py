@@ -28,7 +28,7 @@ from timesim.language import say
 #: How hard a kind of change is to say at a table.
 AS_PRINTED, NUMBER, SHELVED, FORMULA = 0.0, 1.0, 1.5, 2.0
 _OWN_TABLES = ("constants", "actions")
-_FEW_NUMBERS = 24  # in a game with no more, each entry of a list is a knob
+_FEW_NUMBERS = 16  # in a game with no more, each entry of a list is a knob
 _PRICES, _FACTS = ("cost", "price", "hours"), ("year", "day", "start")  # columns of a card
 
 

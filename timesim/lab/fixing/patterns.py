@@ -179,7 +179,7 @@ def _for_a_part(engine: Engine[Any], finding: Finding, gap: int) -> Iterator[Kno
 
     assert engine.house
     if subject in engine.house.visible("final_bonus"):
-        yield _added("final_bonus", helps, subject, at_the_end, (1, 4), 30)
+        yield _added("final_bonus", helps, subject, at_the_end, (2, 6, 18), 50)
     if not (condition := hints.condition(subject, finding.facet)):
         return
     rewarded = f"({hints.rewarded(condition)})"

@@ -74,11 +74,13 @@ class Search:
     knobs: dict[str, Knob] = field(default_factory=dict)
     tried: dict[Candidate, Tried] = field(default_factory=dict)
     proofs: list[Tried] = field(default_factory=list)
+    _faults: set[tuple[str, str]] = field(default_factory=set)  # that the game has anyway
     _as_it_is: float = inf  # a change that misses by less than this helps
 
     def run(self, check: Check, own: Iterable[Knob] = ()) -> None:
         """Single changes first. If none of them will do, further ones and pairs."""
         first, later = patterns.attempts(check, self.target)
+        self._faults = {each.key[:2] for each in check.own if each.is_fault}
         self.prove(self._screened(self.add([*own, *first])), _PROOFS[0])
         if not self.fixes:
             helping = (t for t in self.tried.values() if t.stage > 0 and t.miss < self._as_it_is)
@@ -149,7 +151,10 @@ class Search:
         if games.key in ("learned", "expert") and self.before.solved is None:
             self.runner.prepare(learned := self.before.games("learned").match)
             bot = Learned(next(learners(learned.bots)).weights_for(learned.engine.variant))
-        return bot, np.clip(max(cost.batch, _SECONDS) / cost.game, *_GAMES)
+        most = (
+            _GAMES[1] if self.target.check == "seats" else _GAMES[1] / 2
+        )  # whose faults are slight
+        return bot, np.clip(max(cost.batch, _SECONDS) / cost.game, _GAMES[0], most)
 
     def _scores(self, candidates: list[Candidate], stage: int) -> dict[Candidate, float]:
         target, base = self.target, self.before.match.engine.variant
@@ -169,16 +174,13 @@ class Search:
 
         variants = [*[base] * is_last, *(each.variant for each in tried)]
         found = examine([*map(evidence, variants)], self.runner, 0.05)
-        faults = set[tuple[str, str]]()
         if is_last:
             unchanged = found.pop(0)
-            faults = {each.key[:2] for each in unchanged.findings if each.is_fault}
+            self._faults |= {each.key[:2] for each in unchanged.findings if each.is_fault}
             self._as_it_is = unchanged.checks[0].miss(target.subject) - _CLEARLY
         for each, examination in zip(tried, found, strict=True):
             check = examination.checks[0]
-            harm = is_last and any(
-                f.is_fault and f.key[:2] not in faults for f in examination.findings
-            )
+            harm = any(f.is_fault and f.key[:2] not in self._faults for f in examination.findings)
             own = (f for f in check.own if f.subject == target.subject)
             each.stage, each.finding = (
                 stage,
