@@ -27,5 +27,5 @@ _MORE = Archers, Bazaar, Hex, Kuhn, Lottery, Orchard, Picnic, Snowball, Vineyard
 GAMES = {game.name: game for game in (*_PLAIN, *_MORE)}
 
 
-def add(name):
+def add(name: str) -> str:
     return kit.add(GAMES[name]).name

@@ -1,6 +1,6 @@
 """What an audit under default settings must say of each game with a known answer."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 FAULT, NO_FAULT = {"broken", "warning"}, {"fine", "unknown"}
 
@@ -52,7 +52,7 @@ VERDICTS = {
 }
 
 
-def untruths(verdict, audit):
+def untruths(verdict: Verdict, audit: Any) -> list[str]:
     """What the audit says against the truth."""
     table, found = audit.table, []
 

@@ -144,8 +144,7 @@ class Examination:
     def _measured(self) -> list[str]:
         """A fix adds checks later on, which use the same usual games."""
         asked = self.evidence.asked
-        names: list[str] = asked.get("measured", asked["checks"])
-        return names
+        return list(asked.get("measured") or asked["checks"])
 
     def _usual(self, games: BotGames) -> Iterator[tuple[str, UsualGames]]:
         if look := games.look(USUAL, _SECONDS, _GAMES):

@@ -40,7 +40,10 @@ def migrated(folder: Folder, matches: list[Match]) -> tuple[Manifest, dict[str, 
     old = manifest.notes
     if old.get("format") != 1 or len(old.get("second_bots", ())) != len(matches):
         raise InputError("notes: this is no audit that Timesim has written.")
-    notes = {"checks": read_checks(old["checks"]), "thresholds": read_thresholds(old["thresholds"])}
+    notes: Json = {
+        "checks": read_checks(old["checks"]),
+        "thresholds": read_thresholds(old["thresholds"]),
+    }
     notes |= {"effort": old["effort"], "facts": [facts(match) for match in matches]}
     seen = dict[tuple[int, str, str], int]()
     tries = [dict[str, list[int]]() for _ in matches]  # by job, the handicap that it played

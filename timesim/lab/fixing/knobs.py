@@ -169,7 +169,9 @@ def shelf(engine: Engine[Any]) -> Iterator[Knob]:
 def _switched_on(name: str, constant: str, variant: Variant, amount: int) -> Json:
     rules = variant.rules
     assert isinstance(rules, HouseRules)
-    is_usual = not constant or (rules.SHELF[name].constants | rules.constants)[constant] == amount
+    is_usual = (
+        not constant or {**rules.SHELF[name].constants, **rules.constants}[constant] == amount
+    )
     constants = {} if is_usual else {f"constants.{constant}": amount}
     return {"house_rules": [*rules.house_rules, name], **constants}
 

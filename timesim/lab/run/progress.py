@@ -48,7 +48,7 @@ class Bulletin:
             return Bulletin()
         from IPython.core.getipython import get_ipython
 
-        return _InNotebook() if hasattr(get_ipython(), "kernel") else _InTerminal()  # type: ignore[no-untyped-call]
+        return _InNotebook() if hasattr(get_ipython(), "kernel") else _InTerminal()
 
     def __call__(self, done: float) -> None:
         self.done = done

@@ -319,7 +319,7 @@ class Fix(Study):
         assert change.proof
         call = say("To play with it: {call}", call=_call(change.proof.after.match.engine))
         gains = [say("It also helps elsewhere. {shift}", shift=text) for text in change.gains]
-        lines = [
+        lines: list[Line] = [
             Statement(change.sentence, change.outcome),
             _held(change),
             _scores(change.proof),

@@ -34,7 +34,7 @@ def evidence(design: Design[Any], parts: Parts) -> Evidence:
 
 def play(design: Design[Any], runner: Runner, tell: Callable[[], object]) -> None:
     notes, before = design.notes, evidence(design, {})
-    notes[FOUND] = found = {}
+    notes[FOUND] = found = dict[str, Any]()
     # A check that the user names is looked at closely enough to find a slight fault.
     strict = notes["checks"] if len(notes["checks"]) < len(CHECKS) else []
     (first,) = examine([asking(before, notes["checks"], strict=strict)], runner, _FIRST_AUDIT)
@@ -90,7 +90,7 @@ def _noted(search: Search, tried: Tried, paths: list[str]) -> Json:
     for language in LANGUAGES:
         with speaking(language):
             sentences[language] = search.sentence(tried.candidate)
-    noted = {
+    noted: Json = {
         "change": keywords(search.before.match.engine.variant, tried.variant, paths),
         "sentence": sentences,
         "figure": [*map(float, tried.finding.figure)] if tried.finding else [None] * 3,
