@@ -136,3 +136,16 @@ def test_an_experiment_by_clicking(lab, notebook):
     expect(dashboard.locator(".ts-audit img")).to_be_visible(**PATIENT)
     dashboard.locator(".ts-audit button").click()
     expect(dashboard.locator(".timesim")).to_be_visible()
+
+
+def test_a_fault_of_an_audit_has_a_button_that_looks_for_its_fix(notebook):
+    audit = "dash.audit(checks=['seats'], effort=0.02, days=1, start_points=[0, 12])"
+    tab = notebook(f"import timesim\ndash = timesim.dashboard('trekking')\n{audit}\ndash")
+    dashboard = tab.page.locator(".ts-dashboard")
+    button = dashboard.get_by_role("button", name="Find a fix: The second player has an edge.")
+    button.focus(**PATIENT)
+    tab.page.keyboard.press("Enter")
+    expect(dashboard).to_contain_text("To mend: the second player has an edge.", **PATIENT)
+    expect(dashboard.locator("pre")).to_contain_text("subject='p2'")
+    dashboard.get_by_role("button", name="Stop").click()
+    expect(dashboard.locator(".ts-live [role=status]")).to_have_text("The search was stopped.")

@@ -40,7 +40,7 @@ _SECOND_EFFORT = 0.35
 _SEARCH_BUDGET = 24  # simulations a decision
 #: From this effort on, a game without shipped weights gets a trained bot in any audit.
 _TRAINING_EFFORT = 0.25
-_SETTLING_EFFORT = 0.5  # with less, there are only the planned looks
+SETTLING_EFFORT = 0.5  # with less, there are only the planned looks
 
 
 class Values(NamedTuple):
@@ -280,7 +280,7 @@ def _next_look(
     number = max(max(played, default=-1) + 1, PLANNED_LOOKS - planned)
     if number < PLANNED_LOOKS:
         share = min(1 / planned if arms > 1 else growth / (2**planned - 1), 1)
-    elif effort >= _SETTLING_EFFORT:
+    elif round(effort, 9) >= SETTLING_EFFORT:
         share = 2 ** (number - PLANNED_LOOKS)
     else:
         return LOOKS, 0

@@ -59,7 +59,8 @@ def audit(study: Study) -> tuple[Json, list[Game]]:
         shown = [(check.heading, game) for check in checks for game in check.examples()[:1]]
         faults = [
             {"check": each.check, "subject": each.subject, "text": each.statement.answer}
-            for each in study.examination.findings
+            for check in checks
+            for each in ([check.answer] if check.stand_together else check.reported())
             if each.is_fault
         ]
     records = [

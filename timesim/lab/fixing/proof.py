@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from timesim.lab.audit.evidence import USUAL, Evidence
+from timesim.lab.audit.evidence import SETTLING_EFFORT, USUAL, Evidence
 from timesim.lab.audit.findings import LEVELS, WARNING, Finding
 from timesim.lab.checks.base import Check
 from timesim.lab.checks.examination import Examination, examine
@@ -37,8 +37,12 @@ class Proof:
 
     @property
     def _aimed(self) -> Evidence:
-        strict = [self.target.check] * self.strict
-        return asking(self.after, [self.target.check], aim=self.target.subject, strict=strict)
+        aimed = asking(self.after, [self.target.check], aim=self.target.subject)
+        if not self.strict:
+            return aimed
+        # With too few games no change could be proven, and the search would be in vain.
+        haste = max(SETTLING_EFFORT / self.after.asked["effort"], 1)
+        return replace(aimed, strict=[self.target.check], haste=haste)
 
     @cached_property
     def check(self) -> Check:

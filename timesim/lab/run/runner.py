@@ -21,7 +21,7 @@ from timesim.lab.run.workers import Workers
 Progress = bool | Callable[[float], object] | None
 Jobs = Mapping[str, Job]
 _Done = tuple[str, Part, float]  # the job's name, its games, and the seconds that they took
-_TOO_EARLY = 0.8  # with so much left to do, the time that it will take cannot be told
+_TOO_EARLY = 0.7  # with so much left to do, the time that it will take cannot be told
 
 
 @dataclass

@@ -68,8 +68,12 @@ class Change:
         assert self.proof
         if (now := self.proof.finding) is None:
             return say("With it, the finding no longer comes up.")
-        now = self.proof.check.answer if self.proof.check.stand_together else now
-        return spaced(say("With it, {claim}.", claim=now.claim), now.detail)
+        if not (check := self.proof.check).stand_together or check.evidence.solved is not None:
+            return spaced(say("With it, {claim}.", claim=now.claim), now.detail)
+        seats = sorted(check.findings, key=lambda each: each.subject)
+        rates = Listing(round(100 * each.figure.estimate) for each in seats)
+        wins = say("The seats then win {rates} games in 100.", rates=rates)
+        return spaced(say("With it, {claim}.", claim=check.answer.claim), wins)
 
     @cached_property
     def side_effects(self) -> list[str]:
@@ -385,7 +389,7 @@ def _shortfall(change: Change) -> list[str]:
 def _scores(proof: Proof) -> str:
     old, new = (each.main.usual.basics() for each in (proof.before, proof.after))
     scores, lengths = (
-        verdicts.numerals([float(each[metric].mean()) for each in (old, new)], 0)
+        verdicts.numerals([round(each[metric].mean()) for each in (old, new)])
         for metric in ("mean_score", "length")
     )
     return say(
@@ -415,7 +419,7 @@ def _new_game(change: Change) -> "public.Game":
     assert change.proof
     match = change.proof.after.match
     game = Game(match.engine, match.seed)
-    game.title = say("Play with it: {fix}", fix=change.sentence)
+    game.title = say("A new game: {fix}", fix=change.sentence)
     return game
 
 

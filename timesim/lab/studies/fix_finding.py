@@ -22,7 +22,7 @@ from timesim.lab.studies.base import Parts
 from timesim.lab.studies.designs import Design
 from timesim.language import LANGUAGES, speaking
 
-_FIRST_AUDIT = 0.2  # of the work
+_FIRST_AUDIT = 0.1  # of the work
 
 
 def evidence(design: Design[Any], parts: Parts) -> Evidence:

@@ -38,6 +38,8 @@ def draw(study: Study, picture: Picture) -> style.Picture:
                 marks.heading(axes, panel.title, 80)
         if len({(panel.axis, bool(panel.across)) for panel in panels}) == 1:
             _same_range(list(every))
+            for axes in every[:-1]:
+                axes.set_xlabel("")
         if len(picture.legend) == 2 and any(dot.second for panel in panels for dot in panel.dots):
             looks = dict(zip(picture.legend, (marks.PLAIN, _SECOND), strict=True))
             keys = [Line2D([], [], ls="", label=name, **look) for name, look in looks.items()]
