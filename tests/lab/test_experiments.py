@@ -21,6 +21,7 @@ from hypothesis import strategies as st
 from support import ROOT
 
 import timesim
+from timesim.lab.run.jobs import Job
 from timesim.lab.store import parquet
 from timesim.lab.store.manifest import Manifest
 from timesim.lab.studies import experiments
@@ -67,6 +68,7 @@ def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("finished")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(timesim.Study, "save_report", lambda self, path: None)
+        patch.setattr(Job, "first_batch", lambda job, seconds: 50)  # so that it has several parts
         timesim.experiment(written(folder, COMPARISON), folder / "out")
     return folder / "out"
 
@@ -111,6 +113,7 @@ def test_a_full_disk_loses_no_finished_game(finished, tmp_path, monkeypatch, no_
 
     with monkeypatch.context() as patch, pytest.raises(timesim.InputError, match="no space left"):
         patch.setattr(os, "fsync", filling)
+        patch.setattr(Job, "first_batch", lambda job, seconds: 50)
         timesim.experiment(file, out)
     assert 0 < timesim.open_study(out).provenance["games"] < 400
     timesim.experiment(file, out, workers=2)

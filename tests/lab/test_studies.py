@@ -276,7 +276,7 @@ def test_an_interrupt_keeps_the_deals_that_all_variants_have_finished(monkeypatc
         patch.setattr(Job, "play", interrupted)
         study = timesim.compare("trekking", {"a": {}, "b": RICH}, games=5000, **options)
     kept = len(calls[0])
-    assert f"Keeping {kept} of 5,000" in capsys.readouterr().err
+    assert f"Keeping {kept:,} of 5,000" in capsys.readouterr().err
     assert study.provenance["games"] == kept
     assert study.table.equals(
         timesim.compare("trekking", {"a": {}, "b": RICH}, 2, kept, **options).table

@@ -31,7 +31,7 @@ def test_every_game_is_played_once_in_order_in_bounded_batches(sizes, done):
             pool.size = sizes[number % len(sizes)]
             yield call()
 
-    pool, match = SimpleNamespace(size=sizes[0], map=in_turn), SimpleNamespace(is_random=False)
+    pool, match = SimpleNamespace(size=sizes[0], map=in_turn), SimpleNamespace(bots=())
     jobs = {"a": Counting(match, 1000), "b": Counting(match, 1000), "c": Counting(match, 70)}
     runner = Runner(
         pool, parts={name: [list(range(n))] for name, n in zip(jobs, done, strict=True)}
