@@ -2,7 +2,7 @@
 
 python -m benchmarks.calibration [printed] [unmet] [kit] [untrained]
 
-`learned` plays all seats, on deals that nothing was fitted to. All parts take about 6 CPU minutes.
+`learned` plays all seats, on deals that nothing was fitted to. All parts take about 5 CPU minutes.
 """
 
 import sys
@@ -21,7 +21,7 @@ from timesim.bots.learned import Learned
 from timesim.learn.cache import prepare
 
 EDGES = 0, 0.05, 0.2, 0.4, 0.6, 0.8, 0.95, 1.01
-GAMES = {"khronos": 300, "trekking": 1500}
+GAMES = {"khronos": 200, "trekking": 1000}
 KIT = {"pig": 2, "orchard": 3, "picnic": 3, "vineyard": 2, "snowball": 2, "kuhn": 2, "market": 2}
 
 

@@ -16,7 +16,7 @@ import timesim
 from benchmarks.strength import duel
 
 ROOT = Path(__file__).parents[1]
-GAMES = {"khronos": (300, 1000), "trekking": (2000, 10_000)}
+GAMES = {"khronos": (300, 1000), "trekking": (3000,)}
 CAP = {"income": "min(usual, 8)"}
 _PROGRAM = """
 import json, resource, time, timesim
@@ -72,11 +72,11 @@ def training(older: Path) -> None:
             label = (
                 f"capped income, {name}, after {measured(source, 'khronos', statement)[0]:.0f} s"
             )
-            duel(label, "khronos", timesim.load_bot(path), "greedy", 1000, **CAP)
+            duel(label, "khronos", timesim.load_bot(path), "greedy", 600, **CAP)
 
 
 def memory(older: Path) -> None:
-    for game, size in (("khronos", 500), ("trekking", 5000)):
+    for game, size in (("khronos", 200), ("trekking", 2000)):
         few, many = (_simulated(ROOT, game, n)[1] for n in (size, 10 * size))
         peaks = f"{many:.0f} MB against {few:.0f} MB"
         print(

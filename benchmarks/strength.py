@@ -75,7 +75,9 @@ def duel(label: str, game: str, one: Any, other: Any, games: int, **rules: Any) 
 
 def printed() -> None:
     for game in catalog.BUILT_IN:
-        duel("learned against greedy", game, "learned", "greedy", 1000)
+        duel(
+            "learned against greedy", game, "learned", "greedy", 1000 if game == "khronos" else 3000
+        )
 
 
 def speed() -> None:
@@ -129,15 +131,22 @@ def tables() -> None:
     for game in catalog.BUILT_IN:
         for players in catalog.find(game).engine.player_range[1:]:
             label = f"learned against {players - 1} greedy"
-            duel(label, game, "learned", "greedy", 600, players=players)
+            duel(
+                label,
+                game,
+                "learned",
+                "greedy",
+                600 if game == "khronos" else 3000,
+                players=players,
+            )
 
 
 def reason() -> None:
-    """What each era pays, and how often the bots act in Reason."""
-    for name in ("greedy", "learned"):
-        summary = timesim.simulate("khronos", 2, 400, name, SEED, progress=False).summary()
+    """What each era pays, and how often `learned` acts in Reason."""
+    for players in (2, 3, 5):
+        summary = timesim.simulate("khronos", players, 200, "learned", 2, progress=False).summary()
         shown = summary.index.str.contains("income|populat|restor|demol|mean_score$")
-        print(name, summary[shown].round(2), sep="\n")
+        print(players, summary[shown].round(2), sep="\n")
 
 
 PARTS = {each.__name__: each for each in (printed, speed, expert, unseen, planted, tables, reason)}
