@@ -14,6 +14,7 @@ KHRONOS = {
     "constants": {"cap": 1},
     "bonus": "-9 * (action == 'travel')",
 }
+IN_ANY_GAME = ("house-rule", "used", "early-end", "tie-rule", "question", "over")
 
 
 def documented():
@@ -33,11 +34,7 @@ def seen():
 
     def note(section, steps):
         for step in steps:
-            shared = section.startswith("A move") and step.kind in (
-                "house-rule",
-                "question",
-                "over",
-            )
+            shared = section.startswith("A move") and step.kind in IN_ANY_GAME
             found["Any move" if shared else section, step.kind].add(frozenset(step.facts))
 
     def replay(game):
@@ -78,9 +75,19 @@ def seen():
         moves = game.legal_moves()
         game.play("take ancestor" if "take ancestor" in moves else moves[0])
     note("Why a score is what it is", replay(game).explain("score p1"))
+
+    tied = timesim.new("khronos", seed=1, holdem=True, rounds=1, tie_break="seat")
+    for move in ("swap military for civil", "end", "end"):
+        note("A move in Khronos", tied.play(move))
+    rules = {"actions": {"sell": {"crystals": -1}}, "ends": "crystals == 0"}
+    game = timesim.new("trekking", seed=1, **rules)
+    while not game.over:
+        game.play("use sell" if "use sell" in game.legal_moves() else game.legal_moves()[0])
+    replay(game)
     return dict(found)
 
 
+@pytest.mark.slow
 def test_the_manual_has_just_the_steps_and_facts_that_occur(seen):
     assert seen == documented()
 
