@@ -52,7 +52,10 @@ class Luck(Check):
     def jobs(self) -> Jobs:
         if self.evidence.facts.get("repeats") or not self.wanted(""):
             return
-        if self.games.key != "random":
+        # A bot that beats a better one than `random` has shown that play matters.
+        has_skill = self.ladder.pays((self.games.key, "greedy")) == "fine"
+        is_needed = not has_skill or any(each.level != "fine" for each in self.own)
+        if self.games.key != "random" and is_needed:
             yield from self.ladder.jobs(self._step, self._gain_judged().level == "unknown")
         judge = self.evidence.games("learned")
         cost = Cost(judge.cost().batch, judge.cost().game * self.hints.judging)

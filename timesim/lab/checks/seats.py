@@ -48,7 +48,9 @@ class Seats(Check):
         figure, player = won.rate(), vocabulary.player(seat)
         sign = -1 if figure.estimate < self.fair else 1
         judgement = self.edge.judge(figure.scaled(sign, self.fair))
-        if judgement.level == "fine":
+        if judgement.level == "fine" and not figure.low <= self.fair <= figure.high:
+            claim = say("{player} is only slightly off a fair chance", player=player)
+        elif judgement.level == "fine":
             claim = say("{player} has about a fair chance", player=player)
         elif judgement.level == "unknown":
             claim = say("it is open whether {player} has a fair chance", player=player)
@@ -116,6 +118,8 @@ class Seats(Check):
         return [text]
 
     def summary(self) -> str:
+        if any(each.figure.low > self.fair for each in self.findings):
+            return say("no seat has more than a slight edge")
         return say("all seats have about the same chance") * (self.evidence.solved is None)
 
     @property
