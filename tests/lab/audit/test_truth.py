@@ -13,6 +13,7 @@ from timesim import kit
 from timesim.lab.audit.evidence import BotGames, Evidence, NextGames
 from timesim.lab.audit.findings import in_hundred
 from timesim.lab.checks.examination import Examination, examine
+from timesim.lab.checks.luck import judged
 from timesim.lab.checks.registry import CHECKS, THRESHOLDS
 from timesim.lab.run.request import Request
 from timesim.lab.run.runner import Runner
@@ -99,6 +100,13 @@ def _rows(part, rows):
 
 def test_every_checks_intervals_hold_the_truth(monkeypatch):
     assert min(coverage(40, 24, monkeypatch).values()) >= 0.95
+
+
+def test_luck_averages_out_even_for_a_judge_of_other_rules():
+    match = Request("trekking", 2, 1, "learned", 1, {"days": 1, "crystal_points": -9}).of_one_bot()
+    games = match.played_by(timesim.bot("random")).play(range(600), keep_moves=True)
+    luck = judged(match, range(600), games.script)[1].mean(axis=0)[0]
+    assert abs(luck.mean()) < 3 * luck.std() / 600**0.5 and luck.std() > 0.05
 
 
 def test_a_narrow_range_is_rounded_outward():

@@ -23,7 +23,8 @@ from timesim.lab.outline import Dot, Panel, spaced
 from timesim.lab.run import parts
 from timesim.lab.run.chance_and_secrets import differ
 from timesim.lab.run.jobs import Job
-from timesim.lab.run.parts import Part
+from timesim.lab.run.match import Match
+from timesim.lab.run.parts import Part, Script
 from timesim.lab.stats.intervals import Interval
 from timesim.language import say, sayable
 
@@ -192,24 +193,24 @@ class _Luck(Job):
 
     def play(self, deals: range) -> Part:
         assert self.source
-        engine, state, hints = (
-            self.match.engine,
-            self.match.start(deals),
-            hints_of(self.match.engine),
-        )
-        tally = _Tally(self, len(deals))
-        every = np.arange(len(deals))
-        tally.add(state, engine.start(_other_keys(state, every, 0)), every)
-        for number, (games, moves) in enumerate(self.source.steps(), 1):
-            others = state.select(np.tile(games, _OTHERS))
-            others = hints.reshuffle(others, _other_keys(state, games, number))
-            engine.step(others, np.arange(len(others)), np.tile(moves, _OTHERS))
-            engine.step(state, games, moves)
-            tally.add(state, others, games)
-        part, luck = Part.of(engine, state, self.source.lengths), tally.total()
+        engine, (part, luck) = self.match.engine, judged(self.match, deals, self.source)
         along = (luck.mean(axis=0) * (part.shares.T - 1 / engine.players)).sum(axis=0)
         columns = {"deal": np.array(deals), "along": along, "size": luck.prod(axis=0).sum(axis=0)}
         return replace(part, columns=columns)
+
+
+def judged(match: Match, deals: range, script: Script) -> tuple[Part, Array]:
+    """How recorded games end, and [estimate, player, game] their luck, whose true mean is 0."""
+    engine, state, hints = match.engine, match.start(deals), hints_of(match.engine)
+    tally, every = _Tally(match, len(deals)), np.arange(len(deals))
+    tally.add(state, engine.start(_other_keys(state, every, 0)), every)
+    for number, (games, moves) in enumerate(script.steps(), 1):
+        others = state.select(np.tile(games, _OTHERS))
+        others = hints.reshuffle(others, _other_keys(state, games, number))
+        engine.step(others, np.arange(len(others)), np.tile(moves, _OTHERS))
+        engine.step(state, games, moves)
+        tally.add(state, others, games)
+    return Part.of(engine, state, script.lengths), tally.total()
 
 
 def _other_keys(state: Batch, games: Ints, number: int) -> chance.Keys:
@@ -220,10 +221,10 @@ def _other_keys(state: Batch, games: Ints, number: int) -> chance.Keys:
 class _Tally:
     """Sums luck. Positions wait until there are enough of them to be worth a call of the judge."""
 
-    def __init__(self, job: Job, games: int) -> None:
-        self._judge = next(learners(job.match.bots)).judge(job.match.engine)
-        self._most = job.match.engine.batch_size // 2
-        self._luck = np.zeros((2, job.match.engine.players, games))  # [estimate, player, game]
+    def __init__(self, match: Match, games: int) -> None:
+        self._judge = next(learners(match.bots)).judge(match.engine)
+        self._most = match.engine.batch_size // 2
+        self._luck = np.zeros((2, match.engine.players, games))  # [estimate, player, game]
         self._waiting: list[
             tuple[Batch, Ints, Array]
         ] = []  # with games and [estimate, row] weights
@@ -246,9 +247,9 @@ class _Tally:
         """[estimate, player, game]"""
         if self._waiting:
             states, games, weights = zip(*self._waiting, strict=True)
-            judged = joined(states)
-            self._judge.play_on(judged, judged.key, hints_of(self._judge.engine).foresight)
-            values = np.hstack(weights)[:, None] * self._judge.chances(judged)
+            batch = joined(states)
+            self._judge.play_on(batch, batch.key, hints_of(self._judge.engine).foresight)
+            values = np.hstack(weights)[:, None] * self._judge.chances(batch)
             np.add.at(self._luck.T, np.concatenate(games), values.T)
             self._waiting = []
         return self._luck
