@@ -30,7 +30,7 @@ from timesim.lab.vocabulary import steps
 MOST_FIXES = 3
 _STAGES = Stage(6, 2, refinements=3, leaders=4), Stage(4, 2, refinements=2), Stage(4, 1)
 _GROWTH = 1, 3, 5  # of the games, by stage
-_SECONDS, _GAMES = 0.2, (100, 400)  # of one candidate in the first stage
+_SECONDS, _GAMES = 0.2, (180, 400)  # of one candidate in the first stage
 #: These cost little more than the usual games, so the last stage minds their faults too.
 _SIDE_CHECKS = ("seats", "dominant", "unused", "runaway", "endings")
 _CHEAP = 0.008  # seconds a game
@@ -151,10 +151,8 @@ class Search:
         if games.key in ("learned", "expert") and self.before.solved is None:
             self.runner.prepare(learned := self.before.games("learned").match)
             bot = Learned(next(learners(learned.bots)).weights_for(learned.engine.variant))
-        most = (
-            _GAMES[1] if self.target.check == "seats" else _GAMES[1] / 2
-        )  # whose faults are slight
-        return bot, np.clip(max(cost.batch, _SECONDS) / cost.game, _GAMES[0], most)
+        count = np.clip(max(cost.batch, _SECONDS) / cost.game, *_GAMES)
+        return bot, count if self.target.check == "seats" else count / 3  # a seat's edge is slight
 
     def _scores(self, candidates: list[Candidate], stage: int) -> dict[Candidate, float]:
         target, base = self.target, self.before.match.engine.variant
