@@ -103,6 +103,13 @@ def test_the_command_finds_nothing_to_fix_in_a_fair_game(tmp_path):
         study.new_game()
 
 
+def test_a_card_that_cannot_be_measured_is_not_mended():
+    match = Request("trekking", 2, 1, "random", 1, {"days": 1}).of_one_bot()
+    asked = {"checks": ["cards"], "thresholds": THRESHOLDS, "effort": 1}
+    gone = Evidence(match, asked, {}, {}, aim="suez", screening=4)  # which comes on day 3
+    assert examine([gone], Runner(Workers(1)))[0].checks[0].miss("suez") == inf
+
+
 class Coin(Runner):
     """In place of games, the first seat wins with a known chance."""
 

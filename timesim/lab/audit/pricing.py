@@ -19,6 +19,8 @@ class Trend(NamedTuple):
     #: The standard deviation of the cards around it, without that of the measuring.
     spread: float = 0.0
     costs: tuple[float, ...] = ()
+    #: What is left of the spread if the measuring was unlucky.
+    least_spread: float = 0.0
 
     @classmethod
     def of(cls, costs: Array, worths: Array, errors: Array) -> "Trend":
@@ -34,7 +36,8 @@ class Trend(NamedTuple):
         scatter = stats.median_abs_deviation(above, scale="normal") if len(costs) > 2 else 0.0
         noise = np.median(np.nan_to_num(errors)) ** 2
         spread = float(np.sqrt(max(scatter**2 - noise, 0)))
-        return cls(float(np.median(above)), slope, spread, tuple(costs))
+        least = float(max(scatter - 2 * np.sqrt(noise), 0)) * bool(np.isfinite(errors).any())
+        return cls(float(np.median(above)), slope, spread, tuple(costs), least)
 
     def at(self, cost: float) -> float:
         return self.base + self.slope * cost

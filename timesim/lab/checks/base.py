@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -48,6 +49,8 @@ class Check(ABC):
     stand_together: ClassVar[bool] = False
     #: A `miss` below which a smaller change is the better fix.
     enough: ClassVar[float] = 0.75
+    #: The `miss` of a subject that cannot be measured. That is seldom a cure.
+    miss_if_absent: ClassVar[float] = inf
     #: What it wants to know of each usual game.
     measures: ClassVar[Sequence[Measure]] = ()
 
@@ -103,7 +106,7 @@ class Check(ABC):
     def miss(self, subject: str) -> float:
         """How far a subject is from flawless, where 1 is a warning. A fix looks for the least."""
         own = (each for each in self.own if each.subject == subject or self.stand_together)
-        return max((each.severity.estimate for each in own), default=0.0)
+        return max((each.severity.estimate for each in own), default=self.miss_if_absent)
 
     # What follows from that.
 

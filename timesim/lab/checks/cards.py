@@ -102,10 +102,11 @@ class Cards(Check):
         trends = self._trends if self.hints.cards_differ else {}
         return trends.get(self.items[subject].pile, Trend())
 
-    def _yardstick(self, subject: str) -> float:
-        """What the thresholds are parts of."""
+    def _yardstick(self, subject: str, least: bool = False) -> float:
+        """What the thresholds are parts of, or the `least` that this may be."""
+        trend = self.trend(subject)
         deviations = _PRICED_OUTLIER if self.hints.prices else _OUTLIER
-        return max(self.gap, deviations * self.trend(subject).spread)
+        return max(self.gap, deviations * (trend.least_spread if least else trend.spread))
 
     def cost(self, subject: str) -> int:
         return self.hints.prices.get(subject, Price(0)).cost
@@ -157,7 +158,11 @@ class Cards(Check):
             figure = Interval(*(figure[0] + (value - figure[0]) * factor for value in figure))
         sign, card = -1 if figure.estimate < 0 else 1, self.hints.item_phrase(item)
         judgement = Scale(0, *self.marks()).judge(figure.scaled(sign / yardstick))
-        if not named:
+        # After few games the cards seem far apart by luck, and any one of them seems in line.
+        strictly = Scale(0, *self.marks()).judge(
+            figure.scaled(sign / self._yardstick(subject, True))
+        )
+        if not named or (judgement.level == "fine" and strictly.level != "fine"):
             judgement = Judgement("unknown", judgement.severity)
         elif sign < 0:  # players can leave a poor card where it lies
             judgement = judgement.at_most_warning()

@@ -55,7 +55,7 @@ class Dominant(Check):
     topic = sayable("a dominant strategy")
     #: One source's part of the winner's lead.
     thresholds: ClassVar = {"dominant": (0.55, 0.75)}
-    order = 10
+    order, miss_if_absent = 10, 0.0  # a source that no longer pays decides nothing
     measures = (winners_leads, restrictions.uses)
 
     @cached_property
@@ -143,6 +143,8 @@ class Dominant(Check):
         figure, name = values.mean().clipped(0, 1), self.hints.sources()[subject][1]
         if _contested(self._leads) > 2:
             judgement = Scale(0, *self.marks()).judge(figure)
+            if figure.low < self.marks()[1]:  # that all else is crowded out has to be sure
+                judgement = judgement.at_most_warning()
         else:  # one of two has half of it at least
             marks = (1 - (1 - mark) / 2 for mark in self.marks())
             judgement = Scale(0, *marks).judge(figure).at_most_warning()

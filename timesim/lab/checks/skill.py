@@ -44,11 +44,12 @@ class Skill(Check):
     def jobs(self) -> Jobs:
         """From the bottom, and no further than to the first higher step that pays."""
         for number, step in enumerate(self.steps if not self.first else ()):
-            if number < 2 or (self.ladder.wins(self.steps[1]) and self._verdict[1] != "fine"):
+            below = self.steps[:number]
+            if number < 2 or (all(map(self.ladder.wins, below)) and self._verdict[1] != "fine"):
                 yield from self.ladder.jobs(step, False if self._is_settled(step) else None)
 
     def _is_settled(self, step: Step) -> bool:
-        return step in self._played and self._verdict[1] == "fine"
+        return {step, self.steps[0]} <= self._played.keys() and self._verdict[1] == "fine"
 
     def wants_usual_games(self) -> bool:
         return False

@@ -181,7 +181,7 @@ class Unused(Check):
                 lost = restrictions.loss(self.games, DENIED, Arm(part))
                 needed = lost.by_deal.mean() / self.marks()[0] if lost else 0
                 found.append(max(2 - 0.7 * used - needed / 4, 0))
-        return float(max(found, default=0))
+        return float(max(found, default=self.miss_if_absent))
 
     def sign_of_bad_play(self) -> str:
         slight, large = self.marks("seats")

@@ -61,8 +61,7 @@ class Proof:
     @cached_property
     def mends(self) -> bool:
         if not (found := concerned(self.check, self.target)):
-            # A source that no longer pays cannot decide the winner.
-            return self.target.check == "dominant" and self.after.main.has(USUAL)
+            return self.check.miss_if_absent == 0 and self.after.main.has(USUAL)
         return all(each.level == "fine" and self._is_clear(each) for each in found)
 
     def _is_clear(self, finding: Finding) -> bool:

@@ -33,6 +33,7 @@ _GROWTH = 1, 3, 5  # of the games, by stage
 _SECONDS, _GAMES = 0.2, (180, 400)  # of one candidate in the first stage
 #: These cost little more than the usual games, so the last stage minds their faults too.
 _SIDE_CHECKS = ("seats", "dominant", "unused", "runaway", "endings")
+_LEAST_EFFORT = 0.2  # with less, the screening would be by lot
 _CHEAP = 0.008  # seconds a game
 _SIZE = 0.15  # what a step in a change's size weighs against its miss
 _CLEARLY = 0.1
@@ -157,7 +158,7 @@ class Search:
     def _scores(self, candidates: list[Candidate], stage: int) -> dict[Candidate, float]:
         target, base = self.target, self.before.match.engine.variant
         (bot, games), is_last = self._cheap_bot(), stage == len(_STAGES) - 1
-        size = max(int(games * _GROWTH[stage] * self.before.asked["effort"]), 40 * _GROWTH[stage])
+        size = int(games * _GROWTH[stage] * max(self.before.asked["effort"], _LEAST_EFFORT))
         checks = list(dict.fromkeys([target.check, *(_SIDE_CHECKS if is_last else ())]))
         if not (tried := [each for each in map(self._get, candidates) if each]):
             return dict.fromkeys(candidates, inf)
