@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from math import inf
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
@@ -212,6 +213,11 @@ class Cards(Check):
             values=gains.of(gains.by_deal * sign),
             too_low=sign < 0,
         )
+
+    def miss(self, subject: str) -> float:
+        """By the least yardstick, which the few games of a screening do not inflate."""
+        own = (abs(each.figure.estimate) for each in self.own if each.subject == subject)
+        return float(max(own, default=inf) / self._yardstick(subject, True) / self.marks()[0])
 
     def summary(self) -> str:
         return say("no card is far stronger or weaker than the others")

@@ -88,7 +88,11 @@ class Search:
             ranked = [t.candidate for t in sorted(helping, key=lambda t: (-t.stage, t.score))]
             best = halving.best(ranked, Stage(_PAIRED, 1))
             pairs = [one + other for one, other in combinations(best, 2)]
-            self.prove(self._screened([*pairs, *self.add(later)]), _PROOFS[1])
+            alive = self._screened([*pairs, *self.add(later)])
+            # With the amounts that a pair has come to, one of the two may do alone.
+            if halves := [(half,) for each in alive if each[1:] for half in each]:
+                alive = self._screened([*halves, *alive], len(_STAGES) - 1)
+            self.prove(alive, _PROOFS[1])
 
     @property
     def fixes(self) -> list[Tried]:
@@ -134,10 +138,13 @@ class Search:
 
     # Screening.
 
-    def _screened(self, first: list[Candidate]) -> list[Candidate]:
+    def _screened(self, first: list[Candidate], start: int = 0) -> list[Candidate]:
+        """The promising ones after the stages from `start` on, the best first."""
         amounts = {name: range(1, knob.most + 1) for name, knob in self.knobs.items()}
         smallest_first = sorted(first, key=self._size)
-        alive = halving.search(smallest_first, amounts, _STAGES, self._scores)
+        alive = halving.search(
+            smallest_first, amounts, _STAGES[start:], lambda new, n: self._scores(new, start + n)
+        )
         return [each for each in alive if self.tried[each].hope < min(WARNING, self._as_it_is)]
 
     def _cheap_bot(self) -> tuple[Bot, float]:
