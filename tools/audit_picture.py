@@ -1,6 +1,6 @@
-"""Redraw the README's picture of an audit: python -m tools.audit_picture [FOLDER]
+"""Redraw the README's pictures of an audit and a fix: python -m tools.audit_picture [FOLDER...]
 
-It audits Khronos for three players, which takes minutes, unless an audit's folder is given.
+Both are of Khronos for three players. They take many minutes, unless their folders are given.
 """
 
 import sys
@@ -10,8 +10,11 @@ import timesim
 from timesim.formats.files import write_atomically
 from timesim.ui import style
 
-PICTURE = Path(__file__).parent.parent / "docs/images/audit.png"
+IMAGES = Path(__file__).parent.parent / "docs/images"
 
 if __name__ == "__main__":
-    study = timesim.open_study(sys.argv[1]) if sys.argv[1:] else timesim.audit("khronos", 3, seed=1)
-    write_atomically(PICTURE, style.image(study.plot(), "png", 130))
+    for study in [*map(timesim.open_study, sys.argv[1:])] or [
+        timesim.audit("khronos", 3, seed=1),
+        timesim.fix("khronos", 3, checks=["unused"], subject="reason", seed=1),
+    ]:
+        write_atomically(IMAGES / f"{study.kind}.png", style.image(study.plot(), "png", 130))

@@ -49,7 +49,7 @@ def draw(study: Study, picture: Picture) -> style.Picture:
 
 def _rows(axes: Axes, panel: Panel) -> None:
     metric = "rate" if panel.is_rate else ""
-    marks.rows(axes, [dot.name for dot in panel.dots], 44)
+    marks.rows(axes, [dot.name for dot in panel.dots], 48)
     place = axes.get_yaxis_transform()
     for row, dot in enumerate(panel.dots):
         is_fault = dot.level in ("broken", "warning")
