@@ -1,12 +1,11 @@
 """The result of a search for a fix: its verdict, its table and its page."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
 
-from timesim.engine.contract import Engine, Json
+from timesim.engine.contract import Json
 from timesim.engine.parameters import whole_number
 from timesim.errors import InputError
 from timesim.lab.audit.evidence import USUAL, Evidence
@@ -14,8 +13,7 @@ from timesim.lab.audit.findings import Finding
 from timesim.lab.checks.base import Check
 from timesim.lab.checks.examination import Examination
 from timesim.lab.checks.registry import CHECKS
-from timesim.lab.checks.shifts import shifts
-from timesim.lab.fixing.proof import Proof, asking
+from timesim.lab.fixing.proof import asking
 from timesim.lab.outline import (
     Download,
     Line,
@@ -30,69 +28,18 @@ from timesim.lab.outline import (
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part
 from timesim.lab.run.runner import Runner
-from timesim.lab.stats import verdicts
 from timesim.lab.store.manifest import FOUND
 from timesim.lab.studies import fix_finding
 from timesim.lab.studies.base import Parts, Study
 from timesim.lab.studies.designs import Design
-from timesim.language import numeral, say, say_number, speaking, spoken, translated
-from timesim.language.phrases import Listing
-from timesim.play.game import Game
+from timesim.lab.studies.fix_changes import Change, call_for, scores
+from timesim.language import say, say_number, speaking, spoken
 
 if TYPE_CHECKING:
     from timesim import game as public
 
 COLUMNS = ["change", "sentence", "confirmed", "before", "after", "low", "high", "side_effects"]
 _MOST_LISTED = 12  # of the changes that were only screened
-
-
-@dataclass(frozen=True)
-class Change:
-    """One candidate as the study's notes have it, with its proof if it got one."""
-
-    noted: Json
-    proof: Proof | None
-
-    @property
-    def sentence(self) -> str:
-        text: str = self.noted["sentence"][spoken()]
-        return text
-
-    @property
-    def confirmed(self) -> bool:
-        return bool(self.noted.get("confirmed"))
-
-    @property
-    def outcome(self) -> str:
-        """What its proof has made of the finding."""
-        assert self.proof
-        if (now := self.proof.finding) is None:
-            return say("With it, the finding no longer comes up.")
-        if not (check := self.proof.check).stand_together or check.evidence.solved is not None:
-            return spaced(say("With it, {claim}.", claim=now.claim), now.detail)
-        seats = sorted(check.findings, key=lambda each: each.subject)
-        rates = Listing(round(100 * each.figure.estimate) for each in seats)
-        wins = say("The seats then win {rates} games in 100.", rates=rates)
-        return spaced(say("With it, {claim}.", claim=check.answer.claim), wins)
-
-    @cached_property
-    def side_effects(self) -> list[str]:
-        """The new faults, and what else has clearly got worse."""
-        if not (self.proof and self.proof.mends):
-            return []
-        faults = {f.check: str(f.statement) for f in reversed(self.proof.new_faults)}
-        return list((self._shifted("worse") | faults).values())
-
-    @property
-    def gains(self) -> list[str]:
-        return list(self._shifted("better").values())
-
-    def _shifted(self, way: str) -> dict[str, str]:
-        assert self.proof
-        found = (each for each in shifts(*self.proof.examinations) if each.way == way)
-        faulty = (each for each in found if each.before.is_fault or each.after.is_fault)
-        others = [each for each in faulty if each.after.check != self.proof.target.check]
-        return {each.after.check: each.sentence for each in reversed(others)}
 
 
 class Fix(Study):
@@ -187,7 +134,7 @@ class Fix(Study):
         >>> study.new_game()
         """
         with speaking(self._language):
-            return _new_game(self._numbered(number))
+            return self._numbered(number).new_game()
 
     def example(self, number: int = 1) -> "public.Game":
         """A game of the proof that shows a fix at work, to step through.
@@ -202,7 +149,7 @@ class Fix(Study):
         >>> study.example().save("fixed.toml")
         """
         with speaking(self._language):
-            return _example(self._numbered(number))
+            return self._numbered(number).example()
 
     def _numbered(self, number: int) -> Change:
         if not self._fixes:
@@ -211,7 +158,9 @@ class Fix(Study):
 
     def games(self) -> "list[tuple[str, public.Game]]":
         """For each fix, its sentence with a new game, and with a game that shows it."""
-        return [(c.sentence, make(c)) for c in self._fixes for make in (_new_game, _example)]
+        return [
+            (c.sentence, make(c)) for c in self._fixes for make in (Change.new_game, Change.example)
+        ]
 
     @property
     def provenance(self) -> Json:
@@ -267,7 +216,7 @@ class Fix(Study):
             return [
                 Statement(best.sentence, best.outcome),
                 before,
-                _held(best),
+                best.held(),
                 *others,
                 *unfinished,
             ]
@@ -279,7 +228,7 @@ class Fix(Study):
         lines: list[Line] = [Statement(answer), str(target.statement)]
         for closest in changes[:1]:
             came = say("This came closest: {fix}", fix=closest.sentence)
-            lines.append(spaced(came, *_shortfall(closest)))
+            lines.append(spaced(came, *closest.shortfall()))
         return [*lines, *unfinished]
 
     def _claim(self) -> str:
@@ -305,7 +254,7 @@ class Fix(Study):
     def sections(self) -> list[Section]:
         found = [self._section(n, each) for n, each in enumerate(self._fixes, 1)]
         others = [each for each in self._told()[2] if not each.confirmed]
-        rows = [Row(each.sentence, [spaced(*_shortfall(each))]) for each in others[:_MOST_LISTED]]
+        rows = [Row(each.sentence, [spaced(*each.shortfall())]) for each in others[:_MOST_LISTED]]
         method = say(
             "Each change was played on the same deals by a quick bot, and the best ones on more. "
             "The very best were then audited on new deals. A fix has to make the finding fine, "
@@ -321,12 +270,12 @@ class Fix(Study):
 
     def _section(self, number: int, change: Change) -> Section:
         assert change.proof
-        call = say("To play with it: {call}", call=_call(change.proof.after.match.engine))
+        call = say("To play with it: {call}", call=call_for(change.proof.after.match.engine))
         gains = [say("It also helps elsewhere. {shift}", shift=text) for text in change.gains]
         lines: list[Line] = [
             Statement(change.sentence, change.outcome),
-            _held(change),
-            _scores(change.proof),
+            change.held(),
+            scores(change.proof),
             *gains,
             call,
         ]
@@ -335,100 +284,11 @@ class Fix(Study):
                 say("Game to open: {title}", title=game.title), name, game.to_scenario().encode()
             )
             for name, game in {
-                f"fix-{number}.toml": _new_game(change),
-                f"fix-{number}-example.toml": _example(change),
+                f"fix-{number}.toml": change.new_game(),
+                f"fix-{number}-example.toml": change.example(),
             }.items()
         ]
         return Section(say("Fix {number}", number=number), lines, downloads=downloads)
-
-
-def _held(change: Change) -> str:
-    """What a fix rests on, and its side effects."""
-    assert change.proof
-    after = change.proof.after
-    fields = {"games": numeral(len(after.main.usual)), "bot": after.main.title}
-    held = say("It held on {games} new deals, played by the bot {bot}.", **fields)
-    if after.solved is not None:
-        held = ""
-    elif after.learns and after.main.match.bots[0].describe().keys() == {"name"}:
-        held = say("It held on {games} new deals, with bots that had learned the rule.", **fields)
-    if change.side_effects:
-        return spaced(
-            held, say("It causes no new fault, but makes one worse."), *change.side_effects
-        )
-    answers = change.proof.examinations[1].answers
-    unsettled = [
-        translated(CHECKS[each.check].topic)
-        for each in answers
-        if each.level == "unknown" and each.check != change.proof.target.check
-    ]
-    if unsettled:
-        return spaced(
-            held,
-            say("No other check got clearly worse."),
-            say("The games were too few to judge {topics}.", topics=Listing(unsettled)),
-        )
-    return spaced(held, say("No other check got worse."))
-
-
-def _shortfall(change: Change) -> list[str]:
-    """Why it is no fix."""
-    if change.proof is None:
-        return [say("It did not get past the screening.")]
-    if change.proof.mends:
-        return [say("It mends the fault, but causes another."), *change.side_effects]
-    if (
-        (now := change.proof.finding)
-        and now.level == "fine"
-        and not change.proof.check.answer.is_fault
-    ):
-        return [say("The new deals do not show that the fault is gone."), now.detail]
-    return [change.outcome]
-
-
-def _scores(proof: Proof) -> str:
-    old, new = (each.main.usual.basics() for each in (proof.before, proof.after))
-    scores, lengths = (
-        verdicts.numerals([round(each[metric].mean()) for each in (old, new)])
-        for metric in ("mean_score", "length")
-    )
-    return say(
-        "The usual score goes from {old} to {new}, "
-        "and the decisions in a game from {short} to {long}.",
-        **dict(zip(("old", "new", "short", "long"), (*scores, *lengths), strict=True)),
-    )
-
-
-def _call(engine: Engine[Any]) -> str:
-    printed = engine.variant.read(engine.variant.game, engine.players, {})
-    changed = fix_finding.keywords(printed, engine.variant)
-    if len(repr(changed)) > 400:  # a whole table
-        return f'timesim.new("{engine.name}", {engine.players}, **(rules | study.best))'
-    plain = [f"{name}={value!r}" for name, value in changed.items() if name.isidentifier()]
-    paths = {name: value for name, value in changed.items() if not name.isidentifier()}
-    arguments = [
-        f'"{engine.name}"',
-        f"players={engine.players}",
-        *plain,
-        *[f"**{paths}"] * bool(paths),
-    ]
-    return f"timesim.new({', '.join(arguments)})"
-
-
-def _new_game(change: Change) -> "public.Game":
-    assert change.proof
-    match = change.proof.after.match
-    game = Game(match.engine, match.seed)
-    game.title = say("A new game: {fix}", fix=change.sentence)
-    return game
-
-
-def _example(change: Change) -> "public.Game":
-    assert change.proof
-    check = change.proof.check
-    if change.proof.finding and check.answer.subject == change.proof.finding.subject:
-        return check.examples()[0]
-    return check.typical(say("A typical game"))
 
 
 def _panel(check: Check, finding: Finding, title: str) -> Panel:
