@@ -116,7 +116,7 @@ def _for_seats(check: Check) -> Iterator[Knob]:
         if "seat" in takes.without:
             continue
         is_once = takes.sight == Sight.START or name == "final_bonus"
-        first = tuple({1, top}) if is_once else (1,)
+        first = (1, top) if is_once else (1,)
         for way in ways if is_once else [*ways][:1]:
             for sign in (1,) if is_once or takes.gain else (1, -1):
                 yield _by_seat(engine, name, sign * np.array(way), first, 3 * max(first))
@@ -183,16 +183,17 @@ def _for_a_part(engine: Engine[Any], finding: Finding, gap: int) -> Iterator[Kno
     if not (condition := hints.condition(subject, finding.facet)):
         return
     rewarded = f"({hints.rewarded(condition)})"
+    large = max(gap, 4)
     is_source = finding.check == "dominant" and not finding.facet
     for sign in (1, -1) if is_source else (helps,):
-        yield _added("bonus", sign, rewarded, each_use, tuple({1, max(gap, 4)}), 6 * max(gap, 4))
+        yield _added("bonus", sign, rewarded, each_use, (1, large, 4 * large), 8 * large)
     for name, takes in _formulas(engine):
         # An action's own price is a plain parameter.
         if takes.gain or (condition.startswith("action") and " and " not in condition):
             continue
         tell = partial(with_it, name)
         for sign in (1, -1):
-            yield _added(name, sign, f"({condition})", partial(tell, more), (2,), 4 * max(gap, 4))
+            yield _added(name, sign, f"({condition})", partial(tell, more), (2,), 4 * large)
         if engine.rules_model.model_fields[name].default == "usual":
             for formula, how, first, most in _SCALED:
                 written = partial(_only_if, formula, condition, gap)
