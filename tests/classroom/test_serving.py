@@ -4,7 +4,7 @@ import json
 import re
 import socket
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 
 import nbformat
 import pytest
@@ -245,7 +245,11 @@ def test_with_few_open_files_no_idle_connection_holds_one(tmp_path):
             deadline = time.monotonic() + 60
             while "Others must wait" not in server.log and time.monotonic() < deadline:
                 time.sleep(0.05)
-        assert visitor.ask("").status == 200
+        status = None
+        while status is None and time.monotonic() < deadline + 30:
+            with suppress(ConnectionError):  # until the server has seen the crowd leave
+                status = visitor.ask("").status
+        assert status == 200
         assert server.log.count("Others must wait") == 1 and "Error" not in server.log
         assert "can keep 160 pages open" in server.log
         visitor.close()

@@ -106,8 +106,8 @@ def test_the_command_finds_nothing_to_fix_in_a_fair_game(tmp_path):
 def test_a_card_that_cannot_be_measured_is_not_mended():
     match = Request("trekking", 2, 1, "random", 1, {"days": 1}).of_one_bot()
     asked = {"checks": ["cards"], "thresholds": THRESHOLDS, "effort": 1}
-    gone = Evidence(match, asked, {}, {}, aim="suez", screening=4)  # which comes on day 3
-    assert examine([gone], Runner(Workers(1)))[0].checks[0].miss("suez") == inf
+    gone = Evidence(match, asked, {}, {}, aim="untried", screening=4)
+    assert examine([gone], Runner(Workers(1)))[0].checks[0].miss("untried") == inf
 
 
 class Coin(Runner):
@@ -165,7 +165,7 @@ def test_the_search_finds_the_best_amount_of_the_best_knob():
         ("khronos", "unused", "reason", {"income": "usual * 3 if era == 'reason' else usual"}),
         ("khronos", "seats", "p1", {"start_coins": [4, 5]}),
         ("khronos", "runaway", "", {"hand_size": "usual + 1 * trailing"}),
-        ("trekking", "dominant", "crystals", {"final_bonus": "usual - 4 * crystals"}),
+        ("trekking", "dominant", "crystals", {"final_bonus": "usual - 6 * crystals"}),
         ("trekking", "endings", "draws", {"tie_break": "seat"}),
     ],
 )

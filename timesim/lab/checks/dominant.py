@@ -143,11 +143,14 @@ class Dominant(Check):
         figure, name = values.mean().clipped(0, 1), self.hints.sources()[subject][1]
         if _contested(self._leads) > 2:
             judgement = Scale(0, *self.marks()).judge(figure)
-            if figure.low < self.marks()[1]:  # that all else is crowded out has to be sure
-                judgement = judgement.at_most_warning()
+            # That all else is crowded out has to be sure.
+            if judgement.level == "broken" and figure.low < self.marks()[1]:
+                judgement = judgement._replace(level="warning")
         else:  # one of two has half of it at least
             marks = (1 - (1 - mark) / 2 for mark in self.marks())
-            judgement = Scale(0, *marks).judge(figure).at_most_warning()
+            judgement = Scale(0, *marks).judge(figure)
+            if len(self._leads) == 2:
+                judgement = judgement.at_most_warning()
         fields = {"source": name, "unit": self.unit, **in_hundred(figure)}
         amount, whole = verdicts.numerals(
             [round(max(each.mean(), 0), 1) for each in (lead, total)], 1

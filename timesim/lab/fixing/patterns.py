@@ -1,6 +1,7 @@
 """The knobs that fit a finding: help for whoever is behind, a reward, a price or a cap."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,6 +17,7 @@ from timesim.lab.audit.findings import Finding
 from timesim.lab.audit.handicap import smallest_handicap
 from timesim.lab.audit.hints import Hints, hints_of
 from timesim.lab.checks.base import Check
+from timesim.lab.checks.cards import Cards
 from timesim.lab.fixing import knobs
 from timesim.lab.fixing.knobs import FORMULA, NUMBER, Knob, more, on_top, signed
 from timesim.lab.run import measuring
@@ -39,7 +41,8 @@ def attempts(check: Check, finding: Finding) -> tuple[list[Knob], list[Knob]]:
         elif finding.check == "endings":
             first += _for_endings(engine, subject)
         elif subject:
-            first += [*knobs.cells(engine, subject), *_for_a_part(engine, finding, gap)]
+            first += [*_fair_cost(check, finding), *knobs.cells(engine, subject)]
+            first += [*_for_a_part(engine, finding, gap)]
         else:
             first += _for_the_trailing(engine)
     return [*first, *plain], later
@@ -150,6 +153,18 @@ def _by_seat(engine: Engine[Any], name: str, way: Ints, *amounts: Any) -> Knob:
 
 
 # An action, a choice, a card or a source of score.
+
+
+def _fair_cost(check: Check, finding: Finding) -> Iterator[Knob]:
+    """A card's cost, beginning at the one that the other cards suggest."""
+    if not isinstance(check, Cards) or (fair := check.fair_cost(finding)) is None:
+        return
+    (cost, paths), words = check.hints.prices[finding.subject], measuring.vocabulary(check.engine)
+    step = abs(fair - cost)
+    for path in paths if step else ():
+        for knob in knobs.moved(words, path, cost, NUMBER / 2):
+            if knob.name.endswith("+1") == (fair > cost):
+                yield replace(knob, first=(step,), most=max(knob.most, 2 * step), natural=step)
 
 
 def _for_a_part(engine: Engine[Any], finding: Finding, gap: int) -> Iterator[Knob]:
