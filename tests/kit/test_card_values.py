@@ -189,7 +189,7 @@ class Shop(Row):
 
 @pytest.mark.slow
 def test_a_fix_proposes_the_cost_that_makes_a_card_fair():
-    settings = {"bots": "greedy", "seed": 1, "workers": 1, "checks": ["cards"], "effort": 0.1}
+    settings = {"bots": "greedy", "seed": 1, "workers": 1, "checks": ["cards"]}
     best = timesim.fix(kit.add(Shop).name, **settings, progress=False).best
     assert 10 <= catalog.configure("cards", 2, best, None).rules.cells()["cards.g.cost"] <= 12
 

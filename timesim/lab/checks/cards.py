@@ -72,6 +72,9 @@ class Cards(Check):
 
     def _look(self, name: str, seconds: float, games: tuple[int, int], tried: list[str]) -> Jobs:
         cost = worth.cost(self.games.cost(), worth.copies(self.items, tried)) if tried else None
+        if cost and self.evidence.screening and self.hints.prices:
+            # The line of worth against cost is drawn from these same games, and needs many.
+            cost = cost._replace(game=min(cost.game, self.games.cost().game))
         # With more than one arm, the looks get equal time.
         if cost and (look := self.games.look(name, seconds * 2, games, cost, arms=2)):
             first, each = look.done + 2 * FRESH_DEALS * (name == CONFIRM), look.seconds_a_game / 2
@@ -216,8 +219,9 @@ class Cards(Check):
 
     def miss(self, subject: str) -> float:
         """By the least yardstick, which the few games of a screening do not inflate."""
-        own = (abs(each.figure.estimate) for each in self.own if each.subject == subject)
-        return float(max(own, default=inf) / self._yardstick(subject, True) / self.marks()[0])
+        own = (f for f in self.own if f.subject == subject)
+        parts = (abs(each.figure.estimate) / self._yardstick(subject, True) for each in own)
+        return float(max(parts, default=inf) / self.marks()[0])
 
     def summary(self) -> str:
         return say("no card is far stronger or weaker than the others")

@@ -156,15 +156,18 @@ def _by_seat(engine: Engine[Any], name: str, way: Ints, *amounts: Any) -> Knob:
 
 
 def _fair_cost(check: Check, finding: Finding) -> Iterator[Knob]:
-    """A card's cost, beginning at the one that the other cards suggest."""
-    if not isinstance(check, Cards) or (fair := check.fair_cost(finding)) is None:
+    """A card's cost, moved by its worth, and by as much as the other cards suggest."""
+    if not isinstance(check, Cards) or finding.subject not in check.hints.prices:
         return
     (cost, paths), words = check.hints.prices[finding.subject], measuring.vocabulary(check.engine)
-    step = abs(fair - cost)
-    for path in paths if step else ():
-        for knob in knobs.moved(words, path, cost, NUMBER / 2):
-            if knob.name.endswith("+1") == (fair > cost):
-                yield replace(knob, first=(step,), most=max(knob.most, 2 * step), natural=step)
+    fair = check.fair_cost(finding)
+    guesses = abs(round(finding.figure.estimate)), 0 if fair is None else abs(fair - cost)
+    for path in paths:
+        for knob in knobs.moved(words, path, cost, -NUMBER):  # the first thing a designer changes
+            if knob.name.endswith("-1") == finding.too_low:
+                most = knob.most if finding.too_low else max(knob.most, 2 * max(guesses))
+                first = (*knob.first, *(min(each, most) for each in guesses if each))
+                yield replace(knob, first=first, most=most)
 
 
 def _for_a_part(engine: Engine[Any], finding: Finding, gap: int) -> Iterator[Knob]:

@@ -160,12 +160,15 @@ class Search:
             self.runner.prepare(learned := self.before.games("learned").match)
             bot = Learned(next(learners(learned.bots)).weights_for(learned.engine.variant))
         count = np.clip(max(cost.batch, _SECONDS) / cost.game, *_GAMES)
-        return bot, count if self.target.check == "seats" else count / 3  # a seat's edge is slight
+        count /= 1 if self.target.check == "seats" else 3  # a seat's edge is slight
+        count *= max(self.before.asked["effort"], _LEAST_EFFORT)
+        # A cheap game need not be screened on so few games that luck would choose.
+        return bot, max(count, min(_SECONDS / 2 / cost.game, _GAMES[0] / 2))
 
     def _scores(self, candidates: list[Candidate], stage: int) -> dict[Candidate, float]:
         target, base = self.target, self.before.match.engine.variant
         (bot, games), is_last = self._cheap_bot(), stage == len(_STAGES) - 1
-        size = int(games * _GROWTH[stage] * max(self.before.asked["effort"], _LEAST_EFFORT))
+        size = int(games * _GROWTH[stage])
         checks = list(dict.fromkeys([target.check, *(_SIDE_CHECKS if is_last else ())]))
         if not (tried := [each for each in map(self._get, candidates) if each]):
             return dict.fromkeys(candidates, inf)
