@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from timesim.errors import InputError, not_known, shown, suggest
 from timesim.formats import copies, delimited, sheets, sources
 from timesim.formats.cells import Faulty, Sheet, tidy
-from timesim.formats.headers import Column, Header, Recognise, find, identifier, in_row
+from timesim.formats.headers import Column, Header, Recognise, find, identifier, in_row, readable
 from timesim.formats.number_columns import MAX_NUMBER
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
@@ -103,13 +103,7 @@ def number(cell: str) -> int:
     return whole_number(cell.strip("$€£ ") or cell, -MAX_NUMBER, MAX_NUMBER)
 
 
-def is_number(cell: str) -> bool:
-    try:
-        number(cell)
-    except ValueError:
-        return False
-    return True
-
+is_number = readable(number)
 
 _NAMES = Column(
     NAME,
@@ -123,7 +117,7 @@ _NAMES = Column(
 def _first_words_are_names(header: Header) -> None:
     """Where no heading says which column names the cards, it is the first that could."""
     for place, heading in enumerate(header.words if NAME not in header.names else ()):
-        cells = [row[place] for row in header.sample if place < len(row) and row[place]]
+        cells = header.filled(place)
         texts = {cell for cell in cells if not is_number(cell)}
         if heading and 4 * len(texts) > 3 * len(cells):
             header.names[place] = NAME
@@ -197,9 +191,7 @@ def _table(
     header, rows = lines[0].header, _without_notes(lines)
     if not rows:
         raise InputError(say("has no rows below its header."))
-    if len(rows) > MAX_CARDS:
-        sizes = {"n": numeral(len(rows)), "most": numeral(MAX_CARDS)}
-        raise InputError(say("has {n} cards, but the limit is {most}.", **sizes))
+    check_number(len(rows), MAX_CARDS)
     headings = _headings(header, [name for name in needed if name != COPIES])
     names, (quantity, times) = _names(rows), copies.read(rows)
     columns: dict[str, tuple[Cell, ...]] = {}
@@ -215,6 +207,12 @@ def _table(
             columns[heading] = _column(rows, heading, heading in read, heading in counted)
     notes = sorted({row.number for row in lines} - {row.number for row in rows})
     return CardTable(names, columns), notes
+
+
+def check_number(cards: int, most: int) -> None:
+    if cards > most:
+        sizes = {"n": numeral(cards), "most": numeral(most)}
+        raise InputError(say("has {n} cards, but the limit is {most}.", **sizes))
 
 
 def _headings(header: Header, needed: list[str]) -> list[str]:
@@ -244,10 +242,8 @@ def _names(rows: list[Row]) -> tuple[str, ...]:
 
     names, first = [row.read(NAME, checked, "") for row in rows], dict[str, int]()
     for row, name in zip(rows, names, strict=True):
-        if name and (other := first.setdefault(word(name), row.number)) != row.number:
-            row.complain(
-                NAME, say("{text} is a duplicate of row {row}.", text=shown(name), row=other)
-            )
+        if name:
+            row.claim(NAME, word(name), first)
     return tuple(names)
 
 

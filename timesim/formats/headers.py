@@ -42,6 +42,19 @@ class Column:
         return [key(word) for word in self.stand_ins]
 
 
+def readable(reader: Callable[[str], object]) -> Callable[[str], bool]:
+    """For `Column.fits`: whether the reader takes a cell without a ValueError."""
+
+    def fits(cell: str) -> bool:
+        try:
+            reader(cell)
+        except ValueError:
+            return False
+        return True
+
+    return fits
+
+
 @dataclass
 class Header:
     """What all rows of a table share."""
@@ -63,6 +76,10 @@ class Header:
     def typed(self, name: str) -> str:
         """A column's heading as it stands in the table."""
         return self.words[self.names.index(name)] if name in self.names else ""
+
+    def filled(self, place: int) -> list[str]:
+        """Of the sample, that column's cells that are not empty."""
+        return [row[place] for row in self.sample if place < len(row) and row[place]]
 
     def stands_in(self, name: str) -> bool:
         """Whether the column has another heading than one of its own."""
@@ -232,7 +249,7 @@ def _misspelt(header: Header, column: Column) -> list[str]:
             found += [typed] * bool(nearest(word, spellings))
         # An optional column must not pass for left out, but House is not Hours, whatever it holds.
         elif column.fits and any(_is_slip(word, right) for right in spellings):
-            cells = [row[place] for row in header.sample if place < len(row) and row[place]]
+            cells = header.filled(place)
             found += [typed] * (2 * sum(map(column.fits, cells)) > len(cells))
     return found
 

@@ -20,6 +20,7 @@ from timesim.formats.cells import Faulty
 from timesim.formats.decoding import decode
 from timesim.formats.delimited import csv_line
 from timesim.formats.files import read_bytes, write_atomically
+from timesim.formats.workbooks import packed, put
 from timesim.language import say
 
 #: By heading, and then by the card's name or id.
@@ -55,7 +56,11 @@ def save(path: Path, source: Path | None, table: CardTable, results: Results) ->
         content = _into_text(decode(data), sheet.separator, cells, grid)
     else:
         grid = _with_cells({n: list(map(_typed, row)) for n, row in grid.items()}, cells)
-        content = _workbook(grid, header.number) if kind == ".xlsx" else _text(grid)
+        lines = [grid.get(number, []) for number in range(1, max(grid) + 1)]
+        if kind == ".xlsx":
+            content = _workbook(lines, header.number)
+        else:
+            content = _encoded("".join(map(csv_line, lines)))
     write_atomically(path, content)
 
 
@@ -105,27 +110,20 @@ def _into_text(
     return _encoded(written.getvalue())
 
 
-def _text(grid: Grid) -> bytes:
-    return _encoded("".join(csv_line(grid.get(n, [])) for n in range(1, max(grid) + 1)))
-
-
 def _encoded(text: str) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig")  # the mark is for Excel
 
 
-def _workbook(grid: Grid, header: int) -> bytes:
+def _workbook(rows: list[list[Any]], header: int) -> bytes:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = "Cards", f"A{header + 1}"
-    for number, row in grid.items():
+    put(sheet, rows)
+    for row in rows[header - 1 :]:
         for place, value in enumerate(row, 1):
-            cell = sheet.cell(number, place, value)
-            if isinstance(value, str):
-                cell.data_type = "s"  # so that it is no formula
-            if number >= header:
-                column = sheet.column_dimensions[get_column_letter(place)]
-                column.width = min(max(column.width, len(str(value or "")) + 2), 40)
-    return _packed(book)
+            column = sheet.column_dimensions[get_column_letter(place)]
+            column.width = min(max(column.width, len(str(value or "")) + 2), 40)
+    return packed(book)
 
 
 def _into_workbook(
@@ -145,9 +143,4 @@ def _into_workbook(
                 sheet.column_dimensions[get_column_letter(place + 1)].width = len(value or "") + 2
     except Exception:  # openpyxl refuses some files that the reader takes
         raise InputError(say("cannot be added to. Save the results as CSV.")) from None
-    return _packed(book)
-
-
-def _packed(book: Workbook) -> bytes:
-    book.save(data := io.BytesIO())
-    return data.getvalue()
+    return packed(book)

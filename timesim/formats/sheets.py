@@ -46,6 +46,12 @@ class Row:
             self.complain(column, str(error))
             return fallback
 
+    def claim(self, column: str, name: str, first_rows: dict[str, int]) -> None:
+        """Note that its cell gives this name, and complain if an earlier row has done so."""
+        if (first := first_rows.setdefault(name, self.number)) != self.number:
+            text = shown(self.cells[column])
+            self.complain(column, say("{text} is a duplicate of row {row}.", text=text, row=first))
+
     def complain(self, column: str, cause: str) -> None:
         typed = self.header.typed(column)
         if typed and spoken() != "en":  # our names for the columns are English

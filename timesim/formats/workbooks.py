@@ -1,7 +1,8 @@
-"""Tables as XLSX and ODS workbooks. calamine reads the values, and `styles` how they are shown."""
+"""Tables as XLSX and ODS. calamine reads the values, `styles` their looks, and openpyxl writes."""
 
 import datetime
-from collections.abc import Iterator
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
@@ -66,3 +67,19 @@ def _text(value: object, style: styles.Style) -> str:
         return cells.made_a_date()
     # A format may show 44 as 44 BC, and that is what its author means.
     return tidy(f"{tidy(value)} {style.words}" if style.words else value)
+
+
+def put(sheet: Any, rows: Iterable[Sequence[object]]) -> None:
+    """Fill openpyxl's sheet with rows in which no text is a formula."""
+    for number, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(number, column, None if value == "" else value)
+            if value and isinstance(value, str):
+                cell.data_type = "s"
+                cell.quotePrefix = value[0] in "=+-@"  # so that it stays text when it is edited
+
+
+def packed(book: Any) -> bytes:
+    """openpyxl's workbook as a file."""
+    book.save(data := io.BytesIO())
+    return data.getvalue()

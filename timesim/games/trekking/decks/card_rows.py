@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from timesim.errors import shown
 from timesim.formats.cells import Faulty
-from timesim.formats.headers import key
+from timesim.formats.headers import key, readable
 from timesim.formats.numbers import whole_number
 from timesim.formats.sheets import Row
 from timesim.games.trekking.decks import columns, spelling, years
@@ -22,7 +22,7 @@ MAX_TEXT = 1000
 
 #: Headers such as BC/AD, v./n. Chr. or none at all, as `key` gives them.
 _ERA = re.compile(r"era|ära|epoch[ea]?|epoca|zeitrechnung|(?:bce?|ad|ce|[ad]c|v|n|chr|or?){0,6}")
-_is_tick = columns.readable(spelling.yes_or_no)
+_is_tick = readable(spelling.yes_or_no)
 
 
 def text(cell: str) -> str:
@@ -31,10 +31,6 @@ def text(cell: str) -> str:
             say("is longer than {n} characters. Is a closing quote missing?", n=numeral(MAX_TEXT))
         )
     return cell
-
-
-def duplicate(name: str, first_row: int) -> str:
-    return say("{text} is a duplicate of row {row}.", text=shown(name), row=first_row)
 
 
 def read(rows: list[Row], dates: YearColumn) -> tuple[list[PartialCard], list[str]]:
@@ -51,8 +47,8 @@ def read(rows: list[Row], dates: YearColumn) -> tuple[list[PartialCard], list[st
         name = row.read("id", text, "")
         if name.lower() == ANCESTOR:
             row.complain("id", say("{text} is kept for the ancestors.", text=shown(name)))
-        elif name and first_row.setdefault(name.lower(), row.number) != row.number:
-            row.complain("id", duplicate(name, first_row[name.lower()]))
+        elif name:
+            row.claim("id", name.lower(), first_row)
         if not (row.cells.get("id") or row.cells.get("title")):
             row.complain("title", say("is empty."))
         day = row.read("day", _unless_empty(columns.day), None)

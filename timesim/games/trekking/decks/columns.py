@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from statistics import fmean
 
-from timesim.formats.headers import Column, Header, key
+from timesim.formats.headers import Column, Header, key, readable
 from timesim.formats.numbers import whole_number
 from timesim.games.trekking.decks import dates, spelling, years
 from timesim.games.trekking.terms import MAX_HOURS
@@ -49,17 +49,6 @@ def day(cell: str) -> int:
 def hours(cell: str) -> int:
     match = _HOURS.fullmatch(cell[:100])
     return whole_number(match[1] if match else cell, 1, MAX_HOURS)
-
-
-def readable(reader: Callable[[str], object]) -> Callable[[str], bool]:
-    def fits(cell: str) -> bool:
-        try:
-            reader(cell)
-        except ValueError:
-            return False
-        return True
-
-    return fits
 
 
 def _is_dated(cell: str) -> bool:
@@ -140,11 +129,8 @@ class _Table:
     """A header, with each column's filled cells and its heading in plain words, by place."""
 
     def __init__(self, header: Header) -> None:
-        rows = header.sample
-        self.header, self.height = header, len(rows)
-        self.cells = [
-            [row[i] for row in rows if i < len(row) and row[i]] for i in range(len(header.words))
-        ]
+        self.header, self.height = header, len(header.sample)
+        self.cells = [header.filled(place) for place in range(len(header.words))]
         spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])", " ", word[:200]) for word in header.words)
         self.words = [" ".join(re.findall(r"[^\W_]+", word.lower())) for word in spaced]
 

@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from timesim.errors import InputError, shown
 from timesim.formats import copies, delimited, number_columns, sheets
+from timesim.formats.card_tables import check_number
 from timesim.formats.cells import Merged
 from timesim.formats.headers import Column, identifier
 from timesim.formats.numbers import whole_number
@@ -96,7 +97,7 @@ def read_deck(
     """
 
     def build(lines: list[Row]) -> tuple[list[Card], Filled]:
-        _check_number(len(lines))
+        check_number(len(lines), MAX_CARDS)
         header = lines[0].header
         rows = timelinejs.events(lines) if timelinejs.is_sheet(header) else lines
         if not rows:
@@ -118,7 +119,7 @@ def read_deck(
         times = [numbers.get(number, 1) for number in usable]
         if usable and not any(times):
             raise InputError(say("has no cards: the column {name} is all 0.", name=shown(quantity)))
-        _check_number(sum(times))
+        check_number(sum(times), MAX_CARDS)
         cards, filled = filling.complete(list(usable.values()), times, days, day_hours, MAX_CARDS)
         filled.extras, filled.unused = names, [w for w in unread if w not in names.values()]
         filled.guessed = {name: header.typed(name) for name in header.guessed}
@@ -128,12 +129,6 @@ def read_deck(
         return [Card(**vars(card)) for card in cards], filled
 
     return sheets.read(source, CARD_COLUMNS, build, columns.recognise)
-
-
-def _check_number(cards: int) -> None:
-    if cards > MAX_CARDS:
-        sizes = {"n": numeral(cards), "most": numeral(MAX_CARDS)}
-        raise InputError(say("has {n} cards, but the limit is {most}.", **sizes))
 
 
 def read_cards(source: object) -> list[Card]:
@@ -197,8 +192,8 @@ def _itineraries(rows: list[Row]) -> list[Itinerary]:
     for row, cell, name in zip(rows, cells, names, strict=True):
         if not cell and (names_every_row or not plans):
             row.complain("plan", say("is empty."))
-        elif name and name != above and first_row.setdefault(name, row.number) != row.number:
-            row.complain("plan", card_rows.duplicate(cell, first_row[name]))
+        elif name and name != above:
+            row.claim("plan", name, first_row)
         if not plans or name not in ("", above):
             plans.append((row.read("plan", card_rows.text, ""), []))
         above = name or (above if names_every_row else "")

@@ -1,7 +1,5 @@
 """Workbooks for a teacher: an empty one to fill in, and a completed deck."""
 
-import io
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from openpyxl import Workbook
@@ -9,6 +7,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from timesim.formats.delimited import csv_line
+from timesim.formats.workbooks import packed, put
 from timesim.games.trekking.decks import content
 from timesim.games.trekking.decks.columns import MAX_DAYS
 from timesim.games.trekking.decks.content import Card
@@ -34,7 +33,7 @@ def template(file_name: str) -> bytes:
     sheet = book.worksheets[0]
     sheet.title = say("Events")
     lead = say("One event a row. Title and year are enough; Timesim fills in the grey columns.")
-    _put(sheet, [[say("Our trek through history")], [lead], header])
+    put(sheet, [[say("Our trek through history")], [lead], header])
     sheet["A1"].font, sheet["A2"].font = _font(_INK, True, 16), _font(_MUTED)
     sheet.row_dimensions[1].height, sheet.row_dimensions[2].height = 30, 24
     sheet["A2"].alignment = Alignment(vertical="top")
@@ -62,14 +61,14 @@ def template(file_name: str) -> bytes:
         (say("To play it:"), f'timesim serve "{file_name}"'),
         ("Python:", f'timesim.new("trekking", cards_file="{file_name}")'),
     ]
-    _put(guide, rows)
+    put(guide, rows)
     _set_up(guide, (18, 100))
     guide.sheet_view.showGridLines = False
     for number, (label, text) in enumerate(guide.iter_rows(), 1):
         label.font = _font(_INK, True)
         label.alignment = text.alignment = Alignment(vertical="center", wrap_text=True)
         guide.row_dimensions[number].height = 32
-    return _packed(book)
+    return packed(book)
 
 
 def _help() -> list[str]:
@@ -91,30 +90,15 @@ def completed(cards: list[Card]) -> bytes:
     sheet = book.worksheets[0]
     sheet.title = "Cards"
     header = content.card_headings(cards)
-    _put(sheet, [header, *map(content.card_cells, cards)])
+    put(sheet, [header, *map(content.card_cells, cards)])
     _lay_out(sheet, 1, (30, 7, 9, 46, 8, 32, 14, 60), optional=len(header))
-    return _packed(book)
+    return packed(book)
 
 
 def as_csv(cards: list[Card]) -> bytes:
     rows = content.card_headings(cards), *map(content.card_cells, cards)
     # Without the byte-order mark, Excel takes UTF-8 for something else.
     return "".join(map(csv_line, rows)).encode("utf-8-sig")
-
-
-def _put(sheet: Any, rows: Iterable[Sequence[object]]) -> None:
-    """Write rows in which no text is a formula."""
-    for number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column, None if value == "" else value)
-            if value and isinstance(value, str):
-                cell.data_type = "s"
-                cell.quotePrefix = value[0] in "=+-@"  # so that it stays text when it is edited
-
-
-def _packed(book: Workbook) -> bytes:
-    book.save(data := io.BytesIO())
-    return data.getvalue()
 
 
 def _font(colour: str, bold: bool = False, size: int = 11) -> Font:
