@@ -117,12 +117,12 @@ def _pickled(thing: Any) -> list[object]:
         return []
 
 
+def steps_of(code: CodeType) -> Iterator[dis.Instruction]:
+    """Those of a function, and of the functions within it."""
+    for step in dis.get_instructions(code):
+        yield from steps_of(step.argval) if isinstance(step.argval, CodeType) else [step]
+
+
 @lru_cache(maxsize=1024)
 def _globals_read(code: CodeType) -> list[str]:
-    names = []
-    for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            names.append(step.argval)
-        elif isinstance(step.argval, CodeType):
-            names += _globals_read(step.argval)
-    return names
+    return [step.argval for step in steps_of(code) if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from timesim.engine.batch import ONLY
-from timesim.engine.contract import Engine, Json
+from timesim.engine.contract import Engine, Json, listed
 from timesim.engine.events import Account, Recorder, Step
 from timesim.errors import IllegalMove, shown
 from timesim.language import say, spoken
@@ -59,10 +59,8 @@ class Moment:
     def legal_moves(self) -> list[str]:
         if self.over:
             return []
-        choices = self.engine.choices(self.state, ONLY)
-        nth = np.arange(choices.counts[0])
-        moves = np.sort(choices.pick(np.zeros_like(nth), nth))
-        return [self.engine.write(move) for move in moves.tolist()]
+        _, moves = listed(self.engine.choices(self.state, ONLY))
+        return [self.engine.write(move) for move in np.sort(moves).tolist()]
 
     def after(self, text: str) -> "Moment":
         """The next moment. Raises `IllegalMove` if the move is refused."""

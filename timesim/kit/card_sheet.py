@@ -1,19 +1,18 @@
 """A kit game's cards, from the designer's spreadsheet. The table is a rule parameter."""
 
-import dis
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
-from types import CodeType
 from typing import Annotated, Any, ClassVar, NamedTuple
 
 import numpy as np
 from pydantic import BeforeValidator, PrivateAttr, ValidationInfo, create_model
 
 from timesim.engine.batch import Array
+from timesim.engine.identity import steps_of
 from timesim.engine.parameters import parameter
 from timesim.errors import InputError, suggest
 from timesim.formats import card_tables
@@ -134,12 +133,6 @@ def cards(source: object, axis: str = CARD) -> Any:
 def sheets_of(game: type) -> dict[str, Sheet]:
     members = {name: m for base in reversed(game.__mro__) for name, m in vars(base).items()}
     return {name: member for name, member in members.items() if isinstance(member, Sheet)}
-
-
-def steps_of(code: CodeType) -> Iterator[dis.Instruction]:
-    """Those of a function, and of the functions within it."""
-    for step in dis.get_instructions(code):
-        yield from steps_of(step.argval) if isinstance(step.argval, CodeType) else [step]
 
 
 def columns_read(game: type, name: str) -> tuple[str, ...]:

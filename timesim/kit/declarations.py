@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from timesim.engine.formulas.settings import MAX_GAIN
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import InputError, not_known, shown
 
 #: The axis that every game has.
 PLAYER = "player"
@@ -76,9 +76,7 @@ def part(
     if len(others) > 2 or PLAYER in others:
         raise InputError(f"{place}: takes up to two axes, and after them {PLAYER!r}.")
     if seen_by not in (known := ("all", "owner", "nobody")):
-        raise InputError(
-            f"{place}: seen_by {shown(seen_by)} is not known. {suggest(seen_by, known)}"
-        )
+        raise InputError(f"{place}: seen_by {not_known(seen_by, known)}")
     if seen_by == "owner" and not by_player:
         raise InputError(f"{place}: has no owner, since its last axis is not {PLAYER!r}.")
     first = (NONE if words else 0) if start is None else start

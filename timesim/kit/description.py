@@ -15,14 +15,14 @@ from timesim.formats import card_tables
 from timesim.kit import plan
 from timesim.kit.card_sheet import OwnTable, Tables, columns_read, rules_with, sheets_of
 from timesim.kit.engine import KitEngine
+from timesim.kit.features import KitFeatures
 from timesim.kit.game import Game
+from timesim.kit.plain.hints import KitHints
+from timesim.kit.plain.metrics import watcher_of
+from timesim.kit.plain.workshop import PlainWorkshop
 from timesim.kit.sending import packed
 
 if TYPE_CHECKING:
-    from timesim.bots.features import Features
-    from timesim.engine.workshop import Workshop
-    from timesim.lab.audit.hints import Hints
-    from timesim.lab.run.measuring import Watcher
     from timesim.ui.figures import Painter
 
 G = TypeVar("G", bound=type[Game])
@@ -77,32 +77,8 @@ def _received(token: str, content: bytes, tables: Tables) -> Description:
     return described
 
 
-def _workshop(game: type[Game]) -> "Workshop":
-    from timesim.kit.plain.workshop import PlainWorkshop
-
-    return PlainWorkshop(game)
-
-
-def _watcher(game: type[Game]) -> "type[Watcher]":
-    from timesim.kit.plain.metrics import watcher_of
-
-    return watcher_of(game)
-
-
-def _features() -> "type[Features]":
-    from timesim.kit.features import KitFeatures
-
-    return KitFeatures
-
-
-def _hints() -> "type[Hints]":
-    from timesim.kit.plain.hints import KitHints
-
-    return KitHints
-
-
 def _painter() -> "Painter":
-    from timesim.kit.plain import painter
+    from timesim.kit.plain import painter  # with matplotlib, which is slow to load
 
     return painter
 
@@ -131,11 +107,11 @@ def _described(game: type[Game], token: str, tables: Tables) -> KitDescription:
     about |= {"game": game, "rules_model": rules_with(game.Rules, tables)}
     return KitDescription(
         type(game.__name__, (KitEngine,), about),
-        workshop=partial(_workshop, game),
-        watcher=partial(_watcher, game),
-        features=_features,
+        workshop=partial(PlainWorkshop, game),
+        watcher=partial(watcher_of, game),
+        features=lambda: KitFeatures,
         painter=_painter,
-        hints=_hints,
+        hints=lambda: KitHints,
         token=token,
         tables=tables,
     )

@@ -13,7 +13,7 @@ import numpy as np
 
 from timesim.bots import generators
 from timesim.engine import chance
-from timesim.engine.batch import Ints, joined
+from timesim.engine.batch import Ints
 from timesim.engine.contract import Engine
 from timesim.engine.description import Description
 from timesim.engine.identity import code_digest, module_of
@@ -21,7 +21,7 @@ from timesim.engine.variant import Variant
 from timesim.kit.game import Game
 from timesim.kit.plan import parts_of
 from timesim.kit.rules import Rules
-from timesim.kit.trial import random_moves
+from timesim.kit.trial import every_position
 
 _KEYS = chance.keys(0, np.arange(8))
 
@@ -61,18 +61,10 @@ def of_play(game: Description) -> str:
             if _repeated(engine, old.positions, old.moves) == old.digest:
                 return old.digest
         seed(0)
-        positions, moves = _played(engine)
+        positions, moves = every_position(engine, _KEYS, engine.batch_size // len(_KEYS) + 1)
         _samples[game] = _Sample(positions, moves, _repeated(engine, positions, moves))
         return _samples[game].digest
     return ""
-
-
-def _played(engine: Engine[Any]) -> tuple[Game, Ints]:
-    state, positions, moves = engine.start(_KEYS), [], []
-    for games, chosen in random_moves(engine, state, engine.batch_size // len(_KEYS) + 1):
-        positions.append(state.select(games))
-        moves.append(chosen)
-    return joined(positions), np.concatenate(moves)
 
 
 def _repeated(engine: Engine[Any], positions: Game, moves: Ints) -> str:

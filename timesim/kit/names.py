@@ -101,7 +101,7 @@ def of_the_game(plan: Plan, actions: tuple[str, ...]) -> dict[str, Name]:
             values, words = np.array([*map(int, labels), 0]), ()
         else:
             values, words = np.arange(len(labels) + 1), (*labels, "")
-        names[word] = Name(partial(_option, word, values), meaning, Sight.MOVE, words)
+        names[word] = Name(partial(_chosen, [word], values), meaning, Sight.MOVE, words)
     taken = {*RESERVED, *declared(Names), *plan.parts, *plan.own_words}
     return {word: name for word, name in _columns(plan) if word not in taken} | names
 
@@ -124,13 +124,13 @@ def _columns(plan: Plan) -> Iterator[tuple[str, Name]]:
             for column in filter(str.isidentifier, spellings):
                 named = {column: options, **{f"{each}_{column}": [each] for each in options}}
                 for spelling, own in named.items():
-                    yield spelling, Name(partial(_cell, own, values), meaning, Sight.MOVE, words)
+                    yield spelling, Name(partial(_chosen, own, values), meaning, Sight.MOVE, words)
 
 
-def _cell(options: list[str], values: Array, scope: Names) -> Any:
+def _chosen(options: list[str], values: Array, scope: Names) -> Any:
     """Of the first of these choices that the move has. The last of the values is for none."""
     chosen = scope.move.options if scope.move else {}
-    return values[next((card for option, card in chosen.items() if option in options), -1)]
+    return values[next((entry for option, entry in chosen.items() if option in options), -1)]
 
 
 def _part(word: str, part: Part, words: int, scope: Names, *entries: Ints) -> Any:
@@ -150,8 +150,3 @@ def _action(none: int, scope: Names) -> Any:
     if scope.move and scope.move.extra is not None:
         return none + 1 + scope.move.extra
     return scope.move.verb if scope.move else none
-
-
-def _option(word: str, values: Array, scope: Names) -> Any:
-    """The last of the values stands for no choice."""
-    return values[scope.move.options.get(word, -1) if scope.move else -1]

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, Mask, add_at, runs
 from timesim.engine.formulas.settings import MAX_GAIN
-from timesim.errors import InputError, not_known, shown, suggest
+from timesim.errors import InputError, not_known, shown
 from timesim.formats.card_tables import word
 from timesim.kit.card_sheet import CARD
 from timesim.kit.declarations import NONE, PLAYER, Part, part
@@ -85,8 +85,7 @@ def pile(
     if len(own := axes[: len(axes) - by_player] or (CARD,)) > 1 or PLAYER in own:
         raise InputError(f"{place}: takes the axis of its cards, and after it {PLAYER!r}.")
     if seen_by not in (known := ("all", "owner", "nobody", "top")):
-        hint = suggest(seen_by, known)
-        raise InputError(f"{place}: seen_by {shown(seen_by)} is not known. {hint}")
+        raise InputError(f"{place}: seen_by {not_known(seen_by, known)}")
     top, audience = seen_by == "top", "nobody" if seen_by == "top" else seen_by
     counts = part(title, *own, *[PLAYER] * by_player, limits=(0, MAX_GAIN), seen_by=audience)
     order: dict[str, Any] = {"ordered": bool(ordered or top), "shows_top": top}

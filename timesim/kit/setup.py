@@ -10,7 +10,7 @@ from timesim.engine.batch import ONLY, Array
 from timesim.engine.formulas.house import House
 from timesim.engine.formulas.settings import MAX_COUNT, Counts, spelt
 from timesim.engine.parameters import Model, whole_number
-from timesim.errors import InputError, abridged, shown, suggest
+from timesim.errors import InputError, abridged, not_known, shown, suggest
 from timesim.formats.card_tables import card_id
 from timesim.kit import dealing
 from timesim.kit.declarations import NONE, PLAYER, Labels, Part, part
@@ -99,15 +99,17 @@ def _counters(value: object, house: House) -> Array:
         raise InputError(f"setup.counters: {cause}") from None
 
 
-def _pile(place: str, value: Any, pile: Pile, labels: Labels) -> Array:
-    if not pile.by_player:
-        own = {place: value}
-    elif isinstance(value, list) and len(value) == len(labels[PLAYER]):
-        own = {f"{place}, {seat}": cards for seat, cards in zip(labels[PLAYER], value, strict=True)}
-    else:
-        about = {"n": len(labels[PLAYER]), "axis": repr(PLAYER), "it": shown(value)}
+def _by_entry(place: str, value: object, axis: str, labels: Labels) -> dict[str, Any]:
+    """A list that runs along an axis: each of its values, by the place that a message names."""
+    if not isinstance(value, list) or len(value) != len(labels[axis]):
+        about = {"n": len(labels[axis]), "axis": repr(axis), "it": shown(value)}
         cause = say("must be a list of {n}, one for each {axis}, not {it}.", **about)
         raise InputError(f"{place}: {cause}")
+    return {f"{place}, {entry}": own for entry, own in zip(labels[axis], value, strict=True)}
+
+
+def _pile(place: str, value: Any, pile: Pile, labels: Labels) -> Array:
+    own = _by_entry(place, value, PLAYER, labels) if pile.by_player else {place: value}
     for name, cards in own.items():
         if not isinstance(cards, list) or "" in cards or len(cards) > dealing.MOST_CARDS:
             raise InputError(
@@ -126,12 +128,7 @@ def _array(place: str, value: object, part: Part, labels: Labels) -> Array:
     def read(place: str, value: Any, axes: tuple[str, ...]) -> Any:
         if not axes:
             return _entry(place, value, part, labels)
-        entries = labels[axes[0]]
-        if not isinstance(value, list) or len(value) != len(entries):
-            about = {"n": len(entries), "axis": repr(axes[0]), "it": shown(value)}
-            cause = say("must be a list of {n}, one for each {axis}, not {it}.", **about)
-            raise InputError(f"{place}: {cause}")
-        return [read(f"{place}, {e}", v, axes[1:]) for e, v in zip(entries, value, strict=True)]
+        return [read(*each, axes[1:]) for each in _by_entry(place, value, axes[0], labels).items()]
 
     if not part.by_player:
         return np.array(read(place, value, part.axes), np.int64)
@@ -146,6 +143,5 @@ def _entry(place: str, value: object, part: Part, labels: Labels) -> int:
     if isinstance(value, str) and spelt(value) not in numbers and spelt(card_id(value)):
         value = card_id(value) if spelt(card_id(value)) in numbers else value  # a card's own name
     if not isinstance(value, str | int) or spelt(str(value)) not in numbers:
-        unknown = say("{value} is not known.", value=shown(value))
-        raise InputError(f"{place}: {unknown} {suggest(value, words)}")
+        raise InputError(f"{place}: {not_known(value, words)}")
     return numbers[spelt(str(value))]

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from timesim.engine import chance
-from timesim.engine.batch import Array, Ints, Mask, joined, where
+from timesim.engine.batch import Array, Ints, Mask, where
 from timesim.kit.card_sheet import CARD
 from timesim.kit.declarations import NONE, Part
 from timesim.kit.engine import KitEngine
@@ -18,7 +18,7 @@ from timesim.kit.game import RIGGED, Game
 from timesim.kit.names import total
 from timesim.kit.piles import ORDER, One, Pile
 from timesim.kit.plan import verb_of
-from timesim.kit.trial import random_moves
+from timesim.kit.trial import every_position
 
 _GAMES, _MOVES = 48, 250  # that are surveyed
 _SAMPLES, _SWAPS = 200, 3000  # positions for each verb, and cards put into them
@@ -58,7 +58,8 @@ class Takes:
         self.counts = np.zeros((len(self.plan.verbs) + 2, self.kinds), bool)
         self.paid = np.full(self.kinds, np.nan)
         self.lot = ""
-        state, moves = _survey(engine)
+        count = int(np.clip(engine.batch_size * 4 // _MOVES, 8, _GAMES))
+        state, moves = every_position(engine, chance.keys(0, np.arange(count)), _MOVES)
         self.ways = {way.verb: way for way in self._ways(state, moves)}
         for way in sorted(self.ways.values(), key=lambda way: way.rank):
             better = [other.verb for other in self.ways.values() if other.rank < way.rank]
@@ -294,16 +295,6 @@ class Takes:
 
 def _whose(part: Part, state: Game, games: Ints) -> tuple[Ints, ...]:
     return (state.turn[games], games) if part.by_player else (games,)
-
-
-def _survey(engine: KitEngine) -> tuple[Game, Ints]:
-    """The positions of random games as one batch, and the move that was made in each."""
-    count = int(np.clip(engine.batch_size * 4 // _MOVES, 8, _GAMES))
-    state, positions, moves = engine.start(chance.keys(0, np.arange(count))), [], []
-    for games, chosen in random_moves(engine, state, _MOVES):
-        positions.append(state.select(games))
-        moves.append(chosen)
-    return joined(positions), np.concatenate(moves)
 
 
 @lru_cache(maxsize=16)

@@ -10,7 +10,7 @@ import numpy as np
 
 from timesim.bots.base import Random
 from timesim.engine import chance
-from timesim.engine.batch import ONLY, Batch, Ints, joined, where
+from timesim.engine.batch import ONLY, B, Batch, Ints, joined, where
 from timesim.engine.contract import Engine
 
 _POSITIONS = 12  # of each game, at least, if it has so many
@@ -25,6 +25,15 @@ def random_moves(engine: Engine[Any], state: Batch, most: int) -> Iterator[tuple
         moves = Random().choose(engine, state, games, np.full(len(games), made))
         yield games, moves
         engine.step(state, games, moves)
+
+
+def every_position(engine: Engine[B], keys: chance.Keys, most: int) -> tuple[B, Ints]:
+    """The positions of random games as one batch, and the move that was made in each."""
+    state, positions, moves = engine.start(keys), [], []
+    for games, chosen in random_moves(engine, state, most):
+        positions.append(state.select(games))
+        moves.append(chosen)
+    return joined(positions), np.concatenate(moves)
 
 
 def played_out(engine: Engine[Any], state: Batch, most: int) -> Batch:

@@ -8,8 +8,9 @@ import numpy as np
 
 from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
+from timesim.engine.identity import steps_of
 from timesim.formats.card_tables import COPIES, CardTable, word
-from timesim.kit.card_sheet import CARD, cost_headings, steps_of
+from timesim.kit.card_sheet import CARD, cost_headings
 from timesim.kit.declarations import NONE, Part, Verb
 from timesim.kit.game import Game
 from timesim.kit.piles import One
