@@ -4,67 +4,42 @@ from collections import Counter
 from collections.abc import Sequence
 
 from timesim.engine.events import Step
-from timesim.engine.formulas.actions import USED
-from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.engine.moment import Moment
 from timesim.games.khronos.terms import ERAS
 from timesim.games.khronos.text import words
-from timesim.language import say
+from timesim.language import say, sayable, translated
 from timesim.language.english import player_name
-from timesim.language.phrases import Listing
+from timesim.play import ledger
 
 #: The events that move coins, and in which direction.
 _SIGNS = {"built": 1, "income": 1, "travelled": -1, "exchanged": -1, "demolished": -1}
-_BONUSES = ("bonus", "final_bonus")
+#: For each of them, the sentence about its sum, and the parameter by which house rules change it.
+_LINES = {
+    "built": (sayable("Building has earned {coins}."), ""),
+    "income": (sayable("Income has paid {coins}."), "income"),
+    "travelled": (sayable("Journeys have cost {coins}."), "travel_cost"),
+    "exchanged": (sayable("Exchanges have cost {coins}."), "exchange_cost"),
+    "demolished": (sayable("Demolitions have cost {coins}."), "demolish_cost"),
+}
 
 
 def coins(past: Sequence[Moment], player: int) -> list[Step]:
     """The total, and then lines that add up to it."""
-    who, sums, changed = player_name(player), Counter[str](), dict[str, dict[str, None]]()
-    bonuses, called = Counter[str](), past[-1].state.tables.house.called
-    for step in (step for moment in past for step in moment.account):
-        if step.facts.get("player") != who:
-            continue
+    who, house, sums = player_name(player), past[-1].state.tables.house, Counter[str]()
+    own = ledger.steps_of(who, past)
+    for step in own:
         if step.kind in _SIGNS:
             paid = sum(step.facts.get(key, 0) for key in ("coins", *ERAS))
             sums[step.kind] += _SIGNS[step.kind] * paid
-        elif step.kind == USED and step.facts["amounts"]["coins"]:
-            bonuses[step.facts["action"]] += step.facts["amounts"]["coins"]
-        elif step.kind == HOUSE_RULE and step.facts["parameter"] in _BONUSES:
-            bonuses[step.facts["rule"]] += step.facts["amount"] - step.facts["usual"]
-        elif step.kind == HOUSE_RULE:
-            changed.setdefault(step.facts["parameter"], {})[called(step.facts["rule"])] = None
-
-    def line(kind: str, text: str, parameter: str = "") -> Step:
-        if rules := changed.get(parameter):
-            text += " " + say("That is after house rule {rule}.", rule=Listing(rules))
-        return Step(kind, text, {"coins": sums[kind]})
-
-    def amount(kind: str) -> str:
-        return words.coins(abs(sums[kind]))
 
     start, now = (int(moment.state.coins[player, 0]) for moment in (past[0], past[-1]))
-    lines = [
-        line("built", say("Building has earned {coins}.", coins=amount("built"))),
-        line("income", say("Income has paid {coins}.", coins=amount("income")), "income"),
-        line(
-            "travelled",
-            say("Journeys have cost {coins}.", coins=amount("travelled")),
-            "travel_cost",
-        ),
-        line(
-            "exchanged",
-            say("Exchanges have cost {coins}.", coins=amount("exchanged")),
-            "exchange_cost",
-        ),
-        line(
-            "demolished",
-            say("Demolitions have cost {coins}.", coins=amount("demolished")),
-            "demolish_cost",
-        ),
-        *(_bonus(who, rule, called(rule), gain) for rule, gain in bonuses.items()),
-    ]
-    if beyond := now - start - sum(sums.values()) - sum(bonuses.values()):
+    lines = []
+    for kind, (sentence, parameter) in _LINES.items():
+        text = translated(sentence).format(coins=words.coins(abs(sums[kind])))
+        text = ledger.after(text, house, ledger.rules_on(parameter, own))
+        lines.append(Step(kind, text, {"coins": sums[kind]}))
+    lines += ledger.bonuses("bonus", "coins", house, who, own)
+    if beyond := now - start - sum(line.facts["coins"] for line in lines):
         text = say("Coins stop at their limits, which makes a difference of {n}.", n=f"{beyond:+}")
         lines.append(Step("limit", text, {"coins": beyond}))
     return [
@@ -76,12 +51,3 @@ def coins(past: Sequence[Moment], player: int) -> list[Step]:
         ),
         *(step for step in lines if step.facts["coins"]),
     ]
-
-
-def _bonus(who: str, rule: str, title: str, gain: int) -> Step:
-    about = {"rule": title, "who": who, "amount": words.coins(abs(gain))}
-    if gain > 0:
-        text = say("House rule {rule}: {who} gains {amount}.", **about)
-    else:
-        text = say("House rule {rule}: {who} loses {amount}.", **about)
-    return Step("bonus", text, {"coins": gain, "rule": rule})

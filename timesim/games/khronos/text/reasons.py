@@ -230,7 +230,7 @@ def _allowance(refused: RefusedMove) -> str:
     return refused.with_house_rules(text)
 
 
-#: By the name of a mask in `legal`.
+#: By the name of a mask in `legal`, the most basic first. The first that is broken refuses a move.
 SENTENCES: dict[str, Callable[[RefusedMove], str]] = {
     "bounds": _bounds,
     "pawn": _pawn,
@@ -246,8 +246,8 @@ SENTENCES: dict[str, Callable[[RefusedMove], str]] = {
     "stock": _stock,
     "cubes": _cubes,
     "exchange": _exchange,
+    HOUSE_RULE: _house_rule,
     "coins": _coins,
     "cards": _cards,
     "allowance": _allowance,
-    HOUSE_RULE: _house_rule,
 }

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from timesim.engine.batch import ONLY, where
-from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.errors import IllegalMove
 from timesim.games.khronos.grid import planes
 from timesim.games.khronos.rules import board, legal, moves
@@ -29,22 +28,6 @@ from timesim.games.khronos.text.reasons import RefusedMove
 from timesim.language import say
 from timesim.language.english import player_name
 from timesim.language.phrases import answer_first, sentence
-
-#: A move that breaks several rules is refused by the first of these: the most basic one.
-_ORDER = (
-    *("bounds", "pawn", "travel", "target", "occupied", "upgrade", "owner", "river", "dominion"),
-    *(
-        "hierarchy",
-        "capacity",
-        "stock",
-        "cubes",
-        "exchange",
-        HOUSE_RULE,
-        "coins",
-        "cards",
-        "allowance",
-    ),
-)
 
 
 def judge(state: State, move: Proposal) -> int:
@@ -71,7 +54,7 @@ def judge(state: State, move: Proposal) -> int:
 def _check(needs: Needs, refused: RefusedMove) -> int:
     """The move, if it meets all of the needs."""
     broken = [rule for rule, met in needs.items() if not np.all(met)]
-    if rule := next((rule for rule in (*_ORDER, *broken) if rule in broken), None):
+    if rule := next((rule for rule in (*reasons.SENTENCES, *broken) if rule in broken), None):
         raise IllegalMove(rule, sentence(reasons.SENTENCES[rule](refused)))
     return refused.move
 

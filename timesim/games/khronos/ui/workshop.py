@@ -5,25 +5,10 @@ from collections.abc import Collection
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.games.khronos.terms import NO_QUESTION
-from timesim.games.khronos.text.explanations import explain
-from timesim.games.khronos.text.previews import entry_in_words, in_words, summary
+from timesim.games.khronos.text import explanations, previews
 from timesim.games.khronos.ui.sandbox import KhronosDraft
 from timesim.language import sayable
 from timesim.language.english import player_name
-
-__all__ = [
-    "FORESEEN",
-    "LABELS",
-    "STAKE",
-    "conceal",
-    "draft",
-    "entry_in_words",
-    "explain",
-    "in_words",
-    "measures",
-    "midway",
-    "summary",
-]
 
 STAKE = "income"
 FORESEEN: tuple[str, ...] = ("eras",)
@@ -39,6 +24,10 @@ LABELS = {
     "open_cards": sayable("Open cards"),
 }
 draft = KhronosDraft.of
+explain = explanations.explain
+in_words = previews.in_words
+entry_in_words = previews.entry_in_words
+summary = previews.summary
 
 
 def midway(moment: Moment) -> bool:

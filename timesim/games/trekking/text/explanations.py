@@ -1,6 +1,5 @@
 """How a score adds up, and what decided a tie."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
 
@@ -10,7 +9,6 @@ from timesim.engine.batch import ONLY
 from timesim.engine.contract import Json
 from timesim.engine.events import Step
 from timesim.engine.formulas.actions import USED
-from timesim.engine.formulas.clauses import HOUSE_RULE
 from timesim.engine.formulas.house import House
 from timesim.engine.moment import Moment
 from timesim.errors import InputError
@@ -20,6 +18,7 @@ from timesim.games.trekking.text import words
 from timesim.language import say, say_number
 from timesim.language.english import player_name, player_names
 from timesim.language.phrases import Listing, cards
+from timesim.play import ledger
 
 
 def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
@@ -31,35 +30,15 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
     view, seat, who = past[-1].view(), names.index(subject[1]), subject[1]
     by = {source: points[seat] for source, points in view["bySource"].items()}
     said = {source: words.points(points) for source, points in by.items()}
-    house = past[-1].state.tables.house
-    changes = [
-        step.facts
-        for moment in past
-        for step in moment.account
-        if step.kind == HOUSE_RULE and step.facts["player"] == who
-    ]
-    used = [
-        step.facts
-        for moment in past
-        for step in moment.account
-        if step.kind == USED and step.facts["player"] == who
-    ]
+    house, own = past[-1].state.tables.house, ledger.steps_of(who, past)
     treks = [
         say("{points} for {cards}", points=trek["points"], cards=cards(len(trek["cards"])))
         for trek in view["journeys"][seat]
     ]
     told = {
         "itineraries": say("Itineraries have paid {points}.", points=said["itineraries"]),
-        "punctuality": say("Punctual days have paid {points}.", points=said["punctuality"])
-        + _after(
-            house, [change["rule"] for change in changes if change["parameter"] == "punctuality"]
-        ),
-        "treks": say("Treks score {points}: {parts}.", points=said["treks"], parts=Listing(treks))
-        + _after(
-            house, [change["rule"] for change in changes if change["parameter"] == "continues"]
-        )
-        if treks
-        else say("There is no trek yet."),
+        "punctuality": say("Punctual days have paid {points}.", points=said["punctuality"]),
+        "treks": say("There is no trek yet."),
         "crystals": say_number(
             "{n} crystal scores {points}.",
             "{n} crystals score {points}.",
@@ -67,10 +46,15 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
             points=said["crystals"],
         ),
     }
+    told["punctuality"] = ledger.after(
+        told["punctuality"], house, ledger.rules_on("punctuality", own)
+    )
+    if treks:
+        text = say("Treks score {points}: {parts}.", points=said["treks"], parts=Listing(treks))
+        told["treks"] = ledger.after(text, house, ledger.rules_on("continues", own))
     if by["handicap"]:
-        rules = house["start_points"].labels()
         began = say("{who} began with {points}.", who=who, points=said["handicap"])
-        told["handicap"] = began + _after(house, rules)
+        told["handicap"] = ledger.after(began, house, house["start_points"].labels())
     score = view["score"][seat]
     if view["over"]:
         total = say("{who} ends with {points}.", who=who, points=words.points(score))
@@ -82,38 +66,16 @@ def explain(past: Sequence[Moment], subject: list[str]) -> list[Step]:
     return [
         Step("total", total, {"points": score}),
         *(Step(source, text, {"points": by[source]}) for source, text in told.items()),
-        *_bonuses(house, who, by["house_rules"], changes, used),
+        *_bonuses(house, who, by["house_rules"], own),
         *([tie] if tie and who in tie.facts["players"] else []),
     ]
 
 
-def _after(house: House, rules: list[str]) -> str:
-    if not rules:
-        return ""
-    return " " + say(
-        "That is after house rule {rule}.", rule=Listing(map(house.called, dict.fromkeys(rules)))
-    )
-
-
-def _bonuses(
-    house: House, who: str, total: int, changes: list[Json], used: list[Json]
-) -> list[Step]:
+def _bonuses(house: House, who: str, total: int, own: list[Step]) -> list[Step]:
     """A line for each house rule that has paid, and one for what a setup brought along."""
-    sums, steps = Counter[str](), []
-    for change in changes:
-        if change["parameter"] in ("bonus", "final_bonus"):
-            sums[change["rule"]] += change["amount"] - change["usual"]
-    for use in used:
-        if use["amounts"]["points"]:
-            sums[use["action"]] += use["amounts"]["points"]
-    for rule, gain in sums.items():
-        about = {"rule": house.called(rule), "who": who, "amount": words.points(abs(gain))}
-        if gain >= 0:
-            text = say("House rule {rule}: {who} gains {amount}.", **about)
-        else:
-            text = say("House rule {rule}: {who} loses {amount}.", **about)
-        steps.append(Step("house_rules", text, {"points": gain, "rule": rule}))
-    if earlier := total - sum(sums.values()):
+    actions_last = sorted(own, key=lambda step: step.kind == USED)
+    steps = ledger.bonuses("house_rules", "points", house, who, actions_last)
+    if earlier := total - sum(step.facts["points"] for step in steps):
         text = say("House rules had paid {points} before this start.", points=words.points(earlier))
         steps.append(Step("house_rules", text, {"points": earlier, "rule": ""}))
     return steps

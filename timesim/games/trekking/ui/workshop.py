@@ -5,25 +5,9 @@ from collections.abc import Collection
 from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.games.trekking.terms import Verb
-from timesim.games.trekking.text.explanations import explain
-from timesim.games.trekking.text.previews import entry_in_words, in_words, summary
+from timesim.games.trekking.text import explanations, previews
 from timesim.games.trekking.ui.sandbox import TrekkingDraft
 from timesim.language import sayable
-from timesim.language.english import player_name
-
-__all__ = [
-    "FORESEEN",
-    "LABELS",
-    "STAKE",
-    "conceal",
-    "draft",
-    "entry_in_words",
-    "explain",
-    "in_words",
-    "measures",
-    "midway",
-    "summary",
-]
 
 FORESEEN: tuple[str, ...] = ()  # or a preview would turn up the next card
 STAKE = "score"
@@ -41,6 +25,10 @@ LABELS = {
     "ancestors": sayable("Ancestors"),
 }
 draft = TrekkingDraft.of
+explain = explanations.explain
+in_words = previews.in_words
+entry_in_words = previews.entry_in_words
+summary = previews.summary
 
 
 def midway(moment: Moment) -> bool:
@@ -59,6 +47,4 @@ def conceal(view: Json, shown: Collection[int]) -> Json:
     unused = [
         hand if seat in shown else [None] * len(hand) for seat, hand in enumerate(view["unused"])
     ]
-    secret = view["planning"] and view["turn"] not in map(player_name, shown)
-    pending = {**view["pending"], "options": []} if secret else view["pending"]
-    return {**view, "unused": unused, "pending": pending}
+    return {**view, "unused": unused}
