@@ -63,7 +63,7 @@ class Page:
 
     def bots(self, game: Game) -> dict[str, Any]:
         """Who has the seats that the pupil has not. A puzzle may put a question to one of them."""
-        written = dict(session(game).bots)
+        written = game.bots
         if self.mode in (Mode.COMPUTER, Mode.PUZZLE):
             return written or deals.opponents(game)
         return written if self.mode is Mode.AS_WRITTEN else {}
@@ -146,8 +146,8 @@ def _own(path: Path, name: str) -> list[Page]:
     game = _with_deck(path) if is_deck else scenario.load(path)
     fresh = is_deck or not deals.fixes_the_cards(read_text(path))
     text = game.to_scenario()  # with its deck or map in it
-    page = Page("own", name, Mode.AS_WRITTEN, game.title or path.stem, "", game.name, text, fresh)
-    page = replace(page, own=True)
+    title = game.title or path.stem
+    page = Page("own", name, Mode.AS_WRITTEN, title, "", game.name, text, fresh, own=True)
     if puzzle := game.puzzle:
         return [replace(page, mode=Mode.PUZZLE, about=puzzle.task)]
     return [

@@ -51,8 +51,9 @@ class Store:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (folder / FILE).touch(0o600)  # it holds the teacher's key
             with ExitStack() as opening:
-                _lock(opening.enter_context(closing(_connect(folder / "lock", 0))), folder)
-                self._db = opening.enter_context(closing(_connect(folder / FILE, 1)))
+                lock = opening.enter_context(closing(sqlite3.connect(folder / "lock", timeout=0)))
+                _lock(lock, folder)
+                self._db = opening.enter_context(closing(sqlite3.connect(folder / FILE, timeout=1)))
                 self._prepare()
                 self._open = opening.pop_all()
         except OSError as error:
@@ -127,10 +128,6 @@ class Store:
                 self._db.execute(f"DELETE FROM {kind.TABLE}")
         self._db.execute("VACUUM")
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
-def _connect(path: Path, patience: float) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=patience)
 
 
 def _lock(lock: sqlite3.Connection, folder: Path) -> None:

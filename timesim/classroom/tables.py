@@ -34,7 +34,7 @@ class OpenTable:
         # By the clock, so that a click from before a restart counts on no later position.
         first = time.time_ns() // 1000
         self.table = Table(game, record.bots, drives_bots=True, revision=first)
-        self.table.session.names = dict(record.names)
+        self.table.session.history.reseat(names=dict(record.names))
         self.table.observe(self._changed)
         self.refresh()
 
@@ -62,9 +62,9 @@ class OpenTable:
         self.refresh()
 
     def _changed(self) -> None:
-        own, record = self.table.session, self.record
-        seated = replace(record, bots=dict(own.bots), names=dict(own.names))
-        if (changed := played.updated(seated, own.history)) != record:
+        history, record = self.table.session.history, self.record
+        seated = replace(record, bots=dict(history.seats.bots), names=dict(history.seats.names))
+        if (changed := played.updated(seated, history)) != record:
             self._tables.keep(replace(changed, changed=time.time()))
         for watcher in list(self.watchers):
             watcher()

@@ -104,17 +104,18 @@ class Game:
         {'p1': 'Red', 'p2': 'Blue'}
         """
         seats = player_names(self.players)
-        return {seat: name for seat, name in self._session.names.items() if seat in seats}
+        return {seat: name for seat, name in self._history.seats.names.items() if seat in seats}
 
     @names.setter
     def names(self, names: Mapping[str, str] | Sequence[str]) -> None:
-        self._session.names = seating.read_names(names, self.players)
+        self._history.reseat(names=seating.read_names(names, self.players))
         self._session.changed()
 
     @property
     def bots(self) -> dict[str, Any]:
         """The bots that sit in this game, by seat, as a saved game names them."""
-        return {s: bot for s, bot in self._session.bots.items() if s in player_names(self.players)}
+        seats = player_names(self.players)
+        return {seat: bot for seat, bot in self._history.seats.bots.items() if seat in seats}
 
     @property
     def bot_seats(self) -> list[str]:
@@ -264,7 +265,7 @@ class Game:
         'change'
         """
         with speaking(self.language):
-            return whatif.foresee(self._history.now, move)[0]
+            return whatif.foresight(self._history.now, move).account
 
     # Moving through its history.
 

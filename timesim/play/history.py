@@ -11,7 +11,7 @@ from timesim.engine import chance
 from timesim.engine.contract import Engine
 from timesim.engine.moment import Moment
 from timesim.engine.variant import Variant
-from timesim.errors import InputError, shown, suggest
+from timesim.errors import InputError, choose, shown
 from timesim.language import say
 from timesim.play.puzzle import Puzzle
 from timesim.play.seating import Seats
@@ -144,10 +144,7 @@ class History:
         return self.line(branch)[0]
 
     def tip(self, branch: object) -> int:
-        if not isinstance(branch, str) or branch not in self.tips:
-            unknown = say("{value} is not known.", value=shown(branch))
-            raise InputError(f"branch: {unknown} {suggest(branch, self.tips)}")
-        return self.tips[branch]
+        return self.tips[choose("branch", branch, self.tips)]
 
     def extend(self, moment: Moment) -> None:
         """Go on from now. A move that was never played here starts a branch, unless at a tip."""
@@ -161,7 +158,8 @@ class History:
             self.nodes[here] = replace(node, children=(*node.children, self.path[-1]))
             self.tips[self.branch] = self.path[-1]
         elif known != self.path[self.cursor + 1]:
-            self._follow(known)
+            self.path[self.cursor + 1 :] = [known]
+            self._run_to_a_tip()
         self.cursor += 1
 
     def plant(self, start: Start, name: str, seats: Seats | None = None) -> None:
@@ -281,11 +279,6 @@ class History:
         self.nodes[self._made] = node
         self._made += 1
         return self._made - 1
-
-    def _follow(self, number: int) -> None:
-        """Let the path go on from the cursor through this node, down to a tip."""
-        self.path[self.cursor + 1 :] = [number]
-        self._run_to_a_tip()
 
     def _run_to_a_tip(self) -> None:
         while children := self.nodes[self.path[-1]].children:

@@ -49,29 +49,8 @@ class Session:
         return other
 
     @property
-    def bots(self) -> Mapping[str, Any]:
-        """Of the present game, by seat, as a file holds them."""
-        return self.history.seats.bots
-
-    @bots.setter
-    def bots(self, bots: Mapping[str, Any]) -> None:
-        self.history.reseat(bots=dict(bots), given_bots={})
-
-    @property
     def names(self) -> Mapping[str, str]:
         return self.history.seats.names
-
-    @names.setter
-    def names(self, names: Mapping[str, str]) -> None:
-        self.history.reseat(names=dict(names))
-
-    @property
-    def shared_screen(self) -> bool:
-        return self.history.seats.shared_screen
-
-    @shared_screen.setter
-    def shared_screen(self, on: bool) -> None:
-        self.history.reseat(shared_screen=on)
 
     @property
     def engine(self) -> Engine[Any]:

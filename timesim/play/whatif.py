@@ -61,12 +61,6 @@ def in_words(now: Moment, move: str) -> str:
     return shop.in_words(now, move) if isinstance(shop, Previews) else say("“{text}”", text=move)
 
 
-def foresee(now: Moment, move: str) -> tuple[Account, Moment]:
-    """The whole course of a move, with the first option at each question, and where it ends."""
-    seen = foresight(now, move)
-    return seen.account, seen.end
-
-
 def _courses(begun: Course) -> Iterator[Course]:
     last = begun[-1]
     if not workshop(last.engine).midway(last):
@@ -146,20 +140,14 @@ class Divergence:
 
 
 def change_rules(
-    history: History,
-    changes: Mapping[str, Any],
-    seen: Callable[[Moment], Moment] = lambda moment: moment,
-    name: str = "",
+    history: History, changes: Mapping[str, Any], seen: Callable[[Moment], Moment], name: str
 ) -> Divergence:
     """Replay the present branch on a new one, and stand at the first move that differs.
 
     `seen` covers what the reader of the sentences may not see. `name` is the new branch's.
     """
-    old, cursor, names = (
-        history.start,
-        history.cursor,
-        (history.branch, history.fresh_name(name or _name(changes))),
-    )
+    old, cursor = history.start, history.cursor
+    names = history.branch, history.fresh_name(name or _name(changes))
     line = [history.nodes[number] for number in history.path]
     engine = old.engine.variant.changed(changes).engine()
     history.plant(Start(engine, old.seed, old.deal, old.title), names[1])

@@ -52,7 +52,7 @@ class Board(anywidget.AnyWidget):
         for name in without:
             choose("without", name, requests.KINDS)
         if shared_screen is not None:
-            session(game).shared_screen = bool(shared_screen)
+            session(game).history.reseat(shared_screen=bool(shared_screen))
         self.table = Table(game, bots, executor=_THINKERS, autosaves=autosave.wanted())
         self.viewer = Viewer(
             self.table,

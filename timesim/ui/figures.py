@@ -86,10 +86,6 @@ def _title(game: Game) -> str:
     )
 
 
-def _rows(figure: FigureBase, *heights: float) -> list[FigureBase]:
-    return list(figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False)[:, 0])
-
-
 def _write(figure: FigureBase, text: str) -> None:
     """In the largest type in which it fits. If none does, an ellipsis says that there is more."""
     for size in (12, 10, 8):
@@ -112,7 +108,7 @@ def position(game: Game, aspect: float | None = None, below: str | None = None) 
     with style.picture(
         WIDTH, height + _TITLE + _TEXT, session(game).heading or session(game).engine.title
     ) as figure:
-        top, bottom = _rows(figure, height, _TEXT)
+        top, bottom = figure.subfigures(2, 1, height_ratios=[height, _TEXT], squeeze=False)[:, 0]
         painter(game).draw_position(top, view)
         name_players(top, game.names)
         _write(bottom, below)

@@ -68,8 +68,7 @@ class Visit(TornadoVoilaHandler, _WithKernels):  # type: ignore[misc]
         request.arguments, request.query_arguments = {}, {}
         if self.room.full(new_kernels=1):
             await kernels.end_idle(self.room.options.idle_seconds, full=True)
-        if self.turned_away(new_kernels=1):
-            return
+        self.check_room(new_kernels=1)
         kernels.arriving += 1
         made = False
         try:

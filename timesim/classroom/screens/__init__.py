@@ -14,15 +14,12 @@ def screen_for(path: str, room: Room, visitor: Visitor, connection: Connection) 
     """The screen of the page at this path, or `None` if this visitor has no such page."""
     kind, _, code = path.partition("/")
     if kind == "teacher":
-        return (
-            (Projector if code else TeacherScreen)(room, visitor, connection)
-            if visitor.teacher
-            else None
-        )
+        screen = Projector if code else TeacherScreen
+        return screen(room, visitor, connection) if visitor.teacher else None
     if kind in ("table", "watch"):
         if (record := room.table_at(path)) is None:
             return None
-        return SharedTable(room, visitor, connection, record, watching=kind == "watch")
+        return SharedTable(room, visitor, connection, f"{kind}/{record.code}")
     if (page := room.page_for(room.pupils.at(visitor.device), path)) is None:
         return None if path else PupilScreen(room, visitor, connection, path)
     if page.mode is Mode.NOTEBOOK:

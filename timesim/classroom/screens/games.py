@@ -49,9 +49,9 @@ class OwnTable(PupilScreen):
         if table is None or self._outdated(table.record):
             table = self._new_table(page.deal())
         without = WITHOUT if page.mode is Mode.PUZZLE else () if page.fresh else {"new_game"}
-        self._board = Board(
-            self, table, shared_screen=page.mode is Mode.ONE_SCREEN, without=without
-        )
+        self._board = Board(self, table, without=without)
+        if page.mode is Mode.ONE_SCREEN:
+            self._board.share_screen(True)
         follow(self, table, self._board.show)
 
     def _outdated(self, record: TableRecord) -> bool:
@@ -81,12 +81,12 @@ class OwnTable(PupilScreen):
         if message.get("type") != "board":
             return super().receive(message)
         content, board = messages.field(message, "request", dict), self._board
-        kind, request = content.get("type"), Request(board.viewer, content, ())
-        if kind == "new_game" and kind in board.viewer.may() and not self.paused:
+        kind, request = content.get("type"), Request(board, content, ())
+        if kind == "new_game" and kind in board.may() and not self.paused:
             return request.attempt(lambda: self._new_game(request))
         if kind == "undo" and (old := board.left_behind()) and not self.paused:
             return request.attempt(lambda: self._go_back(request, old))
-        return board.handle(content)
+        return board.receive(content)
 
     def _new_game(self, request: Request) -> None:
         """At a new table, so that the teacher can still download the old game."""
@@ -94,7 +94,7 @@ class OwnTable(PupilScreen):
         if players not in self._page.player_counts:
             raise InputError(say("This game is not for {n} players.", n=players))
         self._ask_before_leaving(request, say("Start a new one"))
-        self._new_table(self._page.deal(players), self._board.table.record)
+        self._new_table(self._page.deal(players), self._board.open_table.record)
         self._load_again()
 
     def _go_back(self, request: Request, old: TableRecord) -> None:
@@ -103,7 +103,7 @@ class OwnTable(PupilScreen):
         self._load_again()
 
     def _ask_before_leaving(self, request: Request, answer: str) -> None:
-        record = self._board.table.record
+        record = self._board.open_table.record
         if record.moves and not record.ending:
             request.ask(say("This game is not over yet."), leave=answer)
 
@@ -116,23 +116,11 @@ class OwnTable(PupilScreen):
 class SharedTable(PupilScreen):
     """Whoever comes while a seat is free takes it. All others watch, and see no hand."""
 
-    def __init__(
-        self,
-        room: Room,
-        visitor: Visitor,
-        connection: Connection,
-        record: TableRecord,
-        watching: bool,
-    ) -> None:
-        super().__init__(
-            room, visitor, connection, f"{'watch' if watching else 'table'}/{record.code}"
-        )
-        self._code, self._watching = record.code, watching
-        self._seating: Json = {}
-
     def open(self) -> None:
+        self._watching = self.path.startswith("watch/")
+        self._seating: Json = {}
         super().open()
-        record = self.room.tables.record(self._code)
+        record = self.room.table_at(self.path)
         assert record
         self._table = table = self.room.tables.open(record)
         self._board = Board(self, table, seats=(), without=_AMONG_PEOPLE)
@@ -157,7 +145,7 @@ class SharedTable(PupilScreen):
 
     def _show(self) -> None:
         record, mine = self._table.record, self._mine()
-        self._board.viewer.seats = {player_names(record.players).index(seat) for seat in mine}
+        self._board.seats = {player_names(record.players).index(seat) for seat in mine}
         self._show_seating()
         if not record.waiting:
             self._board.show()
@@ -182,15 +170,15 @@ class SharedTable(PupilScreen):
             self.send("seating", **seating)
 
     def _present(self) -> set[int]:
-        if not self._table.record.shared:
+        if not (record := self._table.record).shared:
             return self.room.here()
-        return {screen.number for screen in self.room.screens_at(f"table/{self._code}")}
+        return {screen.number for screen in self.room.screens_at(f"table/{record.code}")}
 
     def receive(self, message: Json) -> None:
         record, mine = self._table.record, self._mine()
         match message.get("type"):
             case "board":
-                self._board.handle(messages.field(message, "request", dict))
+                self._board.receive(messages.field(message, "request", dict))
             case "start" | "stand_up" if not (mine and record.waiting) or self.paused:
                 pass  # somebody else was quicker
             case "start":

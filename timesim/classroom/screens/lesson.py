@@ -77,7 +77,7 @@ class LessonScreen(PupilScreen):
                 if not isinstance(desk.activity, AtBoard):
                     raise messages.nonsense()
                 if not desk.activity.locked(desk):
-                    self._boards[desk.activity.id].handle(messages.field(message, "request", dict))
+                    self._boards[desk.activity.id].receive(messages.field(message, "request", dict))
             case "activity":
                 desk = self._desk(message, "activity")
                 request = messages.field(message, "request", dict)

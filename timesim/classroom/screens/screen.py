@@ -26,11 +26,11 @@ class Connection(Protocol):
 
 
 class Screen:
-    def __init__(self, room: Room, visitor: Visitor, connection: Connection) -> None:
+    def __init__(self, room: Room, visitor: Visitor, connection: Connection, path: str) -> None:
         self.room, self.visitor, self._connection = room, visitor, connection
         #: The pupil at it, or 0 on the teacher's pages and on a projector.
         self.number = 0
-        self.path = "teacher"
+        self.path = path
         #: Takes whatever must be undone when the page goes.
         self.closing = ExitStack()
 
@@ -67,10 +67,6 @@ class Screen:
 
 class PupilScreen(Screen):
     """Any page of a pupil's. The teacher sees it, and can pause it or send it elsewhere."""
-
-    def __init__(self, room: Room, visitor: Visitor, connection: Connection, path: str) -> None:
-        super().__init__(room, visitor, connection)
-        self.path = path
 
     def open(self) -> None:
         self._admit()

@@ -18,7 +18,7 @@ class Projector(Screen):
     """The class's answers to one step. Until one is chosen, it follows the class."""
 
     def __init__(self, room: Room, visitor: Visitor, connection: Connection) -> None:
-        super().__init__(room, visitor, connection)
+        super().__init__(room, visitor, connection, "teacher")
         self._step: tuple[str, int] | None = None
         self._shown: Json = {}
 

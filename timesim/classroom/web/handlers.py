@@ -4,10 +4,12 @@ import hashlib
 import json
 import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 import jinja2
 import mistune
@@ -145,21 +147,29 @@ class Handler(web.RequestHandler):
         back = self.pupil is not None and bool(self.room.screens_of(self.pupil.number))
         return self.room.full(new_kernels, spare=back)
 
-    def turned_away(self, new_kernels: int = 0) -> bool:
+    def check_room(self, new_kernels: int = 0) -> None:
         """Ask the visitor to wait, if need be."""
-        if full := self.must_wait(new_kernels):
-            self.show("notice.html", 503, notice="full", retry=True)
-        return full
+        if self.must_wait(new_kernels):
+            self.refuse(503, notice="full", retry=True)
 
-    def cannot_open(self, record: TableRecord) -> bool:
+    def check_table(self, record: TableRecord) -> None:
         """Tell the visitor why, if this table's game cannot be replayed."""
+        with self.refusing(404):
+            self.room.tables.open(record)
+
+    @contextmanager
+    def refusing(self, status: int) -> Iterator[None]:
+        """The block speaks the visitor's language, and its `InputError` becomes the answer."""
         try:
             with speaking(self.language):
-                self.room.tables.open(record)
+                yield
         except InputError as error:
-            self.show("notice.html", 404, problem=str(error))
-            return True
-        return False
+            self.refuse(status, problem=str(error))
+
+    def refuse(self, status: int, **fields: Any) -> NoReturn:
+        """Answer with a notice, and end the request."""
+        self.show("notice.html", status, **fields)
+        raise web.Finish
 
     def frame(self) -> dict[str, Any]:
         """What every template is given. Call it in the visitor's language."""
@@ -190,7 +200,7 @@ class Handler(web.RequestHandler):
 
 class Missing(Handler):
     def prepare(self) -> None:
-        self.show("notice.html", 404, notice="missing")
+        self.refuse(404, notice="missing")
 
 
 class Locked(Handler):

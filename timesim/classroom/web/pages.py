@@ -7,8 +7,6 @@ from timesim.classroom.lessons.boards import AtBoard
 from timesim.classroom.lessons.lesson import lessons
 from timesim.classroom.programme import Mode, Page
 from timesim.classroom.web.handlers import Handler
-from timesim.errors import InputError
-from timesim.language import speaking
 
 
 class Start(Handler):
@@ -21,8 +19,7 @@ class Start(Handler):
             self.redirect(self.home + pages[0].path + query)
             return
         self.welcome()
-        if self.turned_away():
-            return
+        self.check_room()
         room, number = self.room, self.pupil.number if self.pupil else -1
         own = {r.slot: r for r in room.tables if r.owner == number}
         solved = {r.slot for r in room.tables if r.owner == number and r.glance["solved"]}
@@ -47,11 +44,9 @@ class OfferedPage(Handler):
 
     def get(self, path: str) -> None:
         if (page := self.room.page_for(self.pupil, path)) is None:
-            self.show("notice.html", 404, notice="missing")
-            return
+            self.refuse(404, notice="missing")
         self.welcome()
-        if self.turned_away():
-            return
+        self.check_room()
         if page.mode is Mode.LESSON:
             lesson = lessons()[page.name]
             boards = {each.id for _, each in lesson.activities() if isinstance(each, AtBoard)}
@@ -71,7 +66,7 @@ class FindTable(Handler):
         if record := self.room.table_at(f"table/{self.typed('code')}"):
             self.redirect(f"{self.home}table/{record.code}")
         else:
-            self.show("notice.html", 404, notice="no_table")
+            self.refuse(404, notice="no_table")
 
     def post(self) -> None:
         """Open a new one."""
@@ -79,29 +74,25 @@ class FindTable(Handler):
         page, visitor = self.room.pages.get(self.typed("page")), self.visitor
         counts = page.player_counts if page and page.mode is Mode.COMPUTER else []
         if not page or self.typed("players") not in map(str, counts):
-            self.show("notice.html", 404, notice="missing")
-            return
-        try:
-            with speaking(visitor.language):
-                owner = self.room.pupils.admit(visitor.device, visitor.teacher).number
-                game = page.deal(int(self.typed("players")))
-                table = self.room.tables.add(game, page.scenario, page.title, owner=owner)
-        except InputError as error:
-            self.show("notice.html", 503, problem=str(error))
-        else:
-            self.redirect(f"{self.home}table/{table.record.code}", status=303)
+            self.refuse(404, notice="missing")
+        with self.refusing(503):
+            owner = self.room.pupils.admit(visitor.device, visitor.teacher).number
+            game = page.deal(int(self.typed("players")))
+            table = self.room.tables.add(game, page.scenario, page.title, owner=owner)
+        self.redirect(f"{self.home}table/{table.record.code}", status=303)
 
 
 class TablePage(Handler):
     def get(self, kind: str, code: str) -> None:
         if (record := self.room.table_at(f"{kind}/{code}")) is None:
-            self.show("notice.html", 404, notice="no_table")
-            return
+            self.refuse(404, notice="no_table")
         self.welcome()
         path, pupil = f"{kind}/{record.code}", self.pupil
         seated = pupil is not None and pupil.number in record.pupils.values()
         if kind == "table" and record.waiting and not seated and not (pupil and pupil.nickname):
             self.show("join.html", next=path)
-        elif not self.turned_away() and not self.cannot_open(record):
+        else:
+            self.check_room()
+            self.check_table(record)
             bare = self.typed("bare")  # a picture on the teacher's page
             self.show("board.html", title=record.title, shared=True, path=path, bare=bare)

@@ -72,8 +72,7 @@ class SavedGame(TeacherOnly):
     async def get(self, code: str) -> None:
         if (record := self.room.tables.record(code)) is None:
             raise web.HTTPError(404)
-        if self.cannot_open(record):
-            return
+        self.check_table(record)
         scenario = self.room.tables.scenario(record)
         text = await self.room.workers.slow.compute(exports.saved_game, record, scenario)
         self.download(f"{record.code}.toml", "application/toml", text.encode())

@@ -97,10 +97,9 @@ class Table:
 
     # Changes.
 
-    def observe(self, listener: Callable[[], None]) -> Callable[[], None]:
-        """Call `listener` after every change. Returns a function that stops it."""
+    def observe(self, listener: Callable[[], None]) -> None:
+        """Call `listener` after every change, until the table is closed."""
         self._listeners.append(listener)
-        return lambda: self._listeners.remove(listener) if listener in self._listeners else None
 
     def changed(self) -> None:
         """Begin a new revision, and tell the listeners."""
@@ -169,7 +168,7 @@ class Table:
     @property
     def people(self) -> frozenset[int]:
         """The seats that have no bot."""
-        bots = self.session.bots
+        bots = self.session.history.seats.bots
         return frozenset(s for s in range(self.game.players) if player_name(s) not in bots)
 
     # Playing.

@@ -32,8 +32,6 @@ class Viewer:
         Its own language. By default it follows the game's.
     tools
         Whether it has the sandbox, branches, rules and files. Only the table's only screen can.
-    shared_screen
-        Whether people take turns at it, so that each must uncover their cards.
     without
         Types of request that it lacks, such as "hint" or "new_game". Their controls vanish.
 
@@ -52,7 +50,6 @@ class Viewer:
         seats: Collection[int] | None = None,
         language: str | None = None,
         tools: bool = False,
-        shared_screen: bool = False,
         without: Collection[str] = (),
     ) -> None:
         self.table, self.send, self.seats = table, send, seats
@@ -62,19 +59,19 @@ class Viewer:
         self.undoes_new_game = True
         #: The seat whose player has said that nobody else is looking, and the game of it.
         self._revealed: tuple[int, Start] | None = None
-        if shared_screen:
-            self.share_screen(True)
         #: The types of its requests whose work is still under way.
         self.waiting: set[str] = set()
         self.reviewed: reviewing.Reviewed | None = None
 
     @property
     def shared_screen(self) -> bool:
-        return self.seats is None and self.table.session.shared_screen
+        """Whether people take turns at it, so that each must uncover their cards."""
+        return self.seats is None and self.table.session.history.seats.shared_screen
 
     def share_screen(self, on: bool) -> None:
         """Set `shared_screen` for the present game. Tell the game's listeners then."""
-        self.table.session.shared_screen, self._revealed = on, None
+        self.table.session.history.reseat(shared_screen=on)
+        self._revealed = None
 
     def reveal(self) -> None:
         """Uncover the cards of the player on turn."""
