@@ -5,18 +5,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from known_games.jobs import Jobs
 from scipy import stats
 
 import timesim
-from timesim import catalog
+from timesim import catalog, kit
 from timesim.engine.batch import runs
 from timesim.engine.contract import listed
+from timesim.lab.audit.costs import of_a_decision
 from timesim.lab.audit.evidence import LOOKS, RISK, Values
 from timesim.lab.audit.findings import Scale
 from timesim.lab.audit.handicap import smallest_handicap
 from timesim.lab.audit.hints import NONE, hints_of
 from timesim.lab.audit.restrictions import restricted_engine
 from timesim.lab.audit.usual_games import positions
+from timesim.lab.audit.worth import Worth
 from timesim.lab.run.request import Request
 from timesim.lab.stats.intervals import Interval, Sample
 
@@ -134,6 +137,44 @@ def test_a_cards_value_is_in_points():
 
 
 @pytest.mark.slow
+def test_cards_are_worth_the_same_in_recorded_games_as_in_games_played_again():
+    match = Request("trekking", 2, 1, "greedy", 1, {"days": 1}).check()
+    script = match.play(range(3, 9), keep_moves=True).script
+    played, recorded = (
+        Worth(match, 6, ["giza"], first=3, source=source).call(range(6))()
+        for source in (None, script)
+    )
+    assert np.array_equal(played.scores, recorded.scores)
+    assert np.array_equal(played.moves, recorded.moves)
+    assert np.nansum(np.abs(played.columns["gain giza"])) > 0
+    np.testing.assert_equal(played.columns, recorded.columns)
+
+
+class Laborious(Jobs):
+    """The same moves and parts, and so the same size, but each move is much more work."""
+
+    name = "laborious"
+
+    def after_move(self):
+        for _ in range(200):
+            self.pay[0, *self.mover] += 0
+        super().after_move()
+
+
+@pytest.mark.parametrize("bot", ["random", "greedy", "learned", "search", "expert"])
+def test_a_kit_games_cost_follows_the_work_that_its_rules_do(bot):
+    light, heavy = (catalog.configure(kit.add(g).name, 2, {}, None) for g in (Jobs, Laborious))
+    cheap, dear = (hints_of(engine).cost(bot, None) for engine in (light, heavy))
+    assert dear.batch > 4 * cheap.batch and dear.game > 4 * cheap.game
+    assert of_a_decision.__wrapped__(light, bot) == of_a_decision(light, bot)
+
+
+def test_the_work_of_a_game_with_its_own_engine_can_be_counted():
+    engine = catalog.configure("trekking", 2, {}, None)
+    costs = [of_a_decision(engine, bot).game for bot in ("random", "learned", "expert")]
+    assert 0 < 3 * costs[0] < costs[1] < costs[2] / 3
+
+
 @pytest.mark.parametrize("game", catalog.BUILT_IN)
 def test_a_reshuffle_changes_what_comes_and_nothing_that_anyone_sees(game):
     match, deals, script = random_games(game, 20)

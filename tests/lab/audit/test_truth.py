@@ -59,6 +59,45 @@ def test_a_change_that_changes_nothing_leaves_every_level():
     assert levels(kit.add(Reordered).name).to_dict() == usual
 
 
+class Errands(kit.Game):
+    """Each turn a player runs all three errands, in any order. The bank pays most."""
+
+    name, title = "errands", "Errands"
+    done = kit.part("Done", "errand")
+    pay = kit.part("Pay", "player")
+
+    def axes(self):
+        return {"errand": ["bank", "post", "shop"]}
+
+    def may_run(self, errand):
+        yield "done", self.done[errand, self.games] == 0, "That is done."
+
+    @kit.verb("{who} goes to the {errand}.")
+    def run(self, errand):
+        self.done[errand, self.games] = 1
+        self.pay[self.mover] += 9 * (errand == 0) + self.random(3) * (errand == 2)
+        finished = self.done.all(axis=0)
+        self.done *= ~finished
+        self.move_again(~finished)
+
+    def after_move(self):
+        self.over = self.round > 4
+
+    def scoring(self):
+        return {"coins": self.pay}
+
+
+def test_the_order_of_moves_that_are_all_made_is_no_dominant_choice():
+    def bank_first(game):
+        return sorted(game.legal_moves())[0]
+
+    audit = timesim.audit(
+        kit.add(Errands).name, checks=["dominant"], **QUICK | {"bots": bank_first}
+    )
+    assert set(audit.findings["level"]) == {"fine"}
+    assert "bank" not in set(audit.findings["subject"])
+
+
 def coverage(samples, size, monkeypatch):
     """By check, how many of its intervals hold what all samples together show."""
 

@@ -13,7 +13,8 @@ from timesim.games.khronos.rules import cards, moves
 from timesim.games.khronos.rules.state import State
 from timesim.games.khronos.terms import ERAS, KINDS, NO_QUESTION, REASON, Verb
 from timesim.games.khronos.text.words import ERA, KIND
-from timesim.lab.audit.hints import NONE, Cost, Hints, Item, Part
+from timesim.lab.audit.costs import Cost
+from timesim.lab.audit.hints import NONE, Hints, Item, Part
 from timesim.language import say
 
 _STYLES = ("warlord", "bishop", "restorer")  # by era
@@ -22,11 +23,11 @@ _STYLES = ("warlord", "bishop", "restorer")  # by era
 class KhronosHints(Hints):
     handicap, handicap_in_setup = "start_coins", "coins"
     costs: ClassVar = {
-        "random": Cost(0.3, 0.0005),
-        "greedy": Cost(0.9, 0.0045),
-        "learned": Cost(2, 0.018),
-        "search": Cost(9, 0.4),
-        "expert": Cost(10, 0.45),
+        "random": Cost(0.15, 0.00025),
+        "greedy": Cost(0.45, 0.00225),
+        "learned": Cost(1, 0.009),
+        "search": Cost(4.5, 0.4),
+        "expert": Cost(5, 0.45),
     }
 
     def reshuffle(self, state: State, keys: chance.Keys) -> State:

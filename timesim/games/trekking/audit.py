@@ -16,7 +16,8 @@ from timesim.games.trekking.rules.state import State
 from timesim.games.trekking.terms import Verb
 from timesim.games.trekking.text import words
 from timesim.games.trekking.text.study_words import TrekkingVocabulary
-from timesim.lab.audit.hints import NONE, Cost, Hints, Item, Part
+from timesim.lab.audit.costs import Cost
+from timesim.lab.audit.hints import NONE, Hints, Item, Part
 from timesim.language import say
 from timesim.language.phrases import sentence
 
@@ -32,11 +33,11 @@ class TrekkingHints(Hints):
     engine: "Trekking"
     handicap, handicap_in_setup = "start_points", "points"
     costs: ClassVar = {
-        "random": Cost(0.05, 0.0001),
-        "greedy": Cost(0.1, 0.0004),
-        "learned": Cost(0.3, 0.0015),
-        "search": Cost(2, 0.12),
-        "expert": Cost(3, 0.17),
+        "random": Cost(0.025, 0.00005),
+        "greedy": Cost(0.05, 0.0002),
+        "learned": Cost(0.15, 0.00075),
+        "search": Cost(1, 0.12),
+        "expert": Cost(1.5, 0.17),
     }
 
     judging, foresight = 4, 1  # the judge of positions does not look at the deck's top card

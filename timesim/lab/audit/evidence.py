@@ -18,7 +18,8 @@ from timesim.bots import registry, stored, titles
 from timesim.bots.base import Bot
 from timesim.bots.learned import Expert, Learned, learners
 from timesim.engine.contract import Json
-from timesim.lab.audit.hints import Cost, hints_of
+from timesim.lab.audit.costs import SEARCH_BUDGET, Cost
+from timesim.lab.audit.hints import hints_of
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part, joined
 from timesim.lab.stats.intervals import Interval, Sample
@@ -37,7 +38,6 @@ _BATCHES_A_LOOK = 4  # a look is worth having if it can last so many times a bat
 _FEWEST = 4
 _OVERDRAFT = 3  # a further look may cost so many times its share, to get its fewest games
 _SECOND_EFFORT = 0.35
-_SEARCH_BUDGET = 24  # simulations a decision
 #: From this effort on, a game without shipped weights gets a trained bot in any audit.
 _TRAINING_EFFORT = 0.25
 SETTLING_EFFORT = 0.5  # with less, there are only the planned looks
@@ -142,7 +142,7 @@ class Evidence:
         if key == self.main.key:
             return own
         if key not in ("learned", "expert"):
-            return registry.bot(key, **({"budget": _SEARCH_BUDGET} if key == "search" else {}))
+            return registry.bot(key, **({"budget": SEARCH_BUDGET} if key == "search" else {}))
         shipped = Learned(None if self.trains else stored.shipped(variant.game, variant.players))
         learned = next(iter(learners([own])), shipped)
         return learned if key == "learned" else Expert(learned)
@@ -226,15 +226,13 @@ class BotGames:
     def cost(self, challenger: str = "") -> Cost:
         """Of a game at this table. With a challenger: of a deal, which it plays from each seat."""
         players, first = self.engine.players, self.evidence.main.looks(USUAL).get(0)
-        length = None if first is None else max(float(first.decisions.mean()), 1)
         batch = game = 0.0
         for key, seats in (
             [(self.key, players - 1), (challenger, 1)] if challenger else [(self.key, players)]
         ):
             kind = "perfect" if key in BOTS[3:] and self.evidence.solved is not None else key
-            cost = self.hints.cost(kind, length)
-            batch += cost.batch * players / 2
-            game += cost.game * seats / (1 if kind in ("search", "expert", OWN) else 2)
+            cost = self.hints.cost(kind, None if first is None else first.decisions)
+            batch, game = batch + cost.batch * players, game + cost.game * seats
         return Cost(batch, game * (players if challenger else 1))
 
     def look(

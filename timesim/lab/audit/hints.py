@@ -1,18 +1,20 @@
 """What a game may tell the audit about itself."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import zip_longest
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from timesim.bots.base import Bot
+from timesim.bots.survey import survey_of
 from timesim.engine.batch import Array, Ints, Mask
 from timesim.engine.chance import Keys
 from timesim.engine.contract import Engine, Json
 from timesim.engine.formulas.names import Sight
 from timesim.formats.card_tables import CardTable
+from timesim.lab.audit.costs import Cost, of_a_decision
 from timesim.lab.run.chance_and_secrets import has_own_secrets
 from timesim.lab.run.measuring import vocabulary, watcher
 from timesim.lab.vocabulary import quoted
@@ -24,13 +26,6 @@ NONE = -1
 UNTRIED = -2
 CARD = "card"
 _MOST_ACTIONS, _MOST_OPTIONS = 5000, 100  # of a game, and of one place in a verb
-
-
-class Cost(NamedTuple):
-    """Rough CPU seconds of two-player games. They set how many are played, so no clock does."""
-
-    batch: float
-    game: float
 
 
 class Part(NamedTuple):
@@ -86,14 +81,8 @@ class Hints:
     #: The rule that gives each seat a start value, and the key of `setup` that overrides it.
     handicap: ClassVar[str] = "start_points"
     handicap_in_setup: ClassVar[str] = ""
-    #: By kind of bot. Those of `search` and `expert` are for one seat.
-    costs: ClassVar[Mapping[str, Cost]] = {
-        "random": Cost(0.1, 0.0002),
-        "greedy": Cost(0.3, 0.002),
-        "learned": Cost(0.5, 0.005),
-        "search": Cost(4, 0.1),
-        "expert": Cost(4, 0.1),
-    }
+    #: By kind of bot, what one seat costs in a game. Without these, the work is counted.
+    costs: ClassVar[Mapping[str, Cost]] = {}
 
     #: How many games of `learned` it costs to weigh the luck of one.
     judging: ClassVar[float] = 0.5
@@ -106,9 +95,13 @@ class Hints:
     def __init__(self, engine: Engine[Any]) -> None:
         self.engine = engine
 
-    def cost(self, bot: str, decisions: float | None) -> Cost:
-        """Of a kind of bot, if its games take so many decisions. An unknown kind counts as slow."""
-        return self.costs.get(bot, self.costs["search"])
+    def cost(self, bot: str, decisions: Ints | None) -> Cost:
+        """Of a seat, if some games took so many decisions. An unknown bot counts as slow."""
+        if self.costs:
+            return self.costs.get(bot, self.costs["search"])
+        lengths = np.array([survey_of(self.engine).decisions]) if decisions is None else decisions
+        own, (batch, game) = lengths.clip(1) / self.engine.players, of_a_decision(self.engine, bot)
+        return Cost(batch * float(own.max()), game * float(own.mean()))
 
     def reshuffle(self, state: Any, keys: Keys) -> Any:
         """Draw afresh, in place, all that chance has shown to nobody yet. Returns the state."""
@@ -232,29 +225,7 @@ class Hints:
 class PlainHints(Hints):
     """For a game without hints of its own: every verb and every option of a verb is a part."""
 
-    #: Seconds for each decision of a game: of a batch, and of a game for each of its options.
-    costs: ClassVar = {
-        "random": Cost(0.0004, 0.000001),
-        "greedy": Cost(0.008, 0.00003),
-        "perfect": Cost(0.001, 0.000003),
-        "learned": Cost(0.001, 0.000002),
-        "search": Cost(0.05, 0.0005),
-        "expert": Cost(0.03, 0.0003),
-    }
-
     judging = 8
-
-    def cost(self, bot: str, decisions: float | None) -> Cost:
-        batch, game = super().cost(bot, decisions)
-        length = decisions or 200  # until some games have shown it
-        return Cost(batch * length, game * length * self._size)
-
-    @cached_property
-    def _size(self) -> float:
-        """A decision costs more where a position has many numbers or many moves."""
-        state = self.engine.start(np.zeros(1, np.uint64))
-        numbers = sum(each.size for each in vars(state).values() if isinstance(each, np.ndarray))
-        return float(1 + numbers / 40 + len(self.engine.actions) / 4)
 
     def parts(self) -> list[Part]:
         moves, found = self.engine.actions, []

@@ -14,7 +14,7 @@ from timesim.language import say
 
 #: A better bot, and the one that it challenges.
 Step = tuple[str, str]
-_SECONDS, _DEALS, _SEARCHED_DEALS = 14, (8, 250), (8, 32)
+_SECONDS, _DEALS, _SEARCHED_DEALS = 14, (8, 100), (8, 32)
 #: A bot that has won this part of the games beyond its fair share wins nearly every game.
 _NEARLY_ALL = 0.8
 _AFFORDABLE = 100, 40  # so many games of a second bot, in so many seconds

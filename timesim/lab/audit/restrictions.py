@@ -20,8 +20,9 @@ from timesim.engine.formulas.settings import HouseRules
 from timesim.engine.variant import Variant, shared_engine
 from timesim.errors import InputError
 from timesim.lab.audit import hints
+from timesim.lab.audit.costs import Cost
 from timesim.lab.audit.evidence import BotGames, Values
-from timesim.lab.audit.hints import NONE, Cost, hints_of
+from timesim.lab.audit.hints import NONE, hints_of
 from timesim.lab.audit.usual_games import play_on, positions, replay
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match

@@ -38,6 +38,14 @@ def replay(match: Match, deals: Ints, script: Script) -> Iterator[tuple[Any, Int
         match.engine.step(state, games, moves)
 
 
+def replayed(match: Match, deals: Ints, script: Script) -> Part:
+    """How recorded games have ended."""
+    state = match.start(deals)
+    for games, moves in script.steps():
+        match.engine.step(state, games, moves)
+    return replace(Part.of(match.engine, state, script.lengths), moves=script.moves)
+
+
 def positions(match: Match, deals: Ints, script: Script, games: Ints, decisions: Ints) -> Any:
     """A batch with each of these recorded games as it stood before that decision."""
     found: list[Batch] = []

@@ -12,8 +12,9 @@ import numpy as np
 
 from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, where
-from timesim.lab.audit.hints import CARD, NONE, UNTRIED, Cost, Item, hints_of
-from timesim.lab.audit.usual_games import play_on, positions, replay
+from timesim.lab.audit.costs import Cost
+from timesim.lab.audit.hints import CARD, NONE, UNTRIED, Item, hints_of
+from timesim.lab.audit.usual_games import play_on, positions, replay, replayed
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part, Script
@@ -52,13 +53,18 @@ class Worth(Job):
     tried: Sequence[str]
 
     @property
+    def needs_bots(self) -> bool:
+        return True
+
+    @property
     def batch_size(self) -> int:
         items = by_subject(hints_of(self.match.engine).items())
         return max(self.match.engine.batch_size // 4 // copies(items, self.tried), 1)
 
     def play(self, deals: range) -> Part:
         match, numbers = self.match, np.array(deals)
-        engine, hints, usual = match.engine, hints_of(match.engine), match.play(deals, True)
+        engine, hints = match.engine, hints_of(match.engine)
+        usual = replayed(match, numbers, self.source) if self.source else match.play(deals, True)
         subjects = list(by_subject(hints.items()))
         wanted, gains = (
             where(np.isin(subjects, self.tried)),

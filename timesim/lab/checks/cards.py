@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
+from timesim.engine.contract import Json
 from timesim.lab.audit import worth
 from timesim.lab.audit.evidence import FRESH_DEALS, Values
 from timesim.lab.audit.findings import Finding, Judgement, Scale
@@ -78,10 +79,10 @@ class Cards(Check):
         # With more than one arm, the looks get equal time.
         if cost and (look := self.games.look(name, seconds * 2, games, cost, arms=2)):
             first, each = look.done + 2 * FRESH_DEALS * (name == CONFIRM), look.seconds_a_game / 2
-            yield (
-                look.job,
-                worth.Worth(self.games.match, look.games, tried, first=first, seconds_a_game=each),
-            )
+            deals = range(first, first + look.games)
+            played = self.usual.script.part(deals) if deals.stop <= len(self.usual) else None
+            sized: Json = {"first": first, "seconds_a_game": each, "source": played}
+            yield look.job, worth.Worth(self.games.match, look.games, tried, **sized)
 
     @cached_property
     def gap(self) -> float:

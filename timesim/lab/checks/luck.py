@@ -15,9 +15,10 @@ from timesim.bots.learned import learners
 from timesim.engine import chance
 from timesim.engine.batch import Array, Batch, Ints, joined, where
 from timesim.engine.contract import Json
+from timesim.lab.audit.costs import Cost
 from timesim.lab.audit.evidence import Values
 from timesim.lab.audit.findings import LEVELS, Finding, Judgement, Scale, hundredths, in_hundred
-from timesim.lab.audit.hints import Cost, hints_of
+from timesim.lab.audit.hints import hints_of
 from timesim.lab.checks.base import Check, Jobs
 from timesim.lab.outline import Dot, Panel, spaced
 from timesim.lab.run import parts

@@ -18,6 +18,8 @@ from timesim.language import say, sayable
 if TYPE_CHECKING:
     from timesim.game import Game
 
+_FUTILE = 90  # deals
+
 
 class Skill(Check):
     name = "skill"
@@ -49,7 +51,13 @@ class Skill(Check):
                 yield from self.ladder.jobs(step, False if self._is_settled(step) else None)
 
     def _is_settled(self, step: Step) -> bool:
-        return {step, self.steps[0]} <= self._played.keys() and self._verdict[1] == "fine"
+        """A search is dear, so once there is a verdict it plays on only if it seems to pay."""
+        wins = self.ladder.wins(step)
+        if wins is None or self.steps[0] not in self._played:
+            return False
+        is_flat = wins.rate().estimate < self.fair + self.marks("seats")[0]
+        is_futile = step[0] == "expert" and wins.games >= _FUTILE and is_flat
+        return self._verdict[1] == "fine" or (is_futile and self._verdict[1] != "unknown")
 
     def wants_usual_games(self) -> bool:
         return False
