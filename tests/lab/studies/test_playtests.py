@@ -78,3 +78,12 @@ def test_a_bots_seat_is_not_counted_as_a_persons():
     assert "win_rate_p2" not in people and "actions_take" not in people
     assert list(study.skipped.values()) == ["Bots played all of its seats."]
     assert "only the people's seats" in study.verdict and study.plot().axes
+
+
+def test_a_stored_study_names_the_version_that_played_it(tmp_path, monkeypatch):
+    game = timesim.simulate("trekking", games=1, seed=1, days=1).replay(0)
+    timesim.playtests([game], bots="random", games=2, out=tmp_path)
+    monkeypatch.setattr("timesim.lab.studies.base.Study.version", "99.0")
+    study = timesim.open_study(tmp_path)
+    assert study.provenance["version"] == timesim.__version__
+    assert [each.version for each in study.results.values()] == [timesim.__version__]

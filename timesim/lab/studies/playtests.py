@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -23,16 +23,14 @@ from timesim.lab import sections
 from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
 from timesim.lab.run.match import Match
 from timesim.lab.run.measuring import vocabulary
-from timesim.lab.run.parts import Part
 from timesim.lab.run.request import MAX_STUDY_GAMES, Problems
-from timesim.lab.run.runner import in_step
 from timesim.lab.stats import tables, verdicts
 from timesim.lab.stats.contrasts import Change, ranked
 from timesim.lab.stats.intervals import ALPHA, holm
 from timesim.lab.studies import changes, saved_games
-from timesim.lab.studies.base import Parts, Study
 from timesim.lab.studies.designs import Design, seed_for
 from timesim.lab.studies.results import Results
+from timesim.lab.studies.variants import Variants
 from timesim.lab.vocabulary import quoted
 from timesim.language import say, say_number, speaking
 from timesim.language.phrases import Listing
@@ -51,7 +49,7 @@ class Group:
 
     files: list[str]
     bot_seats: list[str]  # in the people's games
-    people: tables.Columns
+    people: dict[str, list[float]]  # by metric, its value in each game
     bots: Results
 
     @property
@@ -64,7 +62,7 @@ class Group:
 
         A few games do not show their own spread, so the test shuffles them among the bots'.
         """
-        ours = pd.DataFrame(dict(self.people)).astype(float)
+        ours = pd.DataFrame(self.people).astype(float)
         theirs = self.bots.per_game().astype(float)[ours.columns]
         shuffled, spread = _p_values(ours, theirs), pd.concat([ours, theirs]).std(ddof=0)
         found = []
@@ -89,7 +87,7 @@ def _p_values(ours: pd.DataFrame, theirs: pd.DataFrame) -> Array:
     return np.asarray(stats.permutation_test(samples, gap, **options).pvalue)
 
 
-class Playtests(Study):
+class Playtests(Variants):
     """The outcome of `playtests`.
 
     Examples
@@ -100,21 +98,13 @@ class Playtests(Study):
 
     kind = "playtests"
 
-    def __init__(self, groups: dict[str, Group], faults: dict[str, saved_games.Fault]) -> None:
-        self._groups, self._faults = groups, faults
-        self.first = next(iter(groups.values()))
-
-    @classmethod
-    def read(cls, design: Design[Any], parts: Parts) -> Self | None:
-        if not (played := in_step(parts, list(design.jobs))):
-            return None
-        groups = {}
-        for (label, match), part in zip(design.matches.items(), played, strict=True):
-            own = design.notes["groups"][label]
-            people = {metric: np.array(values) for metric, values in own["people"].items()}
-            groups[label] = Group(own["files"], own["bot_seats"], people, Results(match, part))
-        faults = {name: saved_games.Fault(**each) for name, each in design.notes["faults"].items()}
-        return cls(groups, faults)
+    def __init__(self, results: dict[str, Results], notes: Json) -> None:
+        super().__init__(results, notes)
+        self._faults = {name: saved_games.Fault(**each) for name, each in notes["faults"].items()}
+        self._groups = {
+            label: Group(**notes["groups"][label], bots=results[label]) for label in results
+        }
+        self._main = next(iter(self._groups.values()))
 
     def summary(self, group: str | None = None) -> pd.DataFrame:
         """The metrics of `simulate` for the people's games: `estimate`, `low` and `high`.
@@ -130,8 +120,8 @@ class Playtests(Study):
         """
         if group is None and len(self._groups) > 1:
             return pd.concat({name: self.summary(name) for name in self._groups}, names=["group"])
-        chosen = self.first if group is None else self._groups[choose("group", group, self._groups)]
-        return tables.summary(chosen.people)
+        chosen = self._main if group is None else self._groups[choose("group", group, self._groups)]
+        return tables.summary({metric: np.array(own) for metric, own in chosen.people.items()})
 
     @property
     def table(self) -> pd.DataFrame:
@@ -155,11 +145,6 @@ class Playtests(Study):
         with speaking(self._language):
             return {name: str(fault) for name, fault in self._faults.items()}
 
-    @property
-    def results(self) -> dict[str, Results]:
-        """The bots' games, by group."""
-        return {label: group.bots for label, group in self._groups.items()}
-
     def per_game(self) -> pd.DataFrame:
         """A row for each of the people's games, by group and file, and a column for each metric.
 
@@ -167,17 +152,13 @@ class Playtests(Study):
         --------
         >>> study.per_game()["margin"].idxmax()
         """
-        frames = {label: pd.DataFrame(dict(g.people), g.files) for label, g in self._groups.items()}
+        frames = {label: pd.DataFrame(g.people, g.files) for label, g in self._groups.items()}
         return pd.concat(frames, names=["group", "file"])
 
     @property
     def provenance(self) -> Json:
         """That of the first group's bots, with the `groups` and the `skipped` files."""
-        return {**self.first.bots.provenance, "groups": self.groups, "skipped": self.skipped}
-
-    @property
-    def played(self) -> list[tuple[Match, Part]]:
-        return [(group.bots.match, group.bots.part) for group in self._groups.values()]
+        return {**self.first.provenance, "groups": self.groups, "skipped": self.skipped}
 
     def draw(self, kind: str | None) -> "Figure":
         from timesim.ui.studies import figures
@@ -196,12 +177,12 @@ class Playtests(Study):
         return say("People: {games}. For comparison: {basis}", games=played, basis=super().basis())
 
     def sentences(self) -> list[Line]:
-        lead, more = self._findings(self.first)
+        lead, more = self._findings(self._main)
         lines: list[Line] = [lead, *more]
         if len(self._groups) > 1:
             own = say(
                 "That is for {rules}. Games under other rules are counted apart.",
-                rules=quoted(_plain_name(self.first)),
+                rules=quoted(_plain_name(self._main)),
             )
             lines.append(own)
         for group in list(self._groups.values())[1 : 1 + _MOST_TOLD]:
@@ -249,7 +230,7 @@ class Playtests(Study):
             table = sections.metric_table(vocabulary(group.engine), summaries)
             files = ", ".join(Path(name).name for name in group.files)
             line = f"{verdicts.games(len(group.files))}: {files}"
-            figures = [label] * (group is not self.first and len(self._groups) <= 1 + _MOST_TOLD)
+            figures = [label] * (group is not self._main and len(self._groups) <= 1 + _MOST_TOLD)
             found.append(Section(_plain_name(group), [line], figures, table))
         if rows := [Row(name, [str(fault)]) for name, fault in self._faults.items()]:
             table = Table([say("File"), say("Cause")], rows)
@@ -316,14 +297,14 @@ def playtests(
     with problems.noted():
         seed = chance.choose_seed(seed_for(out, seed))
     with problems.noted():
-        collection = saved_games.collect(files)
+        found, faults = saved_games.collect(files)
     problems.report()
-    if not collection.records:
-        faults = [f"{name}: {fault}" for name, fault in collection.faults.items()]
-        raise InputError("files: none of them is a finished game.", *abridged(faults))
+    if not found:
+        causes = [f"{name}: {fault}" for name, fault in faults.items()]
+        raise InputError("files: none of them is a finished game.", *abridged(causes))
     assert seed is not None
     matches, groups = dict[str, Match](), {}
-    for records in collection.groups():
+    for records in found:
         first = next(iter(records.values()))
         engine, seats = first.variant.engine(), list(first.bot_seats)
         label = _label(engine, seats, matches)
@@ -331,5 +312,5 @@ def playtests(
         measured = saved_games.measured(engine, list(records.values()))
         people = {metric: values.tolist() for metric, values in measured.items()}
         groups[label] = {"files": list(records), "bot_seats": seats, "people": people}
-    notes = {"groups": groups, "faults": {n: asdict(f) for n, f in collection.faults.items()}}
+    notes = {"groups": groups, "faults": {n: asdict(f) for n, f in faults.items()}}
     return Design(Playtests, matches, games, notes).run(workers, progress, out)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
@@ -59,24 +59,14 @@ class Fault:
         )
 
 
-@dataclass
-class Collection:
-    """A user's files by name: the finished games, and those that are left out."""
+def collect(files: object) -> tuple[list[dict[str, Record]], dict[str, Fault]]:
+    """A user's files by name: the finished games in groups, and those that are left out.
 
-    records: dict[str, Record] = field(default_factory=dict)
-    faults: dict[str, Fault] = field(default_factory=dict)
-
-    def groups(self) -> list[dict[str, Record]]:
-        """The games with the same rules and the same seats of bots, from the most played down."""
-        found: dict[tuple[Variant, tuple[str, ...]], dict[str, Record]] = {}
-        for name, record in self.records.items():
-            found.setdefault((record.variant, record.bot_seats), {})[name] = record
-        return sorted(found.values(), key=lambda group: -len(group))
-
-
-def collect(files: object) -> Collection:
-    """Open each file. One that is damaged costs nothing but itself."""
-    found, seen = Collection(), dict[Record, str]()
+    A group has the same rules and the same seats of bots, and the most played comes first.
+    A file that is damaged costs nothing but itself.
+    """
+    groups: dict[tuple[Variant, tuple[str, ...]], dict[str, Record]] = {}
+    faults, seen = dict[str, Fault](), dict[Record, str]()
     for name, source in dict(_named(files)).items():
         try:
             record = _record(source if isinstance(source, Game) else load(source))
@@ -84,12 +74,12 @@ def collect(files: object) -> Collection:
             problem = " ".join(line.removeprefix(f"{source}: ") for line in error.problems[:3])
             record = Fault(problem)
         if isinstance(record, Fault):
-            found.faults[name] = record
+            faults[name] = record
         elif seen.setdefault(record, name) != name:
-            found.faults[name] = Fault(twin=seen[record])
+            faults[name] = Fault(twin=seen[record])
         else:
-            found.records[name] = record
-    return found
+            groups.setdefault((record.variant, record.bot_seats), {})[name] = record
+    return sorted(groups.values(), key=lambda group: -len(group)), faults
 
 
 def _named(files: Any) -> Iterator[tuple[str, Any]]:
