@@ -1,29 +1,28 @@
 """The commands `audit` and `fix`."""
 
-import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from timesim.cli.options import (
-    INTERRUPTED,
     GameName,
     Language,
+    Out,
     Scheduler,
+    Seed,
     Settings,
     Workers,
     changes,
     pool_of,
+    print_outcome,
+    resumable,
 )
 from timesim.language import speaking
 
 commands = typer.Typer()
 
-Out = Annotated[Path, typer.Option(help="The study's folder.", show_default=False)]
 Bots = Annotated[str, typer.Option(help="The bot that plays every seat.")]
-Seed = Annotated[int | None, typer.Option(help="If left out, a fresh one.")]
 Thresholds = Annotated[
     list[str] | None,
     typer.Option(metavar="CHECK=[WARNING,BROKEN]", help="Other thresholds for a check."),
@@ -53,11 +52,10 @@ def audit(
     """Say whether a game is broken, and why. Runs or resumes, and writes report.html."""
     from timesim.lab.studies.auditing import design
 
-    def asked() -> Any:
+    with resumable(), speaking(language), pool_of(workers, scheduler) as pool:
         request = _request(game, players, bots, seed, settings, out)
-        return design(request, changes(change) or None, checks, changes(threshold), effort)
-
-    _run(asked, out, workers, scheduler, language)
+        asked = design(request, changes(change) or None, checks, changes(threshold), effort)
+        print_outcome(asked.run(pool, None, out).verdict, out)
 
 
 @commands.command()
@@ -85,12 +83,11 @@ def fix(
     """Find a rule that mends a fault, and prove it. Runs or resumes, and writes report.html."""
     from timesim.lab.studies.fixing import design
 
-    def asked() -> Any:
+    with resumable(), speaking(language), pool_of(workers, scheduler) as pool:
         request, own = _request(game, players, bots, seed, settings, out), changes(change) or None
         kept = ",".join(keep) if keep else None
-        return design(request, own, checks, changes(threshold), effort, subject, kept)
-
-    _run(asked, out, workers, scheduler, language)
+        asked = design(request, own, checks, changes(threshold), effort, subject, kept)
+        print_outcome(asked.run(pool, None, out).verdict, out)
 
 
 def _request(
@@ -100,19 +97,3 @@ def _request(
     from timesim.lab.studies.designs import seed_for
 
     return Request(game, players, 1, bots, seed_for(out, seed), {}).changed(changes(settings))
-
-
-def _run(
-    design: Callable[[], Any], out: Path, workers: int, scheduler: str | None, language: str
-) -> None:
-    from timesim.lab.store.folder import REPORT
-
-    try:
-        with speaking(language), pool_of(workers, scheduler) as pool:
-            study = design().run(pool, None, out)
-        study.language = language
-    except KeyboardInterrupt:
-        print("Interrupted. The same command goes on from here.", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED) from None
-    print(study.verdict)
-    print(f"Report: {out / REPORT}")

@@ -1,7 +1,9 @@
 """What several commands share."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -11,6 +13,8 @@ from timesim.errors import InputError, shown
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Language = Annotated[str, typer.Option(help="en, de or it.")]
+Out = Annotated[Path, typer.Option(help="The study's folder.", show_default=False)]
+Seed = Annotated[int | None, typer.Option(help="If left out, a fresh one.")]
 Workers = Annotated[int, typer.Option(help="Processes; -1 for all cores.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
@@ -46,6 +50,22 @@ def pool_of(workers: int, scheduler: str | None) -> Iterator[Any]:
 
     with connected(scheduler) as client:
         yield client
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Around a study that keeps its games in a folder, so that Ctrl-C loses little."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Interrupted. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def print_outcome(verdict: str, out: Path) -> None:
+    from timesim.lab.store.folder import REPORT
+
+    print(verdict, f"Report: {out / REPORT}", sep="\n")
 
 
 def changes(settings: list[str] | None) -> dict[str, Any]:

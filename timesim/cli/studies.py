@@ -1,7 +1,6 @@
 """Commands for many games."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -13,11 +12,15 @@ from timesim.cli.options import (
     GameFile,
     GameName,
     Language,
+    Out,
     Scheduler,
+    Seed,
     Settings,
     Workers,
     changes,
     pool_of,
+    print_outcome,
+    resumable,
 )
 from timesim.language.english import player_names
 
@@ -30,7 +33,7 @@ def simulate(
     players: int = 2,
     games: int = 1000,
     bots: Annotated[str, typer.Option(help="One bot, or one per seat: a,b,c.")] = "random",
-    seed: Annotated[int | None, typer.Option(help="If left out, a fresh one.")] = None,
+    seed: Seed = None,
     workers: Workers = 1,
     scheduler: Scheduler = None,
     settings: Settings = None,
@@ -69,21 +72,14 @@ def simulate(
 @commands.command()
 def experiment(
     file: Annotated[Path, typer.Argument(help="A TOML file.", show_default=False)],
-    out: Annotated[Path, typer.Option(help="The study's folder.", show_default=False)],
+    out: Out,
     workers: Workers = -1,
     scheduler: Scheduler = None,
     language: Language = "en",
     _game: GameFile = None,
 ) -> None:
     """Run or resume a study, and write its tables and report.html."""
-    from timesim.lab.store.folder import REPORT
     from timesim.lab.studies import experiments
 
-    try:
-        with pool_of(workers, scheduler) as pool:
-            study = experiments.experiment(file, out, pool, language=language)
-    except KeyboardInterrupt:
-        print("Interrupted. The same command goes on from here.", file=sys.stderr)
-        raise typer.Exit(INTERRUPTED) from None
-    print(study.verdict)
-    print(f"Report: {out / REPORT}")
+    with resumable(), pool_of(workers, scheduler) as pool:
+        print_outcome(experiments.experiment(file, out, pool, language=language).verdict, out)
