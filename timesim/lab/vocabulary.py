@@ -109,6 +109,8 @@ class Vocabulary:
 
     #: The game's figure of its `sources`, which a report has no need to show twice.
     sources_figure: ClassVar[str] = ""
+    #: By its name in `Watcher.actions`, the words for an action and for the metric that counts it.
+    actions: ClassVar[Mapping[str, tuple[str, str]]] = {}
 
     def __init__(self, engine: Engine[Any]) -> None:
         self.engine = engine
@@ -126,6 +128,8 @@ class Vocabulary:
     def action(self, metric: str) -> str:
         """The action that a metric such as `actions_build` counts."""
         name, house = metric.removeprefix("actions_"), self.engine.house
+        if name in self.actions:
+            return translated(self.actions[name][0])
         if house and name in house.actions.names:
             return house.actions.title(house.actions.names.index(name))
         return name.replace("_", " ")
@@ -158,6 +162,8 @@ class Vocabulary:
             return Term(text, whole.meaning)
         if name.startswith("actions_"):
             meaning = say("How often it is played in a game, by all players together.")
+            if words := self.actions.get(name.removeprefix("actions_")):
+                return Term(translated(words[1]), meaning)
             return Term(say("uses of “{action}”", action=self.action(name)), meaning)
         return Term(name.replace("_", " "))
 

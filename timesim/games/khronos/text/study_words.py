@@ -35,9 +35,9 @@ _WORDS = {
 
 class KhronosVocabulary(Vocabulary):
     sources_figure = "income"
+    actions = _ACTIONS
 
     def own_metrics(self) -> dict[str, Term]:
-        played = say("How often it is played in a game, by all players together.")
         incomes = {
             f"income_{name}": Term(
                 say("income {era:in}", era=era),
@@ -46,7 +46,6 @@ class KhronosVocabulary(Vocabulary):
             for name, era in zip(ERAS, ERA, strict=True)
         }
         return {
-            **{f"actions_{k}": Term(translated(n), played) for k, (_, n) in _ACTIONS.items()},
             **incomes,
             "coins_building": Term(
                 say("building rewards"), say("A player's rewards for large buildings.")
@@ -77,10 +76,6 @@ class KhronosVocabulary(Vocabulary):
             "coins_house_rules": say("house rules"),
             "coins_handicap": say("head start"),
         }
-
-    def action(self, metric: str) -> str:
-        own = _ACTIONS.get(metric.removeprefix("actions_"))
-        return translated(own[0]) if own else super().action(metric)
 
     def part_title(self, path: Steps) -> str | None:
         match path:

@@ -56,11 +56,10 @@ _REWARD_RULES = ("slot_rewards", "deck_reward", "ancestor_reward")
 
 class TrekkingVocabulary(Vocabulary):
     sources_figure = "points"
+    actions = _ACTIONS
 
     def own_metrics(self) -> dict[str, Term]:
-        played = say("How often it is played in a game, by all players together.")
         return {
-            **{f"actions_{k}": Term(translated(n), played) for k, (_, n) in _ACTIONS.items()},
             **{f"points_{k}": Term(*map(translated, texts)) for k, texts in _POINTS.items()},
             "crystals_spent": Term(
                 say("crystals spent per game"),
@@ -78,10 +77,6 @@ class TrekkingVocabulary(Vocabulary):
     def sources(self) -> dict[str, str]:
         names = {**words.names(), "handicap": say("head start")}
         return {f"points_{source}": names[source] for source in SOURCES}
-
-    def action(self, metric: str) -> str:
-        own = _ACTIONS.get(metric.removeprefix("actions_"))
-        return translated(own[0]) if own else super().action(metric)
 
     def card(self, name: str) -> str:
         """A card's title, from its id."""
