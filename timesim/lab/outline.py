@@ -1,8 +1,11 @@
 """What a study has to say, as plain data. Reports and notebook cells lay it out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from timesim.game import Game
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,6 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Download:
-    """A file that a report carries inside itself, such as a game to open."""
-
-    label: str
-    name: str
-    content: bytes
-
-
-@dataclass(frozen=True)
 class Section:
     """A part of a report. It shows its lines, figures, table and downloads, in that order."""
 
@@ -63,7 +57,8 @@ class Section:
     #: Kinds of figure, as `Study.plot` takes them.
     figures: Sequence[str] = ()
     table: Table | None = None
-    downloads: Sequence[Download] = ()
+    #: Games that the report carries inside itself, by the names of their files.
+    downloads: Mapping[str, "Game"] = field(default_factory=dict)
     #: A badge beside the heading.
     level: Level | None = None
     #: Whether it is closed until someone opens it. That is for look-up, never for a finding.

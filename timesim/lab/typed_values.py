@@ -1,6 +1,7 @@
-"""A rule's value from text: a field of the dashboard, a `--set` option, or a study's label."""
+"""Rules as they are typed: in the dashboard, a `--set` option, a study's label, or a call."""
 
 import ast
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -28,3 +29,10 @@ def value_of(text: Any) -> Any:
         if (value := ast.literal_eval(text)) is None or isinstance(value, _PLAIN):
             return value
     return text
+
+
+def as_keywords(named: Mapping[str, Any]) -> str:
+    """The values as arguments of a call. Paths are no names in Python, so they go in a dict."""
+    plain = [f"{name}={value!r}" for name, value in named.items() if name.isidentifier()]
+    paths = {name: value for name, value in named.items() if not name.isidentifier()}
+    return ", ".join([*plain, f"**{paths!r}"] if paths else plain)

@@ -141,22 +141,21 @@ def change_title(engine: Engine[Any], key: str) -> str:
     words, (name, _, part) = vocabulary(engine), key.removeprefix(rule_forms.NEW).partition(".")
     rules = engine.variant.rules
     value = rules.written().get(name)
+
+    def switched(title: str, on: object) -> str:
+        return title if on else say("Without: {rule}", rule=title)
+
     if _is_common(rules, name, _ACTIONS):
-        actions = list(value or ())
-        own = [each for each in actions if each in (part, part.rpartition(".")[0]) or not part]
-        title = f"{words.rule(name).title}: {own[-1] if own else part}"
-        return title if own else say("Without: {rule}", rule=title)
+        own = [each for each in value or () if each in (part, part.rpartition(".")[0]) or not part]
+        return switched(f"{words.rule(name).title}: {own[-1] if own else part}", own)
     if _is_common(rules, name, "ends", "tie_break"):
-        title = words.rule(name).title
-        return title if value else say("Without: {rule}", rule=title)
+        return switched(words.rule(name).title, value)
     if name == "constants" and isinstance(rules, HouseRules):
         value = rules.all_constants()
     if name == _SHELF:
-        title = words.house_rule(part)
-        return title if part in (value or ()) else say("Without: {rule}", rule=title)
+        return switched(words.house_rule(part), part in (value or ()))
     if name in ("forbid", "counters") or (name == "constants" and part not in (value or ())):
-        title = f"{words.rule(name).title}: {part}"
-        return title if part in (value or ()) else say("Without: {rule}", rule=title)
+        return switched(f"{words.rule(name).title}: {part}", part in (value or ()))
     value = value[part] if value and part else value
     if isinstance(value, str) and rules.takes(name) and value != "usual":
         return say("{rule}: a formula", rule=words.rule(key).title)

@@ -105,20 +105,18 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
         with speaking(self._language):
             self._form.follow_edits()
             self._plan = plan = self._form.plan()
-            self._clear()
             self.code = plan.code(plan.design.games, None)
             status = say("Playing the first games…")
             if plan.learns:
                 status = say(
                     "The bots first learn any rules that are new to them. That may take minutes."
                 )
-            self._show(status=status, progress=0, code=self.code)
 
         def work(pool: Processes, tell: Tell) -> None:
             for study in growing(plan.design, pool):
                 tell(partial(self._on_study, study))
 
-        self._start(Background(work, self._on_end))
+        self._start(work, status, 1)
 
     def audit(self, **options: Any) -> None:
         """Audit the chosen game under the chosen rules, as the button does. Returns at once.
@@ -169,9 +167,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
     def _examine(self, function: Callable[..., Study], status: str, more: Json) -> None:
         assert self._audited
         (game, asked), self._plan = self._audited, None
-        self._clear()
         self.code, self._is_fix = form.code(function.__name__, (game,), asked | more), bool(more)
-        self._show(status=status, progress=0, code=self.code)
 
         def work(pool: Processes, tell: Tell) -> None:
             news = live.News(status, lambda frame: tell(partial(self._show, **frame)))
@@ -181,7 +177,7 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
                 frame, examples = live.audit(study)
             tell(partial(self._on_audit, study, frame, examples))
 
-        self._start(Background(work, self._on_end, min(os.cpu_count() or 1, _MOST_PROCESSES)))
+        self._start(work, status, min(os.cpu_count() or 1, _MOST_PROCESSES))
 
     def stop(self) -> None:
         """End the run, and keep the games that have finished."""
@@ -242,17 +238,17 @@ class Dashboard(widgets.VBox):  # type: ignore[misc]
                 note = say("The game was defined anew after this run. Run it again.")
                 self._show(outdated=note if edited else "")
 
-    def _start(self, job: Background) -> None:
-        self._job, self._played = job, catalog.find(self._form.game.value)
-        self._run.disabled = self._audit.disabled = True
+    def _start(self, work: Callable[[Processes, Tell], None], status: str, processes: int) -> None:
+        # Nothing of an earlier run stays on show.
+        self.study, self.opened, self._extents, self._examples = None, None, {}, []
+        self._chart.frame = {}
+        self._put_on_table()
+        self._show(status=status, progress=0, code=self.code)
+        self._job = job = Background(work, self._on_end, processes)
+        self._played = catalog.find(self._form.game.value)
+        self._run.disabled = self._audit.disabled = self._save.disabled = True
         self._stop.disabled, self._metric.disabled = False, self._plan is None
         job.start()
-
-    def _clear(self) -> None:
-        """Nothing of an earlier run stays on show."""
-        self.study, self.opened, self._extents, self._examples = None, None, {}, []
-        self._chart.frame, self._save.disabled = {}, True
-        self._put_on_table()
 
     def _put_on_table(self, *boards: Any) -> None:
         before, self._table.children = self._table.children, boards

@@ -22,6 +22,7 @@ from timesim.lab.run.request import Request
 from timesim.lab.studies import comparisons, sweeps
 from timesim.lab.studies.comparisons import Comparison
 from timesim.lab.studies.designs import Design
+from timesim.lab.typed_values import as_keywords
 from timesim.language import say, spoken
 
 MOST_GAMES = 100_000
@@ -56,14 +57,11 @@ class Plan:
 
 def code(function: str, given: tuple[Any, ...], named: Json, **attributes: Any) -> str:
     """Python that makes a study, and sets its language and those attributes that are not None."""
-    arguments = [f"{name}={value!r}" for name, value in named.items() if name.isidentifier()]
-    if paths := {name: value for name, value in named.items() if not name.isidentifier()}:
-        arguments.append(f"**{paths!r}")
     attributes["language"] = None if spoken() == "en" else spoken()
     settings = "".join(f"study.{name} = {v!r}\n" for name, v in attributes.items() if v is not None)
     return (
         f"import timesim\n\nstudy = timesim.{function}(\n    {', '.join(map(repr, given))},\n"
-        f"    {', '.join(arguments)},\n)\n{settings}study"
+        f"    {as_keywords(named)},\n)\n{settings}study"
     )
 
 

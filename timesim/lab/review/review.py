@@ -11,7 +11,6 @@ from timesim.bots.features import features_of
 from timesim.bots.learned import Learned
 from timesim.engine import chance
 from timesim.engine.batch import ONLY, Array, Ints, joined
-from timesim.engine.contract import Json
 from timesim.engine.moment import Moment
 from timesim.errors import InputError
 from timesim.lab.outline import Line, Section, Statement
@@ -107,11 +106,6 @@ class Review(base.Study):
         """Each player's costliest moves, with a better one and the reason, the worst first."""
         with speaking(self._language):
             return self._costliest()
-
-    @property
-    def provenance(self) -> Json:
-        """The rules, the seed of the guesses, and the bot that judged."""
-        return self.record(self._match, 1)
 
     def _grades(self) -> list[str]:
         return [

@@ -46,8 +46,7 @@ def tests(samples: Mapping[tuple[str, str], Sample]) -> pd.DataFrame:
     about the seats does not pay for dozens of metrics that nobody asked about.
     """
     index = pd.MultiIndex.from_tuples(list(samples), names=["variant", "metric"])
-    table = pd.DataFrame(np.zeros((len(index), 3)), index, DIFFERENCE)
-    table[DIFFERENCE] = np.array([s.interval() for s in samples.values()], float).reshape(-1, 3)
+    figures = np.array([sample.interval() for sample in samples.values()], float).reshape(-1, 3)
     p = np.array([sample.p_value() for sample in samples.values()], float)
     seats = np.array([metric.startswith("win_rate_p") for _, metric in samples], bool)
     corrected = np.ones(len(p))
@@ -57,7 +56,7 @@ def tests(samples: Mapping[tuple[str, str], Sample]) -> pd.DataFrame:
         sample.games_needed(tests=int((seats == seat).sum()))
         for sample, seat in zip(samples.values(), seats, strict=True)
     ]
-    return table.assign(
+    return pd.DataFrame(figures, index, DIFFERENCE).assign(
         effect=[sample.effect() for sample in samples.values()],
         p_value=p,
         p_corrected=corrected,

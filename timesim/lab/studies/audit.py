@@ -13,7 +13,7 @@ from timesim.lab.checks.examination import Examination, examine
 from timesim.lab.checks.registry import CHECKS
 from timesim.lab.checks.seats import HANDICAP, Seats, beyond_the_bots
 from timesim.lab.fixing.search import handicap
-from timesim.lab.outline import Download, Line, Picture, Section, Statement, spaced
+from timesim.lab.outline import Line, Picture, Section, Statement, spaced
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part
 from timesim.lab.run.runner import Runner
@@ -147,7 +147,7 @@ class Audit(Study):
     def provenance(self) -> Json:
         asked, second = self._evidence.asked, self.examination.ladder.second
         return {
-            **self.record(self._evidence.match, len(self._evidence.main.usual)),
+            **super().provenance,
             "second_bots": {"name": second.key} if second else None,
             **{name: asked[name] for name in ("checks", "effort", "thresholds")},
         }
@@ -265,12 +265,5 @@ def _section(check: Check) -> Section:
         *check.remarks(),
         spaced(say("How it is checked:"), check.method()),
     ]
-    games = [
-        Download(
-            say("Game to open: {title}", title=game.title),
-            f"{check.name}{'-again' * number}.toml",
-            game.to_scenario().encode(),
-        )
-        for number, game in enumerate(check.examples())
-    ]
+    games = {f"{check.name}{'-again' * n}.toml": game for n, game in enumerate(check.examples())}
     return Section(check.heading, lines, [check.name], downloads=games, level=answer.level)

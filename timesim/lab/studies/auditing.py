@@ -14,7 +14,7 @@ from timesim.lab.run.runner import Progress
 from timesim.lab.studies.audit import Audit
 from timesim.lab.studies.audit_change import AuditedChange
 from timesim.lab.studies.designs import Design, seed_for
-from timesim.language import choose_language, say, speaking
+from timesim.language import say, speaking
 
 MAX_EFFORT = 100
 
@@ -78,7 +78,7 @@ def audit(
     with speaking(language):
         study = design(request, change, checks, thresholds, effort).run(workers, progress, out)
     if language is not None:
-        study.language = choose_language(language)
+        study.language = language
     return study
 
 

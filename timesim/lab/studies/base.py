@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from timesim.bots import titles
 from timesim.engine.contract import Engine, Json
 from timesim.errors import choose
-from timesim.formats.files import FilePath
+from timesim.formats.files import FilePath, write_atomically
 from timesim.lab.outline import Line, Picture, Section
 from timesim.lab.run.match import Match
 from timesim.lab.run.measuring import vocabulary
@@ -67,9 +67,10 @@ class Study(ABC):
             return "\n".join(map(str, self.lines()))
 
     @property
-    @abstractmethod
     def provenance(self) -> Json:
         """Rules, bots, seed and version as plain data, with the assumed values."""
+        match, part = self.played[0]
+        return self.record(match, len(part))
 
     @property
     def language(self) -> str:
@@ -114,7 +115,7 @@ class Study(ABC):
         from timesim.ui.studies import report  # with matplotlib, which is slow to load
 
         with speaking(language or self._language):
-            report.save(self, path)
+            write_atomically(path, report.page(self))
 
     def __repr__(self) -> str:
         return self.verdict

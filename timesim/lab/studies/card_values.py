@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from timesim.bots import Player
-from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.formats import card_tables
 from timesim.formats.card_tables import CardTable, word
@@ -136,13 +135,14 @@ class CardValues(Study):
 
     @classmethod
     def play(cls, design: Design[Any], runner: Runner) -> None:
-        check = _check(match := next(iter(design.matches.values())), {})
+        check = _check(design.match, {})
         each = worth.cost(check.games.cost(), len(check.items)).game
-        runner.play({_JOB: worth.Worth(match, design.games, [*check.items], seconds_a_game=each)})
+        job = worth.Worth(design.match, design.games, [*check.items], seconds_a_game=each)
+        runner.play({_JOB: job})
 
     @classmethod
     def read(cls, design: Design[Any], parts: Parts) -> Self | None:
-        return cls(next(iter(design.matches.values())), parts) if _JOB in parts else None
+        return cls(design.match, parts) if _JOB in parts else None
 
     @property
     def table(self) -> pd.DataFrame:
@@ -233,10 +233,6 @@ class CardValues(Study):
     @property
     def played(self) -> list[tuple[Match, Part]]:
         return [(self._match, _check(self._match, self._parts).usual)]
-
-    @property
-    def provenance(self) -> Json:
-        return self.record(self._match, len(self.played[0][1]))
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {"table": self.table, "itineraries": self.itineraries}

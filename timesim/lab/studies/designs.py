@@ -53,6 +53,11 @@ class Design(Generic[S]):
     search: "Callable[[Design[Any], Runner], Design[S]] | None" = None
 
     @property
+    def match(self) -> Match:
+        """The first, which stands for the study's game, rules and seed."""
+        return next(iter(self.matches.values()))
+
+    @property
     def jobs(self) -> dict[str, Job]:
         """One for each match, by its number."""
         kept: Json = {"measured": self.measured, "metrics": self.metrics}
@@ -90,8 +95,7 @@ class Design(Generic[S]):
 
     def manifest(self) -> Manifest:
         """All that its games depend on, written out."""
-        matches = self.matches.values()
-        first = next(iter(matches))
+        matches, first = self.matches.values(), self.match
         rules = first.engine.rules.written()
         entries = [
             Entry(
@@ -193,10 +197,9 @@ def _as_stored(design: Design[S], manifest: Manifest) -> Design[S]:
     """With the folder's variants, which hold the defaults of their day and what a search found."""
     if not manifest.predates_rules and not (design.search and len(manifest.variants) > 1):
         return replace(design, version=manifest.version)
-    first = next(iter(design.matches.values()))
     matches = {
         entry.label: replace(
-            design.matches.get(entry.label, first), engine=manifest.variant(entry).engine()
+            design.matches.get(entry.label, design.match), engine=manifest.variant(entry).engine()
         )
         for entry in manifest.variants
     }

@@ -14,17 +14,7 @@ from timesim.lab.checks.base import Check
 from timesim.lab.checks.examination import Examination
 from timesim.lab.checks.registry import CHECKS
 from timesim.lab.fixing.proof import asking
-from timesim.lab.outline import (
-    Download,
-    Line,
-    Panel,
-    Picture,
-    Row,
-    Section,
-    Statement,
-    Table,
-    spaced,
-)
+from timesim.lab.outline import Line, Panel, Picture, Row, Section, Statement, Table, spaced
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part
 from timesim.lab.run.runner import Runner
@@ -166,7 +156,7 @@ class Fix(Study):
     def provenance(self) -> Json:
         asked = self._evidence.asked
         return {
-            **self.record(self._evidence.match, len(self._evidence.main.usual)),
+            **super().provenance,
             **{name: asked[name] for name in ("subject", "keep", "effort", "thresholds")},
             "checks": asked["aims"],
         }
@@ -279,15 +269,10 @@ class Fix(Study):
             *gains,
             call,
         ]
-        downloads = [
-            Download(
-                say("Game to open: {title}", title=game.title), name, game.to_scenario().encode()
-            )
-            for name, game in {
-                f"fix-{number}.toml": change.new_game(),
-                f"fix-{number}-example.toml": change.example(),
-            }.items()
-        ]
+        downloads = {
+            f"fix-{number}.toml": change.new_game(),
+            f"fix-{number}-example.toml": change.example(),
+        }
         return Section(say("Fix {number}", number=number), lines, downloads=downloads)
 
 

@@ -8,11 +8,10 @@ from timesim.engine.contract import Engine, Json
 from timesim.lab.checks.registry import CHECKS
 from timesim.lab.checks.shifts import shifts
 from timesim.lab.fixing.proof import Proof
-from timesim.lab.outline import (
-    spaced,
-)
+from timesim.lab.outline import spaced
 from timesim.lab.stats import verdicts
 from timesim.lab.studies import fix_finding
+from timesim.lab.typed_values import as_keywords
 from timesim.language import numeral, say, spoken, translated
 from timesim.language.phrases import Listing
 from timesim.play.game import Game
@@ -146,12 +145,5 @@ def call_for(engine: Engine[Any]) -> str:
     changed = fix_finding.keywords(printed, engine.variant)
     if len(repr(changed)) > 400:  # a whole table
         return f'timesim.new("{engine.name}", {engine.players}, **(rules | study.best))'
-    plain = [f"{name}={value!r}" for name, value in changed.items() if name.isidentifier()]
-    paths = {name: value for name, value in changed.items() if not name.isidentifier()}
-    arguments = [
-        f'"{engine.name}"',
-        f"players={engine.players}",
-        *plain,
-        *[f"**{paths}"] * bool(paths),
-    ]
-    return f"timesim.new({', '.join(arguments)})"
+    arguments = as_keywords({"players": engine.players, **changed})
+    return f'timesim.new("{engine.name}", {arguments})'

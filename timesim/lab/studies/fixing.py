@@ -16,7 +16,7 @@ from timesim.lab.studies import auditing
 from timesim.lab.studies.designs import Design, seed_for
 from timesim.lab.studies.fix import Fix
 from timesim.lab.vocabulary import steps
-from timesim.language import choose_language, say, speaking
+from timesim.language import say, speaking
 from timesim.language.english import folded, player_names
 
 
@@ -62,7 +62,7 @@ def fix(
         asked = design(request, change, checks, thresholds, effort, subject, keep)
         study = asked.run(workers, progress, out)
     if language is not None:
-        study.language = choose_language(language)
+        study.language = language
     return study
 
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from timesim.engine.batch import Array
-from timesim.engine.contract import Json
 from timesim.engine.parameters import whole_number
 from timesim.errors import InputError, choose
 from timesim.lab.outline import Line, Section
@@ -58,7 +57,7 @@ class Results(Study):
     @classmethod
     def read(cls, design: Design[Any], parts: Parts) -> Self | None:
         played = in_step(parts, list(design.jobs))
-        return cls(next(iter(design.matches.values())), played[0]) if played else None
+        return cls(design.match, played[0]) if played else None
 
     @property
     def scores(self) -> Array:
@@ -85,11 +84,6 @@ class Results(Study):
         """By seat. A shared win counts as a fraction."""
         rate: Array = self.part.shares.mean(axis=0)
         return rate
-
-    @property
-    def provenance(self) -> Json:
-        """Rules, bots, seed and version as plain data, with the assumed values."""
-        return self.record(self.match, len(self.part))
 
     def replay(self, index: int) -> "Game":
         """That game, finished, to step through with `undo` and `redo`.

@@ -10,6 +10,7 @@ from scipy.stats import qmc
 from timesim.engine.contract import Json
 from timesim.errors import InputError
 from timesim.lab.fixing import halving
+from timesim.lab.run.match import Match
 from timesim.lab.run.request import Problems, Request, labelled
 from timesim.lab.studies import sweeps
 
@@ -36,10 +37,10 @@ def check_names(request: Request, space: dict[str, Sequence[Any]]) -> None:
 
 
 def search(
+    request: Request,
     space: dict[str, Sequence[Any]],
     trials: int,
-    seed: int,
-    miss: Callable[[Json], float],
+    miss: Callable[[Json, Match], float],
     whole: bool,
 ) -> tuple[list[Json], dict[str, str]]:
     """The settings that were tried, each with how far it `missed`; and why others were refused.
@@ -52,11 +53,12 @@ def search(
     def score(candidate: halving.Candidate) -> float:
         setting = {name: space[name][place] for name, place in candidate}
         try:
-            tried.append({**setting, "missed": miss(setting)})
-        except Unplayable as refusal:
+            match = request.changed(setting).check()
+        except InputError as refusal:
             refusals.lines += refusal.problems
             skipped[", ".join(f"{k}={v!r}" for k, v in setting.items())] = str(refusal)
             return inf
+        tried.append({**setting, "missed": miss(setting, match)})
         return float(tried[-1]["missed"])
 
     # All settings if there is room for them. Otherwise half the trials are spread evenly.
@@ -64,7 +66,7 @@ def search(
     if prod(sizes) <= trials:
         points = [*product(*places.values())]
     else:
-        spread = qmc.LatinHypercube(len(sizes), seed=seed).random(-(-trials // 2))
+        spread = qmc.LatinHypercube(len(sizes), seed=request.seed).random(-(-trials // 2))
         points = (spread * sizes).astype(int).tolist()
     first = (tuple(zip(space, point, strict=True)) for point in points)
     stage = halving.Stage(1, trials, refinements=trials)
@@ -76,7 +78,3 @@ def search(
     if not tried:
         refusals.report()
     return tried, skipped
-
-
-class Unplayable(InputError):
-    """A setting that the rules refuse, which a search may well come upon."""

@@ -22,6 +22,7 @@ from timesim.formats.files import FilePath
 from timesim.lab import sections
 from timesim.lab.outline import Line, Row, Section, Statement, Table, spaced
 from timesim.lab.run.jobs import Job
+from timesim.lab.run.match import Match
 from timesim.lab.run.own_metrics import Metrics
 from timesim.lab.run.request import MAX_VARIANTS, Problems, Request, within_limits
 from timesim.lab.run.runner import Runner
@@ -233,11 +234,7 @@ class _Search:
             return design
         request, loss, numbers = self.request, aims.loss(self.aim), count()
 
-        def miss(setting: Json) -> float:
-            try:
-                match = request.changed(setting).check()
-            except InputError as error:
-                raise searching.Unplayable(*error.problems) from None
+        def miss(setting: Json, match: Match) -> float:
             job = Job(match, request.games, measured=True, metrics=request.metrics)
             name = f"trial-{hashlib.sha256(repr(setting).encode()).hexdigest()[:20]}"
             part = runner.play({name: job}, 1 / (self.trials - next(numbers) + 4))[name]
@@ -246,7 +243,7 @@ class _Search:
             return aims.miss(loss, Results(match, part).per_game())
 
         whole = runner.keep is not None
-        tried, skipped = searching.search(self.space, self.trials, request.seed, miss, whole)
+        tried, skipped = searching.search(request, self.space, self.trials, miss, whole)
         best = {k: v for k, v in min(tried, key=lambda t: t["missed"]).items() if k != "missed"}
         notes = design.notes | {"best": best, "trials": tried, "skipped": skipped}
         fresh = replace(request, seed=design.matches[AS_SET].seed, games=design.games)

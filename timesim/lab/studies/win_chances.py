@@ -73,7 +73,7 @@ class Chances(Study):
 
     @classmethod
     def play(cls, design: Design[Any], runner: Runner) -> None:
-        (match,), notes, state = design.matches.values(), design.notes, design.position
+        match, notes, state = design.match, design.notes, design.position
         assert state is not None
         moves = np.array([match.engine.read(state, text) for text in notes["candidates"]], np.intp)
         runner.play({_JOB: _Playouts(match, design.games * max(len(moves), 1), state, moves)})
@@ -82,7 +82,7 @@ class Chances(Study):
     def read(cls, design: Design[Any], parts: Parts) -> Self | None:
         if sum(map(len, parts.get(_JOB, ()))) < max(len(design.notes["candidates"]), 1):
             return None
-        return cls(next(iter(design.matches.values())), design.notes, joined(parts[_JOB]))
+        return cls(design.match, design.notes, joined(parts[_JOB]))
 
     @property
     def played(self) -> list[tuple[Match, Part]]:

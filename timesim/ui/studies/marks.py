@@ -132,13 +132,6 @@ def curve(axes: Axes, places: ArrayLike, intervals: ArrayLike, **look: Any) -> N
     axes.grid(True, axis="y")
 
 
-def named_dots(axes: Axes, labels: Sequence[object], intervals: ArrayLike, metric: str) -> None:
-    """Rows of one estimate each, with its figure at the right."""
-    rows(axes, labels)
-    dots(axes, range(len(labels)), intervals)
-    written(axes, intervals, metric)
-
-
 def written(axes: Axes, intervals: ArrayLike, metric: str) -> None:
     """Each row's figures, at the right."""
     place = axes.get_yaxis_transform()

@@ -74,7 +74,9 @@ def _source_panel(axes: Axes, study: Results, paying: dict[str, str]) -> None:
 
 
 def _bars(axes: Axes, labels: list[str], intervals: Array) -> None:
-    marks.named_dots(axes, labels, intervals, "")
+    marks.rows(axes, labels)
+    marks.dots(axes, range(len(labels)), intervals)
+    marks.written(axes, intervals, "")
     axes.barh(range(len(labels)), intervals[:, 0], 0.5, color=marks.PLAIN["color"], alpha=0.2)
 
 

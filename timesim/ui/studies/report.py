@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from timesim.engine.contract import Json
-from timesim.formats.files import FilePath, write_atomically
 from timesim.lab import sections
 from timesim.lab.outline import spaced
 from timesim.lab.run.measuring import vocabulary
@@ -60,7 +59,8 @@ def page(study: Study) -> bytes:
         sections=sorted([*own, *sections.foundations(study.matches)], key=lambda each: each.folded),
         draw=lambda kind: figure(study, kind),
         encoded=_encoded,
-        opening=lambda file: _opening(study, file.name),
+        link_to=lambda game: say("Game to open: {title}", title=game.title),
+        opening=lambda file: _opening(study, file),
         levels={
             "broken": say("broken"),
             "warning": say("worth a look"),
@@ -70,11 +70,6 @@ def page(study: Study) -> bytes:
         footer=spaced(table, study.basis(), f"Timesim {study.provenance['version']}."),
     )
     return text.encode(errors="replace")
-
-
-def save(study: Study, path: FilePath) -> None:
-    """Write `page` to a file."""
-    write_atomically(path, page(study))
 
 
 def variant(study: Study) -> str:

@@ -22,7 +22,6 @@ from timesim.ui import style
 from timesim.ui.studies import marks, phone
 
 if TYPE_CHECKING:
-    from timesim.lab.checks.base import Check
     from timesim.lab.studies.base import Study
 
 _SIGNS: dict[Level, str] = {"broken": "✕", "warning": "!", "fine": "✓", "unknown": "?"}
