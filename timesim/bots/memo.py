@@ -9,6 +9,7 @@ from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, where
 
 _SLOTS = 2**14
+_AT_ONCE = 1500  # boards; more take more memory and no less time
 
 
 class Memo:
@@ -26,7 +27,8 @@ class Memo:
         with self._lock:
             if (new := where(self._codes[slots] != codes)).size:
                 new = new[games[new].argsort()]  # which is kinder to the cache
-                fresh = work_out(games[new]).T
+                parts = np.array_split(games[new], -(-len(new) // _AT_ONCE))
+                fresh = np.hstack([*map(work_out, parts)]).T
                 if not self._numbers.size:
                     self._numbers = np.zeros((_SLOTS, fresh.shape[1]), np.float32)
             found = self._numbers[slots]

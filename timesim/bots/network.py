@@ -19,7 +19,8 @@ INPUT_STEPS, WEIGHT_STEPS, SIGNAL_STEPS = 16, 2**14, 2**10
 MOST_INPUT, MOST_WEIGHT, MOST_SIGNAL = 2**15 - 1, 2**24, 2**20
 #: The limits under which the sums stay exact.
 MOST_INPUTS, MOST_HIDDEN = 2**13, 2**8
-_CHUNK = 512  # games at once, to stay within the cache
+#: To stay within the cache: the games that are answered at once, and the numbers that are rounded.
+_CHUNK, _NUMBERS = 512, 100_000
 
 
 def names_of(named: Named) -> tuple[str, ...]:
@@ -34,12 +35,13 @@ def names_of(named: Named) -> tuple[str, ...]:
 def inputs(named: Named, games: int) -> Array:
     """[input, game] features as whole numbers of steps."""
     rows = [numbers.reshape(prod(numbers.shape[:-1]), games) for numbers in named.values()]
-    if not rows:
-        return np.zeros((0, games), np.int16)
-    table = np.concatenate(rows, dtype=np.float32)
-    table *= INPUT_STEPS
-    np.rint(table, out=table).clip(-MOST_INPUT, MOST_INPUT, out=table)
-    return table.astype(np.int16)
+    table, end = np.empty((sum(map(len, rows)), games), np.int16), 0
+    for first in range(0, len(rows), step := max(_NUMBERS // max(games, 1), 1)):
+        part = np.concatenate(rows[first : first + step], dtype=np.float32)
+        part *= INPUT_STEPS
+        np.rint(part, out=part).clip(-MOST_INPUT, MOST_INPUT, out=part)
+        table[end : (end := end + len(part))] = part
+    return table
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,7 +28,7 @@ from timesim.engine.contract import Engine
 _PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
 _LEAST_GAIN = 0.1  # points, for which an extra action is worth a move
 _TEST_DECISIONS = 10_000  # of `greedy`, to calibrate the chances before any training
-_MOST_COPIES = 8000  # at once; more take more memory and no less time
+_MOST_COPIES = 5000  # at once; more take more memory, and hardly less time
 _RANKS = 2**20  # a proposer's answers are told apart up to this many steps from 0
 
 #: Changes the proposer's ratings of some offers, to explore.

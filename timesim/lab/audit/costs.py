@@ -66,5 +66,5 @@ def _chooser(engine: Engine[Any], bot: str) -> Callable[[Any, Ints, Ints], Ints]
     judge = kind(engine, blank.noting(foresight=float(bot == "learned")))
     if bot == "expert":
         searched = partial(search, engine, judge.guide, judge.guide.budget)
-        return lambda *asked: searched(*asked, None).best()
+        return lambda state, games, decisions: searched(state, games, decisions, None).best()
     return lambda *asked: judge.rate(*asked).best()
