@@ -1,8 +1,8 @@
 """The learned bot beside that of an older Timesim, whose source is in a folder.
 
-python -m benchmarks.older FOLDER [games] [strength] [training] [memory]
+python -m benchmarks.older FOLDER [games] [strength] [training] [audit] [memory]
 
-With no names it runs all, which takes about 15 CPU minutes. `git worktree add` makes such a folder.
+With no names it runs all, which takes about 20 CPU minutes. `git worktree add` makes such a folder.
 """
 
 import json
@@ -75,6 +75,13 @@ def training(older: Path) -> None:
             duel(label, "khronos", timesim.load_bot(path), "greedy", 600, **CAP)
 
 
+def audit(older: Path) -> None:
+    statement = "timesim.audit('khronos', 3, seed=1, workers=1)"
+    old, new = (measured(source, "khronos", statement)[0] for source in (older, ROOT))
+    times = f"{new:.0f} s against {old:.0f} s"
+    print(f"the audit of Khronos for three: {old / new:.2f} times as fast, {times}", flush=True)
+
+
 def memory(older: Path) -> None:
     for game, size in (("khronos", 200), ("trekking", 2000)):
         few, many = (_simulated(ROOT, game, n)[1] for n in (size, 10 * size))
@@ -85,7 +92,7 @@ def memory(older: Path) -> None:
         )
 
 
-PARTS = {each.__name__: each for each in (games, strength, training, memory)}
+PARTS = {each.__name__: each for each in (games, strength, training, audit, memory)}
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or set(sys.argv[2:]) - set(PARTS):

@@ -14,7 +14,7 @@ import numpy as np
 from timesim.bots.base import Bot, Random
 from timesim.bots.handicaps import Avoiding
 from timesim.bots.learned import learners
-from timesim.engine.batch import Array, Batch, Ints, Mask, where
+from timesim.engine.batch import Array, Batch, Ints, Mask, joined, where
 from timesim.engine.contract import Engine, Json
 from timesim.engine.formulas.settings import HouseRules
 from timesim.engine.variant import Variant, shared_engine
@@ -23,9 +23,10 @@ from timesim.lab.audit import hints
 from timesim.lab.audit.costs import Cost
 from timesim.lab.audit.evidence import BotGames, Values
 from timesim.lab.audit.hints import NONE, hints_of
-from timesim.lab.audit.usual_games import play_on, positions, replay
+from timesim.lab.audit.usual_games import Measure, play_on
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
+from timesim.lab.run.measuring import Watcher
 from timesim.lab.run.parts import Part, Script
 
 #: The counter that holds which part a player is denied, from 1. It lets all arms share a batch.
@@ -70,43 +71,47 @@ def _masks(engine: Engine[Any], parts: tuple[hints.Part, ...]) -> Array:
     return np.array(masks, np.float32).transpose(1, 0, 2)
 
 
-def uses(match: Match, deals: Ints, part: Part) -> dict[str, Array]:
-    """[game] how each part of the game was used.
+class Uses(Measure):
+    """How each part of the game was used.
 
     `seats ARM` counts the seats whose play that arm would change. Of the decisions between a choice
     and its rivals, `offered` counts all, `picked` those for it, and `by lot` how many that would be
     by lot. `forced` counts those in which there was nothing else, and `kept` those picks after
     which the player could still choose every rival.
     """
-    engine, parts = match.engine, hints_of(match.engine).parts()
-    if not parts:
-        return {}
-    names = ("used", "legal", "forced", "offered", "picked", "by lot", "kept")
-    counts = np.zeros((len(names), len(parts), len(deals)), np.float32)
-    changed = np.zeros((2, len(parts), engine.players, len(deals)), bool)  # by `Arm.insists`
-    rivals, mover = (
-        np.zeros((len(parts), len(deals))),
-        np.full(len(deals), NONE),
-    )  # of the last pick
-    for state, games, moves in replay(match, deals, part.script):
-        own, among, every = _legal_counts(engine, state, games, parts)
+
+    _NAMES = "used", "legal", "forced", "offered", "picked", "by lot", "kept"
+
+    def __init__(self, watch: Watcher, part: Part) -> None:
+        super().__init__(watch, part)
+        self._parts = hints_of(self.engine).parts()
+        parts, games = len(self._parts), len(part)
+        self._counts = np.zeros((len(self._NAMES), parts, games), np.float32)
+        self._changed = np.zeros((2, parts, part.players, games), bool)  # by `Arm.insists`
+        # Of the last pick: [part, game] the rivals that were open, and [game] who made it.
+        self._rivals, self._mover = np.zeros((parts, games)), np.full(games, NONE)
+
+    def note(self, number: int, games: Ints, moves: Ints) -> None:
+        if not (parts := self._parts):
+            return
+        own, among, every = _legal_counts(self.engine, self.watch.state, games, parts)
         used = np.array([each.used_by(moves) for each in parts])
         rival = np.array([Arm(each, True).breaks(moves) for each in parts]) & ~used & (own > 0)
         offered = rival | (used & (among > own))
-        lot = offered * own / np.maximum(among, 1)
-        seats, picked, before = engine.decider(state, games), offered & used, rivals[:, games]
-        kept = (mover[games] == seats) & (before > 0) & (among - own >= before)
-        counts[:, :, games] += [used, own > 0, own == every, offered, picked, lot, kept]
-        changed[:, :, seats, games] |= [picked, rival]
-        rivals[:, games], mover[games] = (among - own) * picked, seats
-    found = {
-        f"{n} {p.key}": c[i]
-        for n, c in zip(names, counts, strict=True)
-        for i, p in enumerate(parts)
-    }
-    for insists, seats in enumerate(changed.sum(axis=2)):
-        found |= {f"seats {Arm(p, bool(insists)).name}": seats[i] for i, p in enumerate(parts)}
-    return found
+        picked, lot = offered & used, offered * own / np.maximum(among, 1)
+        seats, before = self.engine.decider(self.watch.state, games), self._rivals[:, games]
+        kept = (self._mover[games] == seats) & (before > 0) & (among - own >= before)
+        self._counts[:, :, games] += [used, own > 0, own == every, offered, picked, lot, kept]
+        self._changed[:, :, seats, games] |= [picked, rival]
+        self._rivals[:, games], self._mover[games] = (among - own) * picked, seats
+
+    def columns(self) -> dict[str, Array]:
+        found, seats = dict[str, Array](), self._changed.sum(axis=2)
+        for i, part in enumerate(self._parts):
+            counts = zip(self._NAMES, self._counts[:, i], strict=True)
+            found |= {f"{name} {part.key}": count for name, count in counts}
+            found |= {f"seats {Arm(part, bool(n)).name}": seats[n, i] for n in (0, 1)}
+        return found
 
 
 def picks(games: BotGames, part: hints.Part) -> Values:
@@ -177,15 +182,14 @@ class Restricted(Job):
         assert self.source
         match, arms, numbers = self.match, list(self.arms), np.array(deals)
         tried = np.array([(r.start <= numbers) & (numbers < r.stop) for r in self.arms.values()])
-        usual, first = _first_changes(match, numbers, self.source, arms)
-        arm, seat, game = ((first != NONE) & tried[:, None]).nonzero()
+        if denying := restricted_engine(match.engine, [each.part for each in arms]):
+            for bot in learners(match.bots):  # so that none has to learn these rules
+                bot.adopt(denying.variant, bot.weights_for(match.engine.variant))
+            match = replace(match, engine=denying)
+        usual, changes, states = _first_changes(match, numbers, self.source, arms, tried)
         losses = np.zeros((2, len(arms), len(deals)))  # [wins or lead, arm, game]
-        if arm.size:
-            if denying := restricted_engine(match.engine, [each.part for each in arms]):
-                for bot in learners(match.bots):  # so that none has to learn these rules
-                    bot.adopt(denying.variant, bot.weights_for(match.engine.variant))
-                match = replace(match, engine=denying)
-            state = positions(match, numbers, self.source, game, first[arm, seat, game])
+        if states:
+            (arm, seat, game), state = np.hstack(changes), joined(states)
             if denying and denying.house:
                 counter = [each.label for each in denying.house.counters].index(_COUNTER)
                 state.counters[counter, seat, np.arange(len(arm))] = arm + 1
@@ -205,17 +209,26 @@ class Restricted(Job):
         return replace(usual, columns={"deal": numbers, **columns})
 
 
-def _first_changes(match: Match, deals: Ints, script: Script, arms: list[Arm]) -> tuple[Part, Ints]:
-    """How the games ended, and [arm, player, game] the first decision that each arm changes."""
-    engine, state = match.engine, match.start(deals)
-    first = np.full((len(arms), engine.players, len(deals)), NONE)
-    for number, (games, moves) in enumerate(script.steps()):
+def _first_changes(
+    match: Match, deals: Ints, script: Script, arms: list[Arm], tried: Mask
+) -> tuple[Part, list[Ints], list[Any]]:
+    """How the games ended, and where each [arm, game] that is tried first changes a seat's play.
+
+    Those places come as runs of [arm, seat or game; position], and as batches of the positions.
+    """
+    engine, state, changes, states = match.engine, match.start(deals), [], []
+    waiting = tried[:, None].repeat(engine.players, axis=1)  # [arm, player, game]
+    for games, moves in script.steps():
         own, among, _ = _legal_counts(engine, state, games, [arm.part for arm in arms])
         breaks = np.array([arm.breaks(moves) for arm in arms]) & (own > 0) & (among > own)
-        place = slice(None), engine.decider(state, games), games
-        first[place] = np.where(breaks & (first[place] == NONE), number, first[place])
+        seats = engine.decider(state, games)
+        arm, i = (breaks & waiting[:, seats, games]).nonzero()
+        if i.size:
+            waiting[arm, seats[i], games[i]] = False
+            changes.append(np.array([arm, seats[i], games[i]]))
+            states.append(state.select(games[i]))
         engine.step(state, games, moves)
-    return Part.of(engine, state, script.lengths), first
+    return Part.of(engine, state, script.lengths), changes, states
 
 
 @dataclass(frozen=True, eq=False, repr=False)

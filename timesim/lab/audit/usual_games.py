@@ -1,6 +1,10 @@
-"""The usual games, with what the checks want to know of each; and going back into them."""
+"""The usual games, with what the checks want to know of each; and going back into them.
 
-from collections.abc import Callable, Iterator, Sequence
+To go through games again costs a sixth of playing them, so each job does it as seldom as it can.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,52 +13,67 @@ import numpy as np
 from timesim.engine.batch import Array, Batch, Ints, joined, where
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
+from timesim.lab.run.measuring import Watcher, watcher
 from timesim.lab.run.parts import Part, Script
 
-#: From a match, some deals and their finished games: [game] numbers by name.
-Measure = Callable[[Match, Ints, Part], dict[str, Array]]
+
+class Measure(ABC):
+    """Notes numbers of each game, while a watcher goes through the games of a finished part."""
+
+    def __init__(self, watch: Watcher, part: Part) -> None:
+        self.watch, self.part, self.engine = watch, part, watch.engine
+
+    def note(self, number: int, games: Ints, moves: Ints) -> None:  # noqa: B027
+        """Before each decision: its number, the games that go on, and their moves."""
+
+    @abstractmethod
+    def columns(self) -> dict[str, Array]:
+        """[game] by name, once all are over."""
 
 
 @dataclass(frozen=True, eq=False)
 class UsualGames(Job):
-    measures: Sequence[Measure]
+    measures: Sequence[type[Measure]]
 
     def play(self, deals: range) -> Part:
         return measured(self.match, np.array(deals), self.match.play(deals, True), self.measures)
 
 
-def measured(match: Match, deals: Ints, part: Part, measures: Sequence[Measure]) -> Part:
+def measured(match: Match, deals: Ints, part: Part, measures: Sequence[type[Measure]]) -> Part:
     columns: dict[str, Array] = {"deal": deals}
-    for measure in measures:
-        columns |= measure(match, deals, part)
+    if measures:
+        watch = watcher(match.engine)(match.engine, match.start(deals))
+        noting = [measure(watch, part) for measure in measures]
+        for number, (games, moves) in enumerate(part.script.steps()):
+            for each in noting:
+                each.note(number, games, moves)
+            watch.play(games, moves)
+        for each in noting:
+            columns |= each.columns()
     return replace(part, columns=columns)
 
 
-def replay(match: Match, deals: Ints, script: Script) -> Iterator[tuple[Any, Ints, Ints]]:
-    """Before each decision of recorded games: the batch, the games that go on, and their moves."""
-    state = match.start(deals)
-    for games, moves in script.steps():
-        yield state, games, moves
-        match.engine.step(state, games, moves)
+class Snapshots:
+    """Collects each of these games as it stands before that decision."""
 
+    def __init__(self, games: Ints, decisions: Ints) -> None:
+        self._games, self._decisions, self._found = games, decisions, list[Batch]()
 
-def replayed(match: Match, deals: Ints, script: Script) -> Part:
-    """How recorded games have ended."""
-    state = match.start(deals)
-    for games, moves in script.steps():
-        match.engine.step(state, games, moves)
-    return replace(Part.of(match.engine, state, script.lengths), moves=script.moves)
+    def note(self, number: int, state: Batch) -> None:
+        if (i := where(self._decisions == number)).size:
+            self._found.append(state.select(self._games[i]))
+
+    def batch(self) -> Any:
+        return joined(self._found).select(self._decisions.argsort(kind="stable").argsort())
 
 
 def positions(match: Match, deals: Ints, script: Script, games: Ints, decisions: Ints) -> Any:
     """A batch with each of these recorded games as it stood before that decision."""
-    found: list[Batch] = []
-    for number, (state, _, _) in zip(
-        range(decisions.max() + 1), replay(match, deals, script), strict=False
-    ):
-        if (i := where(decisions == number)).size:
-            found.append(state.select(games[i]))
-    return joined(found).select(decisions.argsort(kind="stable").argsort())
+    state, found = match.start(deals), Snapshots(games, decisions)
+    for number, step in zip(range(decisions.max() + 1), script.steps(), strict=False):
+        found.note(number, state)
+        match.engine.step(state, *step)
+    return found.batch()
 
 
 def play_on(match: Match, state: Batch, deals: Ints) -> tuple[Ints, Part]:

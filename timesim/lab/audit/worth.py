@@ -14,7 +14,7 @@ from timesim.engine import chance
 from timesim.engine.batch import Array, Ints, where
 from timesim.lab.audit.costs import Cost
 from timesim.lab.audit.hints import CARD, NONE, UNTRIED, Item, hints_of
-from timesim.lab.audit.usual_games import play_on, positions, replay, replayed
+from timesim.lab.audit.usual_games import play_on, positions
 from timesim.lab.run.jobs import Job
 from timesim.lab.run.match import Match
 from timesim.lab.run.parts import Part, Script
@@ -64,13 +64,13 @@ class Worth(Job):
     def play(self, deals: range) -> Part:
         match, numbers = self.match, np.array(deals)
         engine, hints = match.engine, hints_of(match.engine)
-        usual = replayed(match, numbers, self.source) if self.source else match.play(deals, True)
+        usual, taken, _ = picks(match, numbers, self.source or match.play(deals, True).script)
         subjects = list(by_subject(hints.items()))
         wanted, gains = (
             where(np.isin(subjects, self.tried)),
             np.full((len(subjects), len(deals)), np.nan),
         )
-        games, decisions, position, items, drawn = _trials(match, numbers, usual.script, wanted)
+        games, decisions, position, items, drawn = _trials(match, numbers, taken, wanted)
         if items.size:
             state = positions(match, numbers, usual.script, games, decisions).select(position)
             moves = usual.script.moves[
@@ -96,24 +96,24 @@ class Worth(Job):
         return replace(usual, columns={"deal": numbers, **columns})
 
 
-def picks(match: Match, deals: Ints, script: Script) -> tuple[Ints, Ints]:
-    """[game, decision] the item that was taken, or NONE; and who decided."""
-    hints, found = hints_of(match.engine), np.full((2, len(deals), script.lengths.max() + 1), NONE)
-    for number, (state, games, moves) in enumerate(replay(match, deals, script)):
-        found[:, games, number] = (
-            hints.picked(state, games, moves),
-            match.engine.decider(state, games),
-        )
-    return found[0], found[1]
+def picks(match: Match, deals: Ints, script: Script) -> tuple[Part, Ints, Ints]:
+    """How games ended; [game, decision] the item that was taken, or NONE; and who decided."""
+    engine, state = match.engine, match.start(deals)
+    taken, seats = np.full((2, len(deals), script.lengths.max() + 1), NONE)
+    for number, (games, moves) in enumerate(script.steps()):
+        taken[games, number] = hints_of(engine).picked(state, games, moves)
+        seats[games, number] = engine.decider(state, games)
+        engine.step(state, games, moves)
+    return replace(Part.of(engine, state, script.lengths), moves=script.moves), taken, seats
 
 
-def _trials(match: Match, deals: Ints, script: Script, wanted: Ints) -> tuple[Array, ...]:
+def _trials(match: Match, deals: Ints, taken: Ints, wanted: Ints) -> tuple[Array, ...]:
     """A position for each game and pile, as (game, decision), and the items to try there.
 
     Those are (position, item, whether it was drawn as a yardstick).
     """
     piles = np.array([item.pile for item in hints_of(match.engine).items()])
-    taken, keys = picks(match, deals, script)[0], chance.keys(match.seed, deals)[:, None]
+    keys = chance.keys(match.seed, deals)[:, None]
     lots = chance.bits(keys, chance.Stream.GUESSES, np.arange(taken.shape[1])) | np.uint64(1)
     found, count = [], 0
     for pile in np.unique(piles[wanted]):

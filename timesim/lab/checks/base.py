@@ -52,7 +52,7 @@ class Check(ABC):
     #: The `miss` of a subject that cannot be measured. That is seldom a cure.
     miss_if_absent: ClassVar[float] = inf
     #: What it wants to know of each usual game.
-    measures: ClassVar[Sequence[Measure]] = ()
+    measures: ClassVar[Sequence[type[Measure]]] = ()
 
     def __init__(self, games: BotGames, ladder: Ladder, first: "Check | None" = None) -> None:
         self.games, self.ladder, self.first = games, ladder, first

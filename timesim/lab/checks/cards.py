@@ -267,7 +267,7 @@ class Cards(Check):
         answer, usual = self.answer, self.speaker.usual
         some = range(min(len(usual), _SEARCHED))
         deals = usual.columns["deal"][: len(some)]
-        taken, seats = worth.picks(self.evidence.match, deals, usual.script.part(some))
+        _, taken, seats = worth.picks(self.evidence.match, deals, usual.script.part(some))
         games, decisions = (taken == list(self.items).index(answer.subject)).nonzero()
         if not games.size:
             title = say("A game in which nobody takes {card}", card=quoted(answer.name))

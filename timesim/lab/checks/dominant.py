@@ -6,17 +6,16 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from timesim.engine.batch import Array, Ints
+from timesim.engine.batch import Array
 from timesim.lab.audit import hints, restrictions
 from timesim.lab.audit.evidence import USUAL, Values
 from timesim.lab.audit.findings import Finding, Judgement, Scale, hundredths, in_hundred
 from timesim.lab.audit.hints import hints_of
 from timesim.lab.audit.restrictions import Arm
+from timesim.lab.audit.usual_games import Measure
 from timesim.lab.checks.base import Check, Jobs
 from timesim.lab.outline import Line, Panel
 from timesim.lab.run.challenge import Challenge
-from timesim.lab.run.match import Match
-from timesim.lab.run.measuring import watched
 from timesim.lab.run.parts import Part
 from timesim.lab.stats import verdicts
 from timesim.language import say, sayable
@@ -33,16 +32,17 @@ _KEPT = 0.9  # of its picks, after which an option that excludes nothing leaves 
 _CONTESTED = 0.25  # of the games, in which a source that players compete for pays them unequally
 
 
-def winners_leads(match: Match, deals: Ints, part: Part) -> dict[str, Array]:
-    """[game] by source of score: the `most` that it paid, and the winner's `lead` in it."""
-    paid = watched(match.engine, match.start(deals), part.script)[0].sources()
-    found = {}
-    for subject, (metric, _) in hints_of(match.engine).sources().items():
-        if metric in paid:
-            leads = Part(np.asarray(paid[metric]).T, part.winners, part.decisions).leads
-            found[f"most {subject}"] = paid[metric].max(axis=0)
-            found[f"lead {subject}"] = (leads * part.shares).sum(axis=1)
-    return found
+class WinnersLeads(Measure):
+    """By source of score: the `most` that it paid, and the winner's `lead` in it."""
+
+    def columns(self) -> dict[str, Array]:
+        paid, part, found = self.watch.sources(), self.part, {}
+        for subject, (metric, _) in hints_of(self.engine).sources().items():
+            if metric in paid:
+                leads = Part(np.asarray(paid[metric]).T, part.winners, part.decisions).leads
+                found[f"most {subject}"] = paid[metric].max(axis=0)
+                found[f"lead {subject}"] = (leads * part.shares).sum(axis=1)
+        return found
 
 
 def _contested(leads: dict[str, Array]) -> int:
@@ -56,7 +56,7 @@ class Dominant(Check):
     #: One source's part of the winner's lead.
     thresholds: ClassVar = {"dominant": (0.55, 0.75)}
     order, miss_if_absent = 10, 0.0  # a source that no longer pays decides nothing
-    measures = (winners_leads, restrictions.uses)
+    measures = (WinnersLeads, restrictions.Uses)
 
     @cached_property
     def _leads(self) -> dict[str, Array]:

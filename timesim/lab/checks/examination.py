@@ -34,7 +34,7 @@ def facts(match: Match) -> Json:
     return found
 
 
-def measures(names: list[str]) -> list[Measure]:
+def measures(names: list[str]) -> list[type[Measure]]:
     return list(dict.fromkeys(measure for name in names for measure in CHECKS[name].measures))
 
 

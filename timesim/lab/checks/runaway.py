@@ -9,10 +9,10 @@ from timesim.engine.batch import Array, Batch, Ints, where
 from timesim.engine.contract import Engine
 from timesim.lab.audit.evidence import Values
 from timesim.lab.audit.findings import Finding, Scale, hundredths, in_hundred
-from timesim.lab.audit.usual_games import positions
+from timesim.lab.audit.usual_games import Measure, Snapshots
 from timesim.lab.checks.base import Check
 from timesim.lab.outline import Dot, Line, Panel
-from timesim.lab.run.match import Match
+from timesim.lab.run.measuring import Watcher
 from timesim.lab.run.parts import Part
 from timesim.language import say, sayable
 
@@ -25,17 +25,27 @@ _HALF_TIME = len(STAGES) // 2
 _KNOWN = 0.9
 
 
-def favourites(match: Match, deals: Ints, part: Part) -> dict[str, Array]:
-    """[game] by stage, the share of the win of whoever stood best then."""
-    won = np.ones((len(deals), len(STAGES)))  # a game without a move is decided from the start
-    if (played := where(part.decisions > 0)).size:
-        games = played.repeat(len(STAGES))
-        decisions = (part.decisions[played, None] * STAGES).astype(np.intp).ravel()
-        outlook = _outlook(match.engine, positions(match, deals, part.script, games, decisions))
-        ahead = outlook == outlook.max(axis=0)
-        shares = (part.shares[games].T * ahead).sum(axis=0) / ahead.sum(axis=0)
-        won[played] = shares.reshape(-1, len(STAGES))
-    return {f"favourite {stage}": each for stage, each in enumerate(won.T)}
+class Favourites(Measure):
+    """By stage, the share of the win of whoever stood best then."""
+
+    def __init__(self, watch: Watcher, part: Part) -> None:
+        super().__init__(watch, part)
+        self._played = where(part.decisions > 0)
+        decisions = (part.decisions[self._played, None] * STAGES).astype(np.intp).ravel()
+        self._stages = Snapshots(self._played.repeat(len(STAGES)), decisions)
+
+    def note(self, number: int, games: Ints, moves: Ints) -> None:
+        self._stages.note(number, self.watch.state)
+
+    def columns(self) -> dict[str, Array]:
+        won = np.ones((len(self.part), len(STAGES)))  # a game without a move is decided at once
+        if self._played.size:
+            outlook = _outlook(self.engine, self._stages.batch())
+            ahead = outlook == outlook.max(axis=0)
+            shares = self.part.shares[self._played].T.repeat(len(STAGES), axis=1)
+            shares = (shares * ahead).sum(axis=0) / ahead.sum(axis=0)
+            won[self._played] = shares.reshape(-1, len(STAGES))
+        return {f"favourite {stage}": each for stage, each in enumerate(won.T)}
 
 
 def _outlook(engine: Engine[Any], state: Batch) -> Array:
@@ -53,7 +63,7 @@ class Runaway(Check):
     #: How often the favourite at half time wins.
     thresholds: ClassVar = {"runaway": (0.85, 0.95)}
     order = 60
-    measures = (favourites,)
+    measures = (Favourites,)
 
     def _curve(self) -> list[Values]:
         """By stage, how the favourite fares."""

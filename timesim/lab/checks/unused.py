@@ -35,7 +35,7 @@ class Unused(Check):
     #: Below these: the win rate that is lost without a part, and the games in which it is used.
     thresholds: ClassVar = {"unused": (0.02, 0.01)}
     order, enough = 40, 0.3
-    measures = (restrictions.uses,)
+    measures = (restrictions.Uses,)
 
     def _count(self, what: str, part: Part) -> float:
         return float(np.sum(self.usual.columns.get(f"{what} {part.key}", 0)))

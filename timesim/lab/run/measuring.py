@@ -72,15 +72,19 @@ class Watcher:
         """By "kind/metric", a `parts.tally` over the items of that kind."""
         return {}
 
+    def play(self, games: Ints, moves: Ints) -> Recorder:
+        """Play one move in each of the games, and see its events. That is enough for `sources`."""
+        self.engine.step(self.state, games, moves, log := Recorder())
+        for event in log.events:
+            self.see(event)
+        return log
+
     def step(self, games: Ints, moves: Ints) -> None:
-        """Play one move in each of the games, and count what it does."""
+        """The same, and count all that it does."""
         self._options[games] += self.engine.choices(self.state, games).counts
         self._verbs[:, games] += self.verb_of(moves) == np.array([*self.actions.values()])[:, None]
         self._uses[:, games] += moves == self.engine.extra_moves[:, None]
-        log = Recorder()
-        self.engine.step(self.state, games, moves, log)
-        for event in log.events:
-            self.see(event)
+        log = self.play(games, moves)
         over = self.engine.over(self.state)[games]
         marked = [event.games for event in log.events if event.kind in self.checkpoints]
         looks = [(each, False) for each in (marked if self.checkpoints else [games[~over]])]
