@@ -103,6 +103,8 @@ class Features:
     practised: tuple[int, float] | None = None
     #: How often each is played, with other luck. Once is enough if `position` leaves luck out.
     samples: ClassVar[int] = 12
+    #: The copies of games that are judged at once. More take more memory, and hardly less time.
+    copies: ClassVar[int] = 8000
     #: The games that a study trains for, and `train` unless it is told otherwise.
     effort: ClassVar[int] = 9000
     #: The games behind its shipped weights: from the fewest players up. The last repeats.

@@ -28,7 +28,6 @@ from timesim.engine.contract import Engine
 _PATIENCE = 3  # decisions that a simulation allows each player, for one of its own
 _LEAST_GAIN = 0.1  # points, for which an extra action is worth a move
 _TEST_DECISIONS = 10_000  # of `greedy`, to calibrate the chances before any training
-_MOST_COPIES = 5000  # at once; more take more memory, and hardly less time
 _RANKS = 2**20  # a proposer's answers are told apart up to this many steps from 0
 
 #: Changes the proposer's ratings of some offers, to explore.
@@ -64,7 +63,7 @@ class Shortlist(Judge):
             inf,
         )
         #: How many games to consider at once, so that all of their copies make about one batch.
-        self.batch_size = max(min(engine.batch_size, _MOST_COPIES) // self._width, 1)
+        self.batch_size = max(min(engine.batch_size, features.copies) // self._width, 1)
 
     @cached_property
     def networks(self) -> tuple[Network, Network]:

@@ -30,7 +30,7 @@ _ERAS = np.arange(len(ERAS))[:, None, None]
 class KhronosFeatures(Features):
     """What each player would collect in each era, how safe that is, and what a hand could do."""
 
-    width, samples = 8, 1
+    width, samples, copies = 8, 1, 5000
     practised = 5, 2.5
     effort = 1500
     whims = ("reason", "populate", "restore", "demolish", "exchange", "faith", "might", "3×3")
