@@ -188,10 +188,13 @@ class Shop(Row):
 
 
 @pytest.mark.slow
-def test_a_fix_proposes_the_cost_that_makes_a_card_fair():
+def test_a_fix_proposes_the_cost_that_makes_a_card_fair(tmp_path):
     settings = {"bots": "greedy", "seed": 1, "workers": 1, "checks": ["cards"]}
-    best = timesim.fix(kit.add(Shop).name, **settings, progress=False).best
-    assert 10 <= catalog.configure("cards", 2, best, None).rules.cells()["cards.g.cost"] <= 12
+    study = timesim.fix(kit.add(Shop).name, **settings, progress=False)
+    assert 10 <= catalog.configure("cards", 2, study.best, None).rules.cells()["cards.g.cost"] <= 12
+    (axes,) = study.plot().axes
+    assert "against what its cost usually buys" in " ".join(axes.get_xlabel().split())
+    study.save_report(tmp_path / "fix.html")
 
 
 def test_results_are_saved_beside_the_designers_columns(tmp_path):

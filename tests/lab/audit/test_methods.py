@@ -1,6 +1,7 @@
 """The audit's statistics and experiments, against values that are known."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,13 @@ from timesim.engine.batch import runs
 from timesim.engine.contract import listed
 from timesim.lab.audit.costs import of_a_decision
 from timesim.lab.audit.evidence import LOOKS, RISK, Values
-from timesim.lab.audit.findings import Scale
+from timesim.lab.audit.findings import Finding, Scale
 from timesim.lab.audit.handicap import smallest_handicap
 from timesim.lab.audit.hints import NONE, hints_of
 from timesim.lab.audit.restrictions import restricted_engine
 from timesim.lab.audit.usual_games import positions
 from timesim.lab.audit.worth import Worth
+from timesim.lab.checks.base import Check
 from timesim.lab.run.request import Request
 from timesim.lab.stats.intervals import Interval, Sample
 
@@ -60,6 +62,21 @@ def test_the_audit_has_students_interval_for_four_games():
 )
 def test_the_interval_has_to_back_a_level(figure, level):
     assert Scale(0, 0.03, 0.15).judge(Interval(*figure)).level == level
+
+
+@pytest.mark.parametrize(
+    ("better", "level"),
+    [((0.2, 0.16, 0.24), "broken"), ((0.1, 0.06, 0.14), "warning"), ((0.1, 0.02, 0.18), "broken")],
+)
+def test_a_fault_is_not_broken_if_a_better_bot_is_sure_of_a_slighter_one(better, level):
+    def finding(figure):
+        judged = {"judgement": Scale(0, 0.03, 0.15).judge(figure), "figure": figure}
+        words = dict.fromkeys(("check", "subject", "name", "claim", "detail", "brief"), "")
+        return Finding(**judged, **words, bot=object(), values=None)
+
+    check = SimpleNamespace(ladder=SimpleNamespace(second_is_better=True), doubt="")
+    own, other = finding(Interval(0.2, 0.18, 0.22)), finding(Interval(*better))
+    assert Check._weighed(check, own, other).level == level
 
 
 @pytest.mark.parametrize("ahead", [(0, 0, 0), (0, 12, 0), (5, 2, 0), (3000, 0, 0)])

@@ -11,7 +11,7 @@ import numpy as np
 
 from timesim.engine.batch import Array, Mask, where
 from timesim.lab.audit.evidence import USUAL, BotGames
-from timesim.lab.audit.findings import Finding, Judgement, Scale, worst_first
+from timesim.lab.audit.findings import WARNING, Finding, Judgement, Scale, worst_first
 from timesim.lab.audit.ladder import Ladder
 from timesim.lab.audit.usual_games import Measure
 from timesim.lab.outline import Line, Panel, spaced
@@ -147,6 +147,9 @@ class Check(ABC):
             if self.doubt and not own.agrees(other):
                 return self.unplayed(kept)
             if own.agrees(other) is False or (settled and not own.agrees(other)):
+                return better
+            is_sure = other.severity.low >= WARNING  # or it may just have too few games
+            if (own.level, other.level) == ("broken", "warning") and is_sure:
                 return better
         elif self.doubt:
             return self.unplayed(kept)

@@ -280,5 +280,8 @@ def _panel(check: Check, finding: Finding, title: str) -> Panel:
     """The check's own picture of one finding."""
     panels = check.panels()
     panel = next((p for p in panels if any(d.name == finding.name for d in p.dots)), panels[0])
+    if panel.across:  # one card makes no line against the costs
+        axis = say("Worth in {unit}, against what its cost usually buys", unit=check.unit)
+        panel = Panel(axis, [finding.dot], 0, is_rate=False)
     own = [dot for dot in panel.dots if dot.name == finding.name and not check.stand_together]
     return replace(panel, title=title, dots=[d._replace(second=None) for d in own or panel.dots])
