@@ -213,6 +213,7 @@ class Dominant(Check):
             choice=part.name,
             **in_hundred(figure),
         )
+        brief = say("picked {rate} times in 100", rate=hundredths(figure.estimate))
         judgement = Judgement.certain("unknown" if self._is_favoured(part) else "fine")
         without, insisting = (
             restrictions.loss(self.games, FAVOURED, Arm(part, i)) for i in (False, True)
@@ -229,6 +230,8 @@ class Dominant(Check):
                 **in_hundred(lost),
             )
             detail, values = f"{detail} {effect}", without
+            if judgement.level in ("broken", "warning"):  # the figure that the level rests on
+                brief = say("worth {rate} wins in 100", rate=round(100 * lost.estimate))
         return self.finding(
             part.subject,
             judgement=judgement,
@@ -239,7 +242,7 @@ class Dominant(Check):
                 "unknown": say("it is open whether {claim}", claim=always),
             }.get(judgement.level, always),
             detail=detail,
-            brief=say("picked {rate} times in 100", rate=hundredths(figure.estimate)),
+            brief=brief,
             values=values,
             facet=part.key,
         )
