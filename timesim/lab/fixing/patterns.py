@@ -205,13 +205,16 @@ def _for_a_part(engine: Engine[Any], finding: Finding, gap: int) -> Iterator[Kno
     is_source = finding.check == "dominant" and not finding.facet
     for sign in (1, -1) if is_source else (helps,):
         yield _added("bonus", sign, rewarded, each_use, (1, large, 4 * large), 8 * large)
+    # A small step hardly shows on a card that is far off, so its worth is tried too.
+    worth = [max(abs(round(finding.figure.estimate)), 3)] * (finding.check == "cards")
+    steps = (2, *(min(each, 4 * large) for each in worth))
     for name, takes in _formulas(engine):
         # An action's own price is a plain parameter.
         if takes.gain or (condition.startswith("action") and " and " not in condition):
             continue
         tell = partial(with_it, name)
         for sign in (1, -1):
-            yield _added(name, sign, f"({condition})", partial(tell, more), (2,), 4 * large)
+            yield _added(name, sign, f"({condition})", partial(tell, more), steps, 4 * large)
         if engine.rules_model.model_fields[name].default == "usual":
             for formula, how, first, most in _SCALED:
                 written = partial(_only_if, formula, condition, gap)
