@@ -13,6 +13,8 @@ from timesim.lab.stats.intervals import Interval
 
 #: Of the effort, for a first look at the checks that a change does not aim at.
 _HASTE = 0.2
+#: What is broken may hide a lesser fault of its kind. To bring that out is only a side effect.
+_EASED = "broken", "warning"
 
 
 def asking(evidence: Evidence, checks: list[str], **more: object) -> Evidence:
@@ -85,6 +87,8 @@ class Proof:
             old = was.get(now.key[:2])
             if now.key[:2] == self.target.key[:2] or now.check not in faulty or old is None:
                 return True
+            if now.check == self.target.check and (self.target.level, now.level) == _EASED:
+                return False
             rose = LEVELS.index(now.level) < LEVELS.index(old.level)
             return rose and (now.level == "broken" or Shift(old, now, 1).way == "worse")
 
