@@ -21,6 +21,7 @@ from timesim.lab.run.progress import Bulletin
 from timesim.lab.run.request import Request
 from timesim.lab.run.runner import Runner
 from timesim.lab.run.workers import Workers
+from timesim.lab.studies.fix_changes import Change
 from timesim.language import speaking
 
 QUICK = {"bots": "greedy", "seed": 1, "workers": 1, "effort": 0.2}
@@ -108,6 +109,21 @@ def test_a_card_that_cannot_be_measured_is_not_mended():
     asked = {"checks": ["cards"], "thresholds": THRESHOLDS, "effort": 1}
     gone = Evidence(match, asked, {}, {}, aim="untried", screening=4)
     assert examine([gone], Runner(Workers(1)))[0].checks[0].miss("untried") == inf
+
+
+def test_a_warning_that_a_broken_source_hid_is_named_but_stops_no_fix():
+    def audited(seed, **rules):
+        match = Request("trekking", 2, 1, "greedy", seed, rules).of_one_bot()
+        marks = THRESHOLDS | {"dominant": [0.3, 0.9]}
+        asked = {"checks": ["dominant"], "thresholds": marks, "effort": 1}
+        evidence = Evidence(match, asked, {}, {}, aim="crystals", screening=400)
+        return evidence, examine([evidence], Runner(Workers(1)))[0].answers[0]
+
+    (before, target), (after, now) = audited(1, crystal_points=50), audited(2)
+    assert (target.subject, target.level, now.level) == ("crystals", "broken", "warning")
+    proof = Proof(target, before, after, True)
+    assert proof.confirmed and now.subject in [each.subject for each in proof.uncovered]
+    assert f"A lesser fault then shows. {now.statement}" in Change({}, proof).held()
 
 
 class Coin(Runner):

@@ -13,8 +13,6 @@ from timesim.lab.stats.intervals import Interval
 
 #: Of the effort, for a first look at the checks that a change does not aim at.
 _HASTE = 0.2
-#: What is broken may hide a lesser fault of its kind. To bring that out is only a side effect.
-_EASED = "broken", "warning"
 
 
 def asking(evidence: Evidence, checks: list[str], **more: object) -> Evidence:
@@ -77,8 +75,8 @@ class Proof:
         return Examination(replace(self.before)), Examination(replace(self.after))
 
     @cached_property
-    def new_faults(self) -> list[Finding]:
-        """In a check that had no fault; broken where it was not; or clearly worse and a fault."""
+    def _arisen(self) -> list[Finding]:
+        """Faults in a check that had none; broken where it was not; or clearly worse."""
         before, after = self.examinations
         was = {each.key[:2]: each for each in before.findings}
         faulty = {each.check for each in before.findings if each.is_fault}
@@ -87,12 +85,22 @@ class Proof:
             old = was.get(now.key[:2])
             if now.key[:2] == self.target.key[:2] or now.check not in faulty or old is None:
                 return True
-            if now.check == self.target.check and (self.target.level, now.level) == _EASED:
-                return False
             rose = LEVELS.index(now.level) < LEVELS.index(old.level)
             return rose and (now.level == "broken" or Shift(old, now, 1).way == "worse")
 
         return [each for each in after.findings if each.is_fault and is_new(each)]
+
+    @property
+    def uncovered(self) -> list[Finding]:
+        """What is broken may hide a warning of the same check. To bring that out is no harm."""
+        if self.target.level != "broken":
+            return []
+        own = (f for f in self._arisen if f.check == self.target.check and f.level == "warning")
+        return [each for each in own if each.subject != self.target.subject]
+
+    @property
+    def new_faults(self) -> list[Finding]:
+        return [each for each in self._arisen if each not in self.uncovered]
 
     @property
     def confirmed(self) -> bool:

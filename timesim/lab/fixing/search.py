@@ -50,6 +50,8 @@ class Tried:
     stage: int = -1
     miss: float = inf
     score: float = inf
+    #: Whether its screening showed another fault. That adds 1 to its score.
+    harm: bool = False
     #: Of its last screening: the finding, and a hash of how the games went.
     finding: Finding | None = None
     games: int = 0
@@ -195,7 +197,7 @@ class Search:
                 stage,
                 min(own, key=lambda f: f.facet != target.facet, default=None),
             )
-            each.miss = check.miss(target.subject)
+            each.miss, each.harm = check.miss(target.subject), harm
             each.score = max(each.miss, check.enough) + harm + _SIZE * self._size(each.candidate)
             each.games = hash(
                 (stage, check.usual.winners.tobytes(), check.usual.decisions.tobytes(), each.miss)

@@ -54,7 +54,8 @@ class Change:
         """The new faults, and what else has clearly got worse."""
         if not (self.proof and self.proof.mends):
             return []
-        faults = {f.check: str(f.statement) for f in reversed(self.proof.new_faults)}
+        arisen = [*self.proof.new_faults, *self.proof.uncovered]
+        faults = {f.check: str(f.statement) for f in reversed(arisen)}
         return list((self._shifted("worse") | faults).values())
 
     @property
@@ -80,6 +81,8 @@ class Change:
             held = say(
                 "It held on {games} new deals, with bots that had learned the rule.", **fields
             )
+        if self.proof.uncovered:
+            return spaced(held, say("A lesser fault then shows."), *self.side_effects)
         if self.side_effects:
             return spaced(
                 held, say("It causes no new fault, but makes one worse."), *self.side_effects

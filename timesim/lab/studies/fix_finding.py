@@ -80,8 +80,8 @@ def _own(before: Evidence, change: Json | None) -> list[Knob]:
 def _rank(tried: Tried) -> tuple[float, ...]:
     if (proof := tried.proof) is None:
         return 3, -tried.stage, tried.score
-    if proof.mends:
-        return not proof.confirmed, len(proof.new_faults), tried.score
+    if proof.mends:  # a proof knows the harm better than a screening
+        return not proof.confirmed, len(proof.new_faults), tried.score - tried.harm
     return 2, proof.check.miss(proof.target.subject)
 
 
